@@ -1,7 +1,9 @@
 """An open project as the window uses it: every edit, job and change passes through here."""
 
+import sys
 import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from gui.jobs import Job, Work
 Done = Callable[[Any], object]
 _PATIENCE = 0.5  # seconds that the window may wait for a lock
 _LOOK_EVERY, _LOOK_AGAIN = 700, 15  # milliseconds
+_LOADING = "Opening"
 _REST = 20  # times as long as showing the last change took
 
 
@@ -91,6 +94,13 @@ class Session(QObject):
         self.job_started.emit(job)
         job.start()
         return job
+
+    def load(self, module: str, then: Callable[[], object], owner: QObject) -> None:
+        """Call `then` once the module is imported. The plots alone take half a second, so a job does it."""
+        if module in sys.modules and all(job.title != _LOADING for job in self.jobs):
+            then()
+        else:
+            self.run(_LOADING, lambda *_: import_module(module), lambda _: then(), owner)
 
     def _finish(self, job: Job, work: Work, done: Done | None, owner: QObject | None) -> None:
         if job not in self.jobs:

@@ -1,6 +1,5 @@
 """An open project's pages, and the tabs that lead to them."""
 
-import sys
 from importlib import import_module
 from typing import Any
 
@@ -16,7 +15,7 @@ from gui.pages.page import Page
 from gui.session import Session
 from gui.widgets import STRETCH, EmptyState, button, column, label, literal, named, panel, row
 
-# Each is loaded when it is first opened: the plots alone take longer to import than the window to start.
+# Each is loaded when it is first opened, to keep the way to the first window short.
 PAGES = {
     "Library": ("gui.pages.library.page", "LibraryPage"),
     "Review": ("gui.pages.review.page", "ReviewPage"),
@@ -85,18 +84,17 @@ class Workspace(Page):
 
     def _open_tab(self) -> None:
         title = self.title
-        if title not in _AT_ONCE and title not in self.pages and PAGES[title][0] not in sys.modules:
+        if title in _AT_ONCE or title in self.pages:
+            self._present(title)
+        else:
             self._stack.setCurrentWidget(self._opening)
-            self.session.run(
-                f"Opening {title}",
-                lambda *_: import_module(PAGES[title][0]),
-                lambda _: self._open_tab(),
-                owner=self,
-            )
-            return
-        self._stack.setCurrentWidget(self.page(title))
-        preferences.put("reviewing", str(self.project.path) if title == "Review" else "")
-        self.page(title).setFocus()
+            self.session.load(PAGES[title][0], lambda: self._present(title), self)
+
+    def _present(self, title: str) -> None:
+        if title == self.title:
+            self._stack.setCurrentWidget(self.page(title))
+            preferences.put("reviewing", str(self.project.path) if title == "Review" else "")
+            self.page(title).setFocus()
 
     def _show_cast(self, novel: int) -> None:
         self.page("Characters").open_novel(novel)
