@@ -46,13 +46,19 @@ def group_spellings(names: Iterable[str]) -> dict[str, str]:
         families[name.surname].add(name)
     shown: dict[_Name | None, str] = {None: ""}
     for family in families.values():
-        authors = _authors(family)
-        displays = [_display(author) for author in authors]
-        for author, display in zip(authors, displays, strict=True):
-            life = next((name.life for name in author if name.life), "")
-            namesake = life and displays.count(display) > 1
-            shown |= dict.fromkeys(author, f"{display} ({life})" if namesake else display)
+        shown.update(_shown(frozenset(family)))
     return {spelling: shown[name] for spelling, name in parsed.items()}
+
+
+@lru_cache(maxsize=20_000)
+def _shown(family: frozenset[_Name]) -> list[tuple[_Name, str]]:
+    authors = _authors(family)
+    displays, shown = [_display(author) for author in authors], []
+    for author, display in zip(authors, displays, strict=True):
+        life = next((name.life for name in author if name.life), "")
+        namesake = life and displays.count(display) > 1
+        shown += [(name, f"{display} ({life})" if namesake else display) for name in author]
+    return shown
 
 
 def is_nobody(spelling: str) -> bool:
@@ -65,7 +71,7 @@ def could_be_same(one: str, other: str) -> bool:
     return bool(first and second and (first.fits(second) or second.fits(first)))
 
 
-def _authors(family: set[_Name]) -> list[list[_Name]]:
+def _authors(family: frozenset[_Name]) -> list[list[_Name]]:
     """The names of one surname, grouped. Each group starts with its fullest."""
     authors: list[list[_Name]] = []
     # What fits several authors is none of them, but is still itself in another spelling.

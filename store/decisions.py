@@ -1,11 +1,10 @@
 """Everything that people decide, in one table, so that undo and merging work for every kind at once."""
 
-import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from store.database import Database
-from store.packing import now, to_json
+from store.packing import now, parse_all, to_json
 
 WHOLE_PROJECT = 0
 
@@ -24,6 +23,13 @@ class Decisions:
 
     def read(self, kind: str, text: int | None = None) -> list[Decision]:
         """Everyone's standing decisions, oldest first, in the same order in every copy of the project."""
+        return [Decision(row[0], row[1], row[2], row[3], value) for row, value in self._standing(kind, text)]
+
+    def latest(self, kind: str, text: int | None = None) -> dict[tuple[int, str], Any]:
+        """For each text and subject, the value that anyone decided last."""
+        return {row[:2]: value for row, value in self._standing(kind, text)}
+
+    def _standing(self, kind: str, text: int | None) -> Iterable[tuple[Any, Any]]:
         rows = self._db.rows(
             f"""SELECT text, subject, annotator, made_at, value
                 FROM decisions JOIN annotators ON annotators.id = annotator
@@ -31,14 +37,7 @@ class Decisions:
                 ORDER BY made_at, uuid""",
             {"kind": kind, "text": text},
         )
-        values = json.loads(f"[{','.join(row[4] for row in rows)}]")
-        return [
-            Decision(row[0], row[1], row[2], row[3], value) for row, value in zip(rows, values, strict=True)
-        ]
-
-    def latest(self, kind: str, text: int | None = None) -> dict[tuple[int, str], Any]:
-        """For each text and subject, the value that anyone decided last."""
-        return {(decision.text, decision.subject): decision.value for decision in self.read(kind, text)}
+        return zip(rows, parse_all(row[4] for row in rows), strict=True)
 
     def kinds(self, text: int) -> list[str]:
         return [

@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,11 @@ Arrays = Mapping[str, NDArray[Any]]
 
 # Sorted keys, so that equal values are equal text and SQL can compare them.
 to_json = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
+
+
+def parse_all(values: Iterable[str]) -> list[Any]:
+    """Several times faster than parsing each by itself."""
+    return json.loads(f"[{','.join(values)}]")
 
 
 def now() -> int:

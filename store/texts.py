@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from store.database import Database
-from store.packing import decompress, to_json
+from store.packing import decompress, parse_all, to_json
 
 
 class Text(NamedTuple):
@@ -54,9 +54,9 @@ class Texts:
 
     def all(self) -> dict[int, Text]:
         rows = self._db.rows("SELECT * FROM texts")
+        metadata = parse_all(row[7] for row in rows)
         return {
-            text: Text(text, digest, file, length, words, (start, end), json.loads(metadata))
-            for text, digest, file, length, words, start, end, metadata in rows
+            row[0]: Text._make((*row[:5], row[5:7], each)) for row, each in zip(rows, metadata, strict=True)
         }
 
     def with_hash(self, digest: str) -> int | None:

@@ -1,8 +1,8 @@
 """From a novel's text to its arc and features. Runs in workers, on plain inputs."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from store.packing import Arrays
 FEWEST_WORDS = 200
 # Raise it when tokens, lemmas or the arc change, so that stored analyses are made again.
 _VERSION = 1
+# Any edit of one novel asks for the keys of all.
+_key_of = lru_cache(maxsize=50_000)(key_of)
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,12 @@ class Analyser:
     def _keys(self) -> dict[str, str]:
         return {}
 
-    def key(self, story_key: Any, code: str, hints: Hints) -> str:
+    def key(self, story_key: Hashable, code: str, hints: Hints) -> str:
         if code not in self._keys:
             source = self.lexicon(code)
             methods = [method_for(model, self.settings, code).key for model in MODELS]
             self._keys[code] = key_of(_VERSION, code, source and source.hash, methods)
-        return key_of(self._keys[code], story_key, hints.protagonists, hints.ending)
+        return _key_of(self._keys[code], story_key, hints.protagonists, hints.ending)
 
     def story(self, text: str, ranges: list[tuple[int, int]], code: str, hints: Hints) -> Story:
         flowed = flow(text)

@@ -1,14 +1,13 @@
 """A novel as it stands now: its source texts with everyone's corrections applied."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 # Stands between the volumes in a novel's text.
 VOLUME_BREAK = "\n\n"
 
 
-@dataclass(frozen=True)
-class Volume:
+class Volume(NamedTuple):
     id: int  # of the source text
     hash: str
     file: str
@@ -30,7 +29,7 @@ class Novel:
     exclusion: str | None  # why it is left out of labelling and training
     work: int  # shared by all editions of a novel
 
-    @cached_property
+    @property
     def id(self) -> int:
         return self.volumes[0].id
 
@@ -52,9 +51,9 @@ class Novel:
         return [(volume.offset + volume.story[0], volume.offset + volume.story[1]) for volume in self.volumes]
 
     @property
-    def story_key(self) -> list[tuple[str, tuple[int, int]]]:
+    def story_key(self) -> tuple[tuple[str, tuple[int, int]], ...]:
         """For cache keys: it differs whenever the story does."""
-        return [(volume.hash, volume.story) for volume in self.volumes]
+        return tuple((volume.hash, volume.story) for volume in self.volumes)
 
     def detail(self, field: str) -> str | int:
         """A field of metadata as it was entered, or an empty string."""

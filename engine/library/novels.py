@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from engine.errors import Problem
 from engine.jobs import Progress, quietly
-from engine.library import shelf
 from engine.library.novel import VOLUME_BREAK, Novel
 from engine.library.search import Hit, search
+from engine.library.shelf import Shelf
 from engine.readers.document import Chapter
 from engine.text.language import checked_code
 from engine.text.tokens import tokenise
@@ -24,6 +24,7 @@ from store.packing import decompress
 if TYPE_CHECKING:
     from engine.library.importing import ImportReport
     from engine.library.replacing import Replacement
+    from engine.project import Project
     from engine.readers.novel_tables import Known
 
 TOPICS = ("present", "volume", "bounds", "exclusion", "metadata", "author")
@@ -35,9 +36,13 @@ def join_bodies(bodies: Iterable[bytes]) -> str:
 
 
 class Novels(Topic):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._shelf = Shelf(project)
+
     @remembered(*TOPICS)
     def by_id(self) -> dict[int, Novel]:
-        return {novel.id: novel for novel in shelf.assemble(self.store, self.project.authors.names_for)}
+        return {novel.id: novel for novel in self._shelf.assemble()}
 
     def all(self) -> list[Novel]:
         return list(self.by_id().values())

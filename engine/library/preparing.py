@@ -41,7 +41,7 @@ def prepare(document: Document, file: str, analyser: Analyser) -> Prepared:
         body=compress(document.text),
         vocabulary=" ".join(tokens.forms),
     )
-    key = analyser.key([(digest, document.story)], code, Hints())
+    key = analyser.key(((digest, document.story),), code, Hints())
     return Prepared(
         text, analyser.analyse(key, flowed, story, code, Hints(), text.fingerprint), document.names
     )

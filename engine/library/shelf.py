@@ -1,11 +1,11 @@
 """Put novels together from source texts and the decisions about them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
 
 from engine.library.novel import VOLUME_BREAK, Novel, Volume
-from store.project_file import ProjectFile
+from engine.topic import Topic, remembered
 from store.texts import Text
 
 Member = TypeVar("Member", bound=Hashable)
@@ -22,50 +22,63 @@ def linked_groups(pairs: Iterable[tuple[Member, Member]]) -> dict[Member, Member
     return {member: group[0] for member, group in groups.items()}
 
 
-def assemble(store: ProjectFile, name_authors: Callable[[set[str]], dict[str, str]]) -> list[Novel]:
-    decided = {made.text: made for made in store.decisions.read("present")}
-    present, stored = {text for text in decided if decided[text].value}, store.texts.all()
-    texts = [stored[text] for text in sorted(present, key=lambda text: decided[text].made_at)]
-    joins, bounds = store.decisions.latest("volume"), store.decisions.latest("bounds")
-    exclusions = store.decisions.latest("exclusion")
-    metadata: dict[int, dict[str, Any]] = {text.id: dict(text.metadata) for text in texts}
-    for (text_id, field), value in store.decisions.latest("metadata").items():
-        metadata.get(text_id, {})[field] = value
+class Shelf(Topic):
+    """The parts are remembered apart, since an edit must show at once among thousands of novels."""
 
-    sets: dict[str, dict[int, Text]] = defaultdict(dict)
-    for text in texts:
-        join = joins.get((text.id, ""))
-        # Two editions of a volume may claim one place. The one that came later stands alone.
-        if join and join["position"] not in sets[join["set"]]:
-            sets[join["set"]][join["position"]] = text
-        else:
-            sets[text.hash][0] = text
-    shelves = [[members[position] for position in sorted(members)] for members in sets.values()]
-    novel_of = {text.id: shelf[0].id for shelf in shelves for text in shelf}
-    works = linked_groups(
-        (novel_of[one], novel_of[other]) for one, other in store.texts.editions() if {one, other} <= present
-    )
-    authors = name_authors({str(metadata[shelf[0].id].get("author", "")) for shelf in shelves})
-
-    novels = []
-    for shelf in shelves:
-        first = shelf[0]
-        fields = metadata[first.id]
-        spelling = str(fields.pop("author", ""))
-        novels.append(
-            Novel(
-                volumes=_volumes(shelf, bounds),
-                title=str(fields.pop("title", "") or first.file),
-                author=authors[spelling],
-                author_spelling=spelling,
-                year=fields.pop("year", None) or None,
-                language=fields.pop("language", ""),
-                fields={name: str(value) for name, value in fields.items() if value != ""},
-                exclusion=exclusions.get((first.id, "")) or None,
-                work=works.get(first.id, first.id),
+    def assemble(self) -> list[Novel]:
+        sets, works, corrections = self._sets(), self._works(), self._corrections()
+        bounds, exclusions = self.store.decisions.latest("bounds"), self.store.decisions.latest("exclusion")
+        details: list[dict[str, Any]] = [
+            texts[0].metadata | corrections.get(texts[0].id, {}) for texts in sets
+        ]
+        authors = self.project.authors.names_for({str(fields.get("author", "")) for fields in details})
+        novels = []
+        for texts, fields in zip(sets, details, strict=True):
+            first, spelling = texts[0], str(fields.pop("author", ""))
+            novels.append(
+                Novel(
+                    volumes=_volumes(texts, bounds),
+                    title=str(fields.pop("title", "") or first.file),
+                    author=authors[spelling],
+                    author_spelling=spelling,
+                    year=fields.pop("year", None) or None,
+                    language=fields.pop("language", ""),
+                    fields={name: str(value) for name, value in fields.items() if value != ""},
+                    exclusion=exclusions.get((first.id, "")) or None,
+                    work=works.get(first.id, first.id),
+                )
             )
+        return novels
+
+    @remembered("present", "volume")
+    def _sets(self) -> list[list[Text]]:
+        """The volumes of each novel."""
+        decided = {made.text: made for made in self.store.decisions.read("present")}
+        stored, joins = self.store.texts.all(), self.store.decisions.latest("volume")
+        sets: dict[str, dict[int, Text]] = defaultdict(dict)
+        for made in sorted((made for made in decided.values() if made.value), key=lambda made: made.made_at):
+            text, join = stored[made.text], joins.get((made.text, ""))
+            # Two editions of a volume may claim one place. The one that came later stands alone.
+            if join and join["position"] not in sets[join["set"]]:
+                sets[join["set"]][join["position"]] = text
+            else:
+                sets[text.hash][0] = text
+        ordered = [[members[position] for position in sorted(members)] for members in sets.values()]
+        return sorted(ordered, key=lambda texts: texts[0].id)
+
+    def _works(self) -> dict[int, int]:
+        novel_of = {text.id: texts[0].id for texts in self._sets() for text in texts}
+        pairs = self.store.texts.editions()
+        return linked_groups(
+            (novel_of[one], novel_of[other]) for one, other in pairs if one in novel_of and other in novel_of
         )
-    return sorted(novels, key=lambda novel: novel.id)
+
+    @remembered("metadata")
+    def _corrections(self) -> dict[int, dict[str, Any]]:
+        corrections: dict[int, dict[str, Any]] = defaultdict(dict)
+        for (text, field), value in self.store.decisions.latest("metadata").items():
+            corrections[text][field] = value
+        return corrections
 
 
 def _volumes(texts: list[Text], bounds: dict[tuple[int, str], Any]) -> tuple[Volume, ...]:
