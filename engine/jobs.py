@@ -9,10 +9,10 @@ from __future__ import annotations
 import itertools
 import os
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from engine.errors import Problem
@@ -57,14 +57,14 @@ def start_workers(count: int) -> ProcessPoolExecutor:
 def _end_with(parent: int) -> None:
     """A worker would otherwise wait for ever after the program is killed."""
 
+    import psutil
+
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
         os._exit(1)
 
-    # Windows keeps a dead parent's number, so there is nothing to watch there.
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def result_of(future: Future[Result]) -> Result:
