@@ -14,6 +14,7 @@ from store.project_file import ProjectFile
 from store.texts import NewText
 
 _CACHE_KILOBYTES = 200_000
+Key = tuple[str, int, str, int]  # kind, text, subject, annotator
 
 
 class Row(NamedTuple):
@@ -68,19 +69,19 @@ def only_reading(path: Path, patience: float = 30) -> Iterator[ProjectFile]:
         yield file
 
 
-@contextmanager
-def one_moment(file: ProjectFile) -> Iterator[None]:
-    """Everything read inside shows the file as it was at one moment, whoever is writing to it."""
-    file.db.run("BEGIN")
-    try:
-        yield
-    finally:
-        file.db.connection.rollback()
-
-
 def all_rows(file: ProjectFile) -> list[Row]:
     """Withdrawals included."""
     return list(map(Row._make, file.db.rows("SELECT * FROM decisions WHERE revision > 0")))
+
+
+def rows_of(file: ProjectFile, text: int) -> list[Row]:
+    """Withdrawals included."""
+    return list(map(Row._make, file.db.rows("SELECT * FROM decisions WHERE text = ?", [text])))
+
+
+def standing_rows(file: ProjectFile, kinds: Iterable[str]) -> list[Row]:
+    query = "SELECT * FROM decisions WHERE kind IN (SELECT value FROM json_each(?)) AND value NOTNULL"
+    return list(map(Row._make, file.db.rows(query, [json.dumps(list(kinds))])))
 
 
 def put_rows(file: ProjectFile, rows: list[Row]) -> None:
@@ -115,9 +116,38 @@ def traces(file: ProjectFile) -> list[Trace]:
     """Those of undone merges are left out."""
     rows = file.db.rows(
         """SELECT DISTINCT steps.made_at, copied, journal.annotator, new_revision, new_made_at, old_made_at
-           FROM journal JOIN steps ON steps.id = step WHERE NOT copied OR state = 'done'"""
+           FROM journal JOIN steps ON steps.id = step
+           WHERE NOT copied OR state IN ('done', 'kept')"""
     )
     return list(map(Trace._make, rows))
+
+
+def overwritten(file: ProjectFile) -> list[Row]:
+    """The decisions that merges have replaced, newest first."""
+    rows = file.db.rows(
+        """SELECT kind, text, subject, journal.annotator, old_value, old_made_at, old_revision
+           FROM steps CROSS JOIN journal ON steps.id = step
+           WHERE copied AND state IN ('done', 'kept') AND old_value NOTNULL ORDER BY steps.id DESC"""
+    )
+    return list(map(Row._make, rows))
+
+
+def successors(file: ProjectFile) -> dict[int, int]:
+    """For each text that was replaced and has not come back, the edition that stands in its place now."""
+    # Replacing is the one edit that removes a text and adds another.
+    rows = file.db.rows(
+        """SELECT sum(iif(new_value = 'false', text, 0)) AS old, sum(iif(new_value = 'true', text, 0)) AS new
+           FROM steps CROSS JOIN journal ON steps.id = step AND kind = 'present'
+           WHERE NOT copied AND state IN ('done', 'kept')
+           GROUP BY steps.id HAVING count(*) = 2 AND old AND new ORDER BY steps.id"""
+    )
+    present = (
+        {text for (text, _), is_there in file.decisions.latest("present").items() if is_there} if rows else ()
+    )
+    found: dict[int, int] = {}
+    for old, new in rows:
+        found = {text: new if later == old else later for text, later in found.items()} | {old: new}
+    return {old: new for old, new in found.items() if old not in present and new in present}
 
 
 def residents(file: ProjectFile) -> set[int]:
@@ -136,21 +166,10 @@ def makers(file: ProjectFile, kind: str) -> list[tuple[int, int]]:
     )
 
 
-def whole_texts(file: ProjectFile, texts: Iterable[int]) -> Iterator[NewText]:
-    """As import made them. Their words come from the search index, which is faster than reading them."""
-    wanted = list(texts)
-    if not wanted:
-        return
-    file.db.run("CREATE VIRTUAL TABLE IF NOT EXISTS temp.words USING fts5vocab(main, search, instance)")
-    vocabularies = dict(
-        file.db.rows(
-            """SELECT doc, group_concat(term, ' ') FROM temp.words
-               WHERE doc IN (SELECT value FROM json_each(?)) GROUP BY doc""",
-            [json.dumps(wanted)],
-        )
-    )
+def unindexed_texts(file: ProjectFile, texts: Iterable[int]) -> Iterator[NewText]:
+    """As import made them, but for their vocabulary."""
     known, fingerprints = file.texts.all(), file.texts.fingerprints()
-    for text in (known[each] for each in wanted):
+    for text in (known[each] for each in texts):
         yield NewText(
             hash=text.hash,
             file=text.file,
@@ -161,5 +180,5 @@ def whole_texts(file: ProjectFile, texts: Iterable[int]) -> Iterator[NewText]:
             chapters=file.texts.chapters(text.id),
             fingerprint=fingerprints[text.id],
             body=file.texts.body(text.id),
-            vocabulary=vocabularies.get(text.id, ""),
+            vocabulary="",
         )

@@ -48,7 +48,7 @@ def standing(project):
         rows = db.execute(
             """SELECT kind, coalesce(hash, ''), subject, uuid, name, value, made_at, revision FROM decisions
                JOIN annotators ON annotators.id = annotator LEFT JOIN texts ON texts.id = text
-               WHERE value IS NOT NULL AND kind != 'line of work'"""
+               WHERE value IS NOT NULL AND kind NOT IN ('line of work', 'steps of a line')"""
         )
         return sorted(rows)
 

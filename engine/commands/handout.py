@@ -44,7 +44,7 @@ def handout(
         raise click.UsageError(
             "An overlap needs two readers. Add --keep-share, or name two colleagues with --to."
         )
-    with opened(path, read_only=not keep_share) as project:
+    with opened(path) as project:
         shares = project.team.share_out(
             colleagues, overlap=overlap / 100, keep_share=keep_share, name_chapters=name_chapters, seed=seed
         )

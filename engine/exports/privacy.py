@@ -79,7 +79,7 @@ class Privacy:
             return novel
         return replace(
             novel,
-            volumes=tuple(replace(part, file=self.detail(part.file, novel)) for part in novel.volumes),
+            volumes=tuple(part._replace(file=self.detail(part.file, novel)) for part in novel.volumes),
             fields={self.detail(field): self.detail(value, novel) for field, value in novel.fields.items()},
             exclusion=novel.exclusion and self.detail(novel.exclusion, novel),
         )

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from engine.characters import carrying
 from engine.characters.model import CONFIRMED, DISPUTED
-from engine.characters.sections import DONE
+from engine.characters.sections import sections
 from engine.errors import Problem
 from engine.jobs import Progress, in_parallel
+from engine.library.carrying_over import Carrier
 from engine.library.importing import Importer
 from engine.library.novel import Novel, Volume
 from engine.library.preparing import Prepared, prepare_file
@@ -40,34 +40,6 @@ class Replacement:
         return f"Replaced the text, and carried over its labels, notes, evidence and {mentions}.{left}"
 
 
-def _moved_evidence(subject: str, value: Any, alignment: Alignment) -> tuple[str, Any] | None:
-    span = alignment.passage(*map(int, subject.split("-")))
-    return (f"{span[0]}-{span[1]}", value) if span else None
-
-
-def _moved_ending(subject: str, value: Any, alignment: Alignment) -> tuple[str, Any] | None:
-    span = value and alignment.passage(*value)
-    return subject, list(span) if span else False
-
-
-def _moved_bounds(subject: str, value: Any, alignment: Alignment) -> tuple[str, Any] | None:
-    span = value and alignment.passage(value["start"], value["end"])
-    return (
-        (subject, {"start": span[0], "end": span[1], "words": len(alignment.new.within([span]))})
-        if span
-        else None
-    )
-
-
-# The kinds of decision that hold offsets. All others are copied as they are.
-_MOVERS: dict[str, Callable[[str, Any, Alignment], tuple[str, Any] | None]] = {
-    "evidence": _moved_evidence,
-    "ending": _moved_ending,
-    "bounds": _moved_bounds,
-    **carrying.MOVERS,
-}
-
-
 def _read(work: tuple[Any, ...]) -> tuple[Prepared, Alignment]:
     analyser, code, path, old_body = work
     prepared = prepare_file(analyser, code or None, path)
@@ -92,53 +64,34 @@ def replace_text(project: Project, novel: Novel, path: Path, progress: Progress)
         )
 
     placed, unplaced = _survey(project, novel, old, alignment)
-    sections = project.cast.of(novel.id).sections
-    done = [
-        (part.start - old.offset, part.end - old.offset)
-        for part in sections
-        if part.done and part.volume == old.id
-    ]
-    is_known = project.store.texts.with_hash(prepared.text.hash) is not None
+    had_done = any(part.done and part.volume == old.id for part in sections(project, novel))
     with project.edit(f"Replace the text of “{novel.title}”"):
+        if known := project.store.texts.with_hash(prepared.text.hash):
+            _withdraw_all(project, known)
         # Names that the new file marks itself must not contradict the ones that people marked.
-        new = Importer(project).add(
-            Prepared(prepared.text, prepared.analysis, () if placed else prepared.names), path
-        )
-        _carry(project, old.id, new, is_known, alignment)
+        new = Importer(project).add(replace(prepared, names=()) if placed else prepared, path)
         project.decide("present", [(old.id, "", False)])
+        Carrier(project, old.id, new, alignment).carry_all()
         novel_id = new if old.id == novel.id else novel.id
-        details = [
-            "title",
-            "author",
-            "year",
-            *(name for name in novel.fields if name not in ("source", "licence")),
-        ]
+        details = ["title", "author", "year", *novel.fields.keys() - {"source", "licence"}]
         project.novels.describe(
             {novel_id: {name: novel.detail(name) for name in details if novel.detail(name)}}
         )
-        if done:
-            reopened = carrying.carry_done_marks(project, novel_id, old.id, new, done, alignment)
+        if had_done:
             unplaced += [
-                ("Names done", f"{section.title} has new or unchecked text.") for section in reopened
+                ("Names done", f"{part.title} has new or unchecked text.")
+                for part in sections(project, project.novels.get(novel_id))
+                if part.volume == new and not part.done
             ]
     return Replacement(novel_id, placed, unplaced)
 
 
-def _carry(project: Project, old: int, new: int, is_known: bool, alignment: Alignment) -> None:
+def _withdraw_all(project: Project, text: int) -> None:
+    """An edition that was in the project before has work that has been revised since."""
     decisions = project.store.decisions
-    # The new text may have been in the project before, with work that has been revised since.
-    for kind in set(decisions.kinds(new)) - {"present"} if is_known else ():
-        for made in decisions.read(kind, new):
-            decisions.write(kind, made.annotator, [(new, made.subject, None)])
-    for kind in set(decisions.kinds(old)) - {"present", DONE}:
-        for made in decisions.read(kind, old):
-            moved = (
-                _MOVERS[kind](made.subject, made.value, alignment)
-                if kind in _MOVERS
-                else (made.subject, made.value)
-            )
-            if moved:
-                decisions.write(kind, made.annotator, [(new, *moved)])
+    for kind in set(decisions.kinds(text)) - {"present"}:
+        for made in decisions.read(kind, text):
+            decisions.write(kind, made.annotator, [(text, made.subject, None)])
 
 
 def _survey(

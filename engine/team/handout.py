@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import uuid4
@@ -11,12 +13,13 @@ from engine.characters import sections
 from engine.errors import Problem
 from engine.files import safe_name
 from engine.jobs import Progress
+from engine.library.novel import Novel
 from engine.project import SUFFIX
-from engine.team import identities
-from engine.team.copying import copy_texts
+from engine.team import identities, register
 from engine.team.kinds import GROUNDWORK, HANDOUT, NEVER_MERGED, OWN_SHARE
 from engine.team.shares import SampledChapter, Shares
-from store import merging
+from store import copying, merging
+from store.annotators import Annotator
 from store.cache import key_of
 from store.decisions import WHOLE_PROJECT
 from store.merging import Row
@@ -29,6 +32,22 @@ if TYPE_CHECKING:
 _NEUTRAL_FIELDS = ("title", "author", "year", "language", "gender", "source", "licence")
 
 
+@dataclass(frozen=True)
+class _Parcel:
+    """What goes into one colleague's file."""
+
+    id: str
+    colleague: dict[str, str]  # UUID to name; empty if they are to be asked
+    novels: list[Novel]
+    rows: list[Row]
+    people: dict[int, Annotator]
+    sample: dict[str, list[list[int]]]
+
+    @property
+    def texts(self) -> list[int]:
+        return sorted(volume.id for novel in self.novels for volume in novel.volumes)
+
+
 def file_name(project: Project, colleague: str) -> str:
     return f"{project.path.stem} for {safe_name(colleague) or 'a colleague'}{SUFFIX}"
 
@@ -36,51 +55,62 @@ def file_name(project: Project, colleague: str) -> str:
 def hand_out(
     project: Project, target: Path, shares: Shares, with_work: bool, progress: Progress
 ) -> list[Path]:
-    if target.suffix.lower() != SUFFIX:
-        paths = [target / file_name(project, name) for name in shares.colleagues]
-        if len({path.name.casefold() for path in paths}) < len(paths):
-            raise Problem("Two of these names would give one file name. Make them differ in a letter.")
-        try:
-            target.mkdir(exist_ok=True)
-        except OSError as error:
-            raise Problem(
-                f"{target.name} cannot be used as a folder ({error.strerror}). Choose another."
-            ) from error
-    elif len(shares.colleagues) == 1:
-        paths = [target]
-    else:
-        raise Problem(f"Each colleague gets a file of their own. Name a folder instead of {target.name}.")
-    with merging.one_moment(project.store):
-        rows = _travelling_rows(project.store, with_work)
+    paths = _paths(project, target, list(shares.colleagues))
+    with project.snapshot():
+        parcels = _parcels(project, shares, with_work)
+    total, before = sum(len(parcel.texts) for parcel in parcels), 0
+
+    def on_copied(done: int) -> None:
+        progress(before + done, total, "Copying novels")
+
     with ExitStack() as stack:
-        scratches = [stack.enter_context(project.writing(path)) for path in paths]
-        for scratch, (name, novels) in zip(scratches, shares.colleagues.items(), strict=True):
-            file = ProjectFile(scratch.resolve(), "rwc", 0)
-            with closing(file.db), file.db.transaction():
-                volumes = [volume.id for novel in novels for volume in project.novels.get(novel).volumes]
-                texts = {WHOLE_PROJECT: WHOLE_PROJECT} | copy_texts(project.store, file, volumes, progress)
-                _fill(project, file, texts, rows, with_work)
-                file.state.set(sections.SAMPLE, _sampled_ranges(project, shares.chapters))
-                file.state.set(HANDOUT, uuid4().hex)
-                if name:
-                    _invite(project, file, name)
+        scratches = [stack.enter_context(project.writing(path)).resolve() for path in paths]
+        for scratch, parcel in zip(scratches, parcels, strict=True):
+            _write(project, scratch, parcel, on_copied)
+            before += len(parcel.texts)
         if shares.own:
             project.store.state.set(OWN_SHARE, shares.own)
             project.team.review_own_share()
+    for path, parcel in zip(paths, parcels, strict=True):
+        register.enter(project, parcel.id, path.name, parcel.colleague, parcel.novels)
     return paths
 
 
-def _travelling_rows(store: ProjectFile, with_work: bool) -> list[Row]:
-    rows = [row for row in merging.all_rows(store) if row.value is not None and row.kind not in NEVER_MERGED]
-    if with_work:
-        return rows
-    people = store.annotators.all()
-    rows.sort(key=lambda row: (row.made_at, people[row.annotator].uuid))
-    in_force = {
-        row[:3]: row
-        for row in rows
-        if row.kind in GROUNDWORK and (row.kind != "metadata" or row.subject in _NEUTRAL_FIELDS)
+def _paths(project: Project, target: Path, colleagues: list[str]) -> list[Path]:
+    if target.suffix.lower() == SUFFIX:
+        if colleagues[1:]:
+            raise Problem(f"Each colleague gets a file of their own. Name a folder instead of {target.name}.")
+        return [target]
+    paths = [target / file_name(project, name) for name in colleagues]
+    if len({path.name.casefold() for path in paths}) < len(paths):
+        raise Problem("Two of these names would give one file name. Make them differ in a letter.")
+    try:
+        target.mkdir(exist_ok=True)
+    except OSError as error:
+        raise Problem(
+            f"{target.name} cannot be used as a folder ({error.strerror}). Choose another."
+        ) from error
+    return paths
+
+
+def _parcels(project: Project, shares: Shares, with_work: bool) -> list[_Parcel]:
+    rows, sample = _travelling_rows(project.store, with_work), _sampled_ranges(project, shares.chapters)
+    people = {
+        who.id: who if with_work else who._replace(name=identities.unnamed(who.uuid))
+        for who in project.people.all().values()
     }
+    return [
+        _Parcel(uuid4().hex, _invitee(project, name), [*map(project.novels.get, ids)], rows, people, sample)
+        for name, ids in shares.colleagues.items()
+    ]
+
+
+def _travelling_rows(store: ProjectFile, with_work: bool) -> list[Row]:
+    if with_work:
+        return [row for row in merging.all_rows(store) if row.value and row.kind not in NEVER_MERGED]
+    people, rows = store.annotators.all(), merging.standing_rows(store, GROUNDWORK)
+    rows.sort(key=lambda row: (row.made_at, people[row.annotator].uuid))
+    in_force = {row[:3]: row for row in rows if row.kind != "metadata" or row.subject in _NEUTRAL_FIELDS}
     return list(in_force.values())
 
 
@@ -92,21 +122,27 @@ def _sampled_ranges(project: Project, chapters: list[SampledChapter]) -> dict[st
     return ranges
 
 
-def _fill(
-    project: Project, file: ProjectFile, texts: dict[int, int], rows: list[Row], with_names: bool
-) -> None:
-    rows = [row for row in rows if row.text in texts]
-    people = {}
-    for annotator in sorted({row.annotator for row in rows}):
-        _, uuid, name = project.people.all()[annotator]
-        people[annotator] = file.annotators.add(name if with_names else identities.unnamed(uuid), uuid).id
-    merging.put_rows(
-        file, [row._replace(text=texts[row.text], annotator=people[row.annotator]) for row in rows]
-    )
-
-
-def _invite(project: Project, file: ProjectFile, name: str) -> None:
+def _invitee(project: Project, name: str) -> dict[str, str]:
     """A colleague keeps one UUID over all hand-outs, even before any of them has come back."""
+    if not name:
+        return {}
     known, founder = project.people.find(name), project.people.all()[min(project.people.all())]
-    uuid = known.uuid if known else key_of(founder.uuid, name.casefold())
-    file.state.set("invited", identities.welcome(file, {uuid: known.name if known else name})[uuid])
+    return {known.uuid: known.name} if known else {key_of(founder.uuid, name.casefold()): name}
+
+
+def _write(project: Project, path: Path, parcel: _Parcel, on_copied: Callable[[int], object]) -> None:
+    ProjectFile(path, "rwc", 0).db.close()
+    copying.copy_texts(project.path, path, parcel.texts, on_copied)
+    held = {WHOLE_PROJECT, *parcel.texts}
+    rows = [row for row in parcel.rows if row.text in held]
+    file = ProjectFile(path, "rw", 0)
+    with closing(file.db), file.db.transaction():
+        ids = {}
+        for annotator in sorted({row.annotator for row in rows}):
+            _, uuid, name = parcel.people[annotator]
+            ids[annotator] = file.annotators.add(name, uuid).id
+        merging.put_rows(file, [row._replace(annotator=ids[row.annotator]) for row in rows])
+        file.state.set(sections.SAMPLE, parcel.sample)
+        file.state.set(HANDOUT, parcel.id)
+        for uuid in parcel.colleague:
+            file.state.set("invited", identities.welcome(file, parcel.colleague)[uuid])

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from engine.errors import Problem
 from engine.library.shelf import linked_groups
-from engine.team.forks import Forks, stand_in
-from engine.team.kinds import APART, ASSUMED_SAME, LINE_OF_WORK, SAME, SAME_PERSON
+from engine.team.forks import Fork, Forks
+from engine.team.kinds import APART, ASSUMED_SAME, LINE_OF_WORK, LINE_STEPS, SAME, SAME_PERSON
 from engine.team.snapshot import Snapshot
 from engine.wording import counted
 from store import merging
@@ -44,9 +45,10 @@ class Doubt:
 class Identities:
     uuids: dict[int, str] = field(default_factory=dict)  # their annotator's id to the UUID used here
     apart: dict[Row, str] = field(default_factory=dict)  # rows that belong to a stand-in instead
+    corrections: list[Row] = field(default_factory=list)  # where an earlier merge took two for one person
     names: dict[str, str] = field(default_factory=dict)  # by the UUID used here
     doubts: list[Doubt] = field(default_factory=list)
-    answers: list[tuple[str, str, str]] = field(default_factory=list)  # kind, subject, value to remember
+    answers: list[tuple[str, str, Any]] = field(default_factory=list)  # kind, subject, value to remember
 
 
 class _Recogniser:
@@ -58,14 +60,18 @@ class _Recogniser:
         self._same = {name.casefold(): answer for name, answer in same.items()}
         self._known = {who.uuid: who for who in ours.people.values() if who.id in ours.at_work or who == me}
         self._forks = Forks(ours, theirs)
-        self._groups = linked_groups([*ours.same_people, *theirs.same_people, *self._forks.returning.items()])
+        returning = self._forks.returning().items()
+        self._groups = linked_groups([*ours.same_people, *theirs.same_people, *returning])
 
     def recognise(self, person: Annotator) -> None:
         uuid = self._known_as(person.uuid) or self._namesake(person) or person.uuid
         self.found.uuids[person.id] = uuid
         self.found.names.setdefault(uuid, plain_name(person))
-        if uuid == person.uuid and person.id in self._forks.by_annotator:
-            self._follow_fork(person)
+        for fork in self._forks.of(person.id):
+            if fork.steps:
+                self.found.answers.append((LINE_STEPS, str(fork.line), fork.steps))
+            if uuid == person.uuid:
+                self._follow_fork(person, fork)
         if all(doubt.name != person.name for doubt in self.found.doubts):
             self._check_answer(person)
 
@@ -103,9 +109,8 @@ class _Recogniser:
         self.found.answers.append((SAME_PERSON, person.uuid, namesakes[0].uuid))
         return namesakes[0].uuid
 
-    def _follow_fork(self, person: Annotator) -> None:
-        fork = self._forks.by_annotator[person.id]
-        earlier = answer = self._ours.lines.get(fork.line)
+    def _follow_fork(self, person: Annotator, fork: Fork) -> None:
+        earlier = answer = self._ours.lines.get(str(fork.line))
         if answer in (None, ASSUMED_SAME):
             answer = ASSUMED_SAME
             if fork.has_rival:
@@ -115,9 +120,11 @@ class _Recogniser:
                 clashes = f", and they differ in {counted(fork.clashes, 'decision')}" if fork.clashes else ""
                 self.found.doubts.append(Doubt(person.name, f"{reason}{clashes}.", answer != APART))
         if answer != earlier:
-            self.found.answers.append((LINE_OF_WORK, fork.line, answer))
+            self.found.answers.append((LINE_OF_WORK, str(fork.line), answer))
         if answer == APART:
-            uuid = self._known_as(stand_in(fork.line)) or stand_in(fork.line)
+            uuid = self._known_as(fork.line.stand_in) or fork.line.stand_in
+            if uuid != person.uuid:
+                self.found.corrections += self._forks.corrections(fork)
             self.found.apart |= dict.fromkeys(fork.rows, uuid)
             self.found.names.setdefault(uuid, plain_name(person))
 

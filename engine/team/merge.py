@@ -10,16 +10,17 @@ from typing import TYPE_CHECKING
 
 from engine.errors import Problem
 from engine.jobs import Progress
+from engine.library.carrying_over import Carrier, count_unplaced
 from engine.team import identities
-from engine.team.copying import copy_texts, damaged
+from engine.team.incoming import Incoming, damaged
 from engine.team.kinds import NEVER_MERGED
 from engine.team.merge_report import MergeReport, contribution
-from engine.team.snapshot import Key, Snapshot
+from engine.team.snapshot import Snapshot
 from engine.text.fingerprint import same_work
 from engine.wording import counted
 from store import merging
 from store.decisions import WHOLE_PROJECT
-from store.merging import Row
+from store.merging import Key, Row
 from store.project_file import ProjectFile
 
 if TYPE_CHECKING:
@@ -29,20 +30,26 @@ if TYPE_CHECKING:
 class _Plan:
     """The rows to write. Texts and people that are new here have negative ids until they are added."""
 
-    def __init__(self, project: Project, ours: Snapshot, theirs: Snapshot, same: Mapping[str, bool]) -> None:
-        self.ours, self.theirs = ours, theirs
-        self.who = identities.recognise(ours, theirs, project.people.current(), same)
+    def __init__(
+        self, project: Project, theirs: Snapshot, same: Mapping[str, bool], incoming: Incoming
+    ) -> None:
+        with project.snapshot():
+            self.stamps, ours, me = _stamps(project), Snapshot.of(project.store), project.people.current()
+        self.ours, self.theirs, self._incoming = ours, theirs, incoming
+        self.who = identities.recognise(ours, theirs, me, same)
         self.texts = {text: -text for text in theirs.texts} | theirs.texts_in(ours)
         self.people = {
             uuid: ours.by_uuid[uuid].id if uuid in ours.by_uuid else -place
             for place, uuid in enumerate(self.who.names, 1)
         }
-        self.rows: dict[Key, Row] = {}
+        self.rows: dict[Key, Row] = {row[:4]: row for row in self.who.corrections}
         for row in theirs.rows:
             self._consider(row)
         self.new_texts = sorted({-row.text for row in self.rows.values() if row.text < 0 and row.value})
         wanted = set(self.new_texts)
         self.rows = {key: row for key, row in self.rows.items() if row.text >= 0 or -row.text in wanted}
+        worked_on = {row.text for row in self.rows.values()}
+        self.replaced = {old: new for old, new in ours.successors.items() if old in worked_on}
 
     def _consider(self, row: Row) -> None:
         kind, text, subject = row.kind, self.texts[row.text], row.subject
@@ -53,12 +60,7 @@ class _Plan:
             row.value == "true" and self.theirs.presence[row.text] and self.ours.presence.get(text, True)
         ):
             return
-        key = (kind, text, subject, self.people[self.who.uuids[row.annotator]])
-        if self.who.apart and row in self.who.apart and self.people[self.who.apart[row]] != key[3]:
-            # An earlier merge may have taken the two for one person.
-            if (misfiled := self.ours.by_key.get(key)) and misfiled.revision == row.revision:
-                self.rows[key] = misfiled.erased()
-            key = (kind, text, subject, self.people[self.who.apart[row]])
+        key = (kind, text, subject, self.people[self.who.apart.get(row) or self.who.uuids[row.annotator]])
         if row.outranks(self.rows.get(key) or self.ours.by_key.get(key)):
             self.rows[key] = Row(*key, row.value, row.made_at, row.revision)
 
@@ -67,7 +69,8 @@ class _Plan:
         for key, row in self.rows.items():
             changes[row.annotator].append((self.ours.by_key.get(key), row))
         work = (contribution(self._name(uuid), changes[person]) for uuid, person in self.people.items())
-        theirs = {self.texts[text] for text, present in self.theirs.presence.items() if present}
+        own_ids = (self.texts[text] for text, present in self.theirs.presence.items() if present)
+        theirs = {self.ours.successors.get(text, text) for text in own_ids}
         matched = {text for text in theirs if self.ours.presence.get(text)}
         added = {row.text for row in self.rows.values() if row.kind == "present" and row.value} - matched
         return MergeReport(
@@ -101,33 +104,30 @@ class _Plan:
         reasons = (row.value for row in self.rows.values() if row.kind == "exclusion")
         if excluded := sum(reason not in (None, "false") for reason in reasons):
             yield f"It excludes {counted(excluded, 'novel')} from labelling; the Library shows why."
-        yield from self._on_absent_texts(removed_here)
+        if self.replaced:
+            yield self._on_replaced_texts()
+        if removed := self.ours.count_novels(removed_here):
+            yield (
+                f"What you removed stays removed: {counted(removed, 'novel')}. Their work on it is stored, "
+                "and shows if you add that text again."
+            )
         gone = [self.texts[text] for text, present in self.theirs.presence.items() if not present]
         if kept := sum(bool(self.ours.presence.get(text)) for text in gone):
             yield f"What they removed stays here: {counted(kept, 'novel')}."
 
-    def _on_absent_texts(self, absent: set[int]) -> Iterator[str]:
-        prints = self.ours.fingerprints
-        present = {text: prints[text] for text, is_present in self.ours.presence.items() if is_present}
-        replaced = {text for text in absent if text in prints and same_work(prints[text], present)}
-        worked_on = {row.text for row in self.rows.values() if row.kind != "present"}
-        if files := sorted(self.ours.texts[text].file for text in replaced & worked_on):
-            yield (
-                f"They worked on {counted(len(files), 'text')} that you have since replaced: "
-                f"{', '.join(files)}. That work is stored, but it is not carried over to your edition, and "
-                "is neither shown, counted nor exported. To see it, add the old file again. For further "
-                "work, send them a new hand-out."
-            )
-        if removed := self.ours.count_novels(absent - replaced):
-            yield (
-                f"What you removed or replaced stays so: {counted(removed, 'novel')}. Their work "
-                "on it is stored, and shows if you add that text again."
-            )
+    def _on_replaced_texts(self) -> str:
+        files, lost = sorted(self.ours.texts[old].file for old in self.replaced), 0
+        for old, new in self.replaced.items():
+            rows = (row for row in self.rows.values() if row.text == old)
+            lost += count_unplaced(rows, self._incoming.alignment(old, new))
+        left = f", but for {counted(lost, 'mark')} on words that it lacks" if lost else ""
+        return (
+            f"They worked on {counted(len(files), 'text')} that you have since replaced: "
+            f"{', '.join(files)}. That work is carried over to your edition{left}."
+        )
 
-    def carry_out(self, project: Project, source: ProjectFile, progress: Progress) -> None:
-        texts = {
-            -old: new for old, new in copy_texts(source, project.store, self.new_texts, progress).items()
-        }
+    def carry_out(self, project: Project, progress: Progress) -> None:
+        texts = {-old: new for old, new in self._incoming.add(self.new_texts).items()}
         writers = {row.annotator for row in self.rows.values()}
         names = {uuid: name for uuid, name in self.who.names.items() if self.people[uuid] in writers}
         ids = identities.welcome(project.store, names)
@@ -138,6 +138,9 @@ class _Plan:
         ]
         progress(0, 1, "Merging")
         merging.put_rows(project.store, rows)
+        for old, new in self.replaced.items():
+            before = [row for row in self.ours.rows if row.text == old]
+            Carrier(project, old, new, self._incoming.alignment(old, new)).carry_changes(before)
         for kind, subject, value in self.who.answers:
             project.decide(kind, [(WHOLE_PROJECT, subject, value)])
 
@@ -147,28 +150,40 @@ def _other_file(project: Project, path: Path) -> Iterator[tuple[ProjectFile, Sna
     if path.exists() and path.samefile(project.path):
         raise Problem(f"{path.name} is this very project. Choose the file that your colleague sent.")
     with merging.only_reading(path.resolve()) as file:
-        with merging.one_moment(file):
+        with file.db.snapshot():
             if not merging.is_sound(file):
                 raise damaged(path.name)
             snapshot = Snapshot.of(file)
         yield file, snapshot
 
 
-def preview(project: Project, path: Path, same: Mapping[str, bool]) -> MergeReport:
-    with _other_file(project, path) as (_, theirs):
-        with merging.one_moment(project.store):
-            ours = Snapshot.of(project.store)
-        return _Plan(project, ours, theirs, same).report(path.name)
+def _stamps(project: Project) -> dict[str, int]:
+    """Of all that a plan depends on."""
+    return {topic: stamp for topic, stamp in project.stamps().items() if ":" not in topic}
+
+
+def preview(project: Project, path: Path, same: Mapping[str, bool], progress: Progress) -> MergeReport:
+    with _other_file(project, path) as (source, theirs):
+        return _Plan(project, theirs, same, Incoming(source, project.store, progress)).report(path.name)
 
 
 def merge(project: Project, path: Path, same: Mapping[str, bool], progress: Progress) -> MergeReport:
-    with _other_file(project, path) as (source, theirs), project.store.db.transaction():
-        plan = _Plan(project, Snapshot.of(project.store), theirs, same)
-        if plan.rows:
+    """The project is locked only for writing, and for planning again if it was edited meanwhile."""
+    with _other_file(project, path) as (source, theirs):
+        incoming = Incoming(source, project.store, progress)
+        plan = _Plan(project, theirs, same, incoming)
+        report = plan.report(path.name)
+        if not plan.rows:
+            return report
+        incoming.check(plan.new_texts)
+        with project.store.db.transaction():
+            if plan.stamps != _stamps(project):
+                plan = _Plan(project, theirs, same, incoming)
+                report = plan.report(path.name)
             with project.edit(f"Merge {path.name}", copied=True):
-                plan.carry_out(project, source, progress)
+                plan.carry_out(project, progress)
                 _check_readable(project, path)
-        return plan.report(path.name)
+        return report
 
 
 def _check_readable(project: Project, path: Path) -> None:

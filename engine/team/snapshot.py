@@ -4,14 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.team.kinds import HANDOUT, LINE_OF_WORK, SAME_PERSON
+from engine.team.kinds import HANDOUT, LINE_OF_WORK, LINE_STEPS, SAME_PERSON
 from store import merging
 from store.annotators import Annotator
-from store.merging import Row, Trace
+from store.merging import Key, Row, Trace
 from store.project_file import ProjectFile
 from store.texts import Text
-
-Key = tuple[str, int, str, int]  # kind, text, subject, annotator
 
 
 @dataclass(frozen=True)
@@ -23,14 +21,17 @@ class Snapshot:
     presence: dict[int, bool]  # by text; false if it was removed
     sets: dict[int, str]  # of the texts that are joined as volumes
     same_people: list[tuple[str, str]]
+    successors: dict[int, int]  # of the texts that were replaced
     lines: dict[str, str]
+    line_steps: dict[str, list[int]]
     handout: str  # empty if the file is none
     step_dates: list[int]
     traces: list[Trace]
+    overwritten: list[Row]  # by merges, newest first
 
     @classmethod
     def of(cls, file: ProjectFile) -> "Snapshot":
-        """Call it inside a transaction or `merging.one_moment`."""
+        """Call it inside a transaction or a snapshot."""
         latest = file.decisions.latest
         return cls(
             file.annotators.all(),
@@ -44,10 +45,13 @@ class Snapshot:
                 if isinstance(join, dict)
             },
             [(one, other) for (_, one), other in latest(SAME_PERSON).items()],
+            merging.successors(file),
             {line: answer for (_, line), answer in latest(LINE_OF_WORK).items()},
+            {line: steps for (_, line), steps in latest(LINE_STEPS).items()},
             file.state.get(HANDOUT, ""),
             merging.step_dates(file),
             merging.traces(file),
+            merging.overwritten(file),
         )
 
     @cached_property

@@ -11,7 +11,7 @@ from engine.endings.queue import SELECTION
 from engine.errors import Problem
 from engine.jobs import Progress, quietly
 from engine.labels import UNSURE
-from engine.team import handout, merge, verdicts
+from engine.team import handout, merge, register, verdicts
 from engine.team.agreement import Agreement
 from engine.team.assignment import Assignment, assignment_in
 from engine.team.disagreement import ENDING, NAMES, Disagreement, Side
@@ -28,7 +28,7 @@ from store.decisions import WHOLE_PROJECT
 if TYPE_CHECKING:
     from engine.project import Project
 
-TOPICS = (*verdicts.TOPICS, *cast.KINDS, f"state:{OWN_SHARE}")
+TOPICS = (*verdicts.TOPICS, *cast.KINDS, *register.TOPICS, f"state:{OWN_SHARE}")
 MOST_FOR_GOLD = 20
 
 
@@ -70,6 +70,14 @@ class Team(Topic):
         """Write a fresh project for each colleague into a folder, or for one to a `.everafter` file."""
         return handout.hand_out(self.project, Path(target), shares or self.share_out(), with_work, progress)
 
+    def handed_out(self) -> list[register.HandedOut]:
+        """The hand-outs made from this file, oldest first, and what has come back."""
+        return register.entries(self.project)
+
+    def forget_handout(self, handout: str) -> None:
+        """Strike it from that list, by its id. Its file can still be merged."""
+        register.forget(self.project, handout)
+
     def assignment(self) -> Assignment | None:
         """In a hand-out: what is left to do."""
         return assignment_in(self.project)
@@ -82,9 +90,11 @@ class Team(Topic):
     def review_own_share(self) -> None:
         self.project.review.start(SELECTION, self.own_share())
 
-    def preview(self, other: str | Path, same: Mapping[str, bool] | None = None) -> MergeReport:
+    def preview(
+        self, other: str | Path, same: Mapping[str, bool] | None = None, progress: Progress = quietly
+    ) -> MergeReport:
         """What `merge` would do."""
-        return merge.preview(self.project, Path(other), same or {})
+        return merge.preview(self.project, Path(other), same or {}, progress)
 
     def merge(
         self, other: str | Path, same: Mapping[str, bool] | None = None, progress: Progress = quietly

@@ -212,7 +212,7 @@ def _widest(novel: Novel, disagreement: Disagreement) -> Novel:
         return novel
     bounds = [side.value for side in disagreement.sides]
     story = min(each["start"] for each in bounds), max(each["end"] for each in bounds)
-    volumes = (replace(each, story=story) if each.id == disagreement.text else each for each in novel.volumes)
+    volumes = (each._replace(story=story) if each.id == disagreement.text else each for each in novel.volumes)
     return replace(novel, volumes=tuple(volumes))
 
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from engine.errors import Cancelled, Problem
 from engine.labels import Remarks
 from engine.project import Project
+from tests.stories import add_text
 from tests.teamwork import handed_to, label, labels_of, novel, spans_of
 
 
@@ -127,7 +128,7 @@ def test_an_impossible_plan_says_why(stocked, options, cause):
 
 
 def test_hand_outs_appear_all_or_not_at_all_and_never_replace_a_project(stocked, tmp_path):
-    shares, calls = stocked.team.share_out(["Ann", "A/B"]), iter(range(30))
+    shares, calls = stocked.team.share_out(["Ann", "A/B"]), iter(range(3))
 
     def cancel_in_the_second(*_):
         if next(calls, None) is None:
@@ -148,3 +149,35 @@ def test_relative_paths_work(stocked, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     stocked.team.hand_out("bo.everafter")
     assert stocked.team.merge("bo.everafter").matched == 24
+
+
+@pytest.mark.parametrize("count", [3, 20])
+def test_the_search_index_has_the_novels_handed_out_and_no_word_of_the_others(stocked, count):
+    add_text(stocked, "An unpublished zeppelin.", "novel77.txt")
+    kept = add_text(stocked, "A quagga in Süderau.", "novel78.txt")
+    with handed_to(stocked, "Bo", [kept, *range(1, count)]) as bo:
+        assert b"eppelin" in stocked.path.read_bytes() and b"eppelin" not in bo.path.read_bytes()
+        assert bo.store.texts.containing(["the"]) == set(range(1, count))
+        new = add_text(bo, "Another quagga.", "novel79.txt")
+        assert [hits[0].novel for hits in bo.novels.search("quagga")] == [novel(bo, 78), new]
+        bo.store.db.run("INSERT INTO search (search) VALUES ('integrity-check')")
+
+
+def test_the_owner_sees_who_was_handed_what_and_what_has_come_back(stocked, tmp_path):
+    def listed():
+        return [
+            (each.colleague, each.labelled, each.novels, bool(each.merged_at)) for each in team.handed_out()
+        ]
+
+    team = stocked.team
+    ann, _ = team.hand_out(tmp_path / "out", team.share_out(["Ann", "Bo"], overlap=0.5))
+    [anybody] = team.hand_out(tmp_path / "any.everafter")
+    assert listed() == [("Ann", 0, 18, False), ("Bo", 0, 18, False), ("", 0, 24, False)]
+    for path, name in ((ann, None), (anybody, "Cy")):
+        with Project(path, annotator=name) as colleague:
+            colleague.labels.set(colleague.novels.all()[0].id, "happy")
+        team.merge(path)
+    team.forget_handout(team.handed_out()[1].id)
+    assert listed() == [("Ann", 1, 18, True), ("Cy", 1, 24, True)]
+    stocked.history.undo()
+    assert listed()[1] == ("", 0, 24, False)

@@ -1,9 +1,15 @@
+import shutil
+
+import hypothesis
 import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
 
 from engine.errors import Problem
+from engine.labels import LABELS
 from engine.project import Project
 from tests.stories import add_text
-from tests.teamwork import copy_of, handed_to, label, labels_of, novel, standing
+from tests.teamwork import copy_of, handed_to, label, labels_of, novel, spans_of, standing
 
 
 def started_separately(stocked, name, labels, annotator="Kim"):
@@ -173,3 +179,108 @@ def test_each_copy_gets_an_answer_of_its_own(stocked):
         stocked.team.merge(laptop.path, {"Kim": True})
         assert not stocked.team.merge(laptop.path, {"Kim": True}).changed
     assert labels_of(stocked) == {(0, "Kim"): "unsure", (0, other_kim(stocked)): "not happy"}
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("by_way_of_ann", [None, 0, 1])
+def test_a_file_copied_in_mid_work_loses_neither_ones_labels(stocked, first, by_way_of_ann):
+    with handed_to(stocked, "Bo") as bo, handed_to(stocked, "Ann") as ann:
+        label(bo, {0: "happy"})
+        with copy_of(bo, "early") as early, copy_of(bo, "second") as second:
+            label(bo, {1: "happy"})
+            label(second, {1: "not happy"})
+            files = [bo, second]
+            if by_way_of_ann is not None:
+                ann.team.merge(files[by_way_of_ann].path)
+                files[by_way_of_ann] = ann
+            assert not stocked.team.merge(files[first].path).doubts
+            [doubt] = stocked.team.merge(files[1 - first].path).doubts
+            assert not doubt.same
+            assert not any(stocked.team.merge(each.path).changed for each in (early, *files, bo, second))
+    assert sorted((book, given) for (book, _), given in labels_of(stocked).items()) == [
+        (0, "happy"),
+        (1, "happy"),
+        (1, "not happy"),
+    ]
+    assert [each.novel for each in stocked.team.disagreements()] == [novel(stocked, 1)]
+
+
+def test_a_copy_that_was_kept_apart_knows_its_own_work_when_it_comes_back(stocked):
+    with handed_to(stocked, "Bo") as bo:
+        label(bo, {0: "happy"})
+        with copy_of(bo, "second") as second:
+            label(bo, {1: "happy"})
+            label(second, {1: "not happy"})
+            for each in (bo, second):
+                stocked.team.merge(each.path)
+            second.team.merge(stocked.path)
+            stocked.team.merge(second.path)
+            assert second.labels.mine()[novel(second, 1)].label == "not happy"
+            assert len(labels_of(second)) == len(labels_of(stocked)) == 3
+
+
+def test_an_undo_alone_in_a_copy_does_not_wipe_a_later_label(stocked):
+    label(stocked, {0: "happy"})
+    with copy_of(stocked, "copy") as copy:
+        label(stocked, {0: "unsure"})
+        copy.history.undo()
+        stocked.team.merge(copy.path)
+    assert labels_of(stocked) == {(0, "Kim"): "unsure"}
+
+
+def test_a_label_that_a_copy_changed_returns_once_the_copy_proves_to_be_anothers(stocked):
+    label(stocked, {0: "happy"})
+    with copy_of(stocked, "copy") as copy:
+        label(stocked, {1: "happy"})
+        for given in ("unsure", "not happy"):
+            label(copy, {0: given})
+            stocked.team.merge(copy.path)
+        label(copy, {1: "unsure"})
+        stocked.team.merge(copy.path)
+    assert {book: given for (book, name), given in labels_of(stocked).items() if name == "Kim"} == {
+        0: "happy",
+        1: "happy",
+    }
+
+
+def test_mentions_that_two_copies_give_to_different_characters_are_a_dispute(stocked):
+    with copy_of(stocked, "copy") as copy:
+        for project, name in ((stocked, "Tam"), (copy, "Thomas")):
+            book = novel(project, 0)
+            project.cast.mentions.give(book, spans_of(project, book, "Tam")[:1], name)
+        stocked.team.merge(copy.path)
+    assert len(stocked.cast.disputes(book)) == 1
+
+
+MOVES = st.tuples(
+    st.integers(0, 3),
+    st.sampled_from(["label", "label", "label", "copy", "send"]),
+    st.integers(0, 1),
+    st.sampled_from(LABELS),
+)
+
+
+@settings(max_examples=25)
+@hypothesis.given(st.lists(MOVES, min_size=8, max_size=20))
+def test_a_label_is_only_ever_replaced_by_somebody_who_saw_it(tmp_path_factory, stocked_file, moves):
+    home = Project(shutil.copy(stocked_file, tmp_path_factory.mktemp("copies")))
+    files = [handed_to(home, "Bo", [novel(home, 0), novel(home, 1)])]
+    last, replaced = [{}], set()  # for each file, the move that gave each novel its label
+    for turn, (who, move, number, given) in enumerate(moves):
+        who %= len(files)
+        if move == "copy":
+            files.append(copy_of(files[who], f"copy {turn}"))
+            last.append(dict(last[who]))
+        elif move == "send":
+            home.team.merge(files[who].path)
+        else:
+            label(files[who], {number: given})
+            replaced.add(last[who].get(number))
+            last[who][number] = turn
+    for each in files:
+        home.team.merge(each.path)
+    unseen = {moves[turn][2:] for each in last for turn in each.values() if turn not in replaced}
+    assert unseen <= {(number, given) for (number, _), given in labels_of(home).items()}
+    assert not any(home.team.merge(each.path).changed for each in files)
+    for project in [home, *files]:
+        project.close()

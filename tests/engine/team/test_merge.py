@@ -129,22 +129,82 @@ def test_removals_and_settings_stay_in_their_own_file(stocked, make):
     assert {book.file for book in stocked.novels.all()} == {f"novel{n:02}.txt" for n in range(24) if n != 1}
     assert (stocked.endings.settings(), stocked.labels.needed_for_gold()) == (Settings(), 1)
     assert report.remarks == [
-        "What you removed or replaced stays so: 1 novel. "
+        "What you removed stays removed: 1 novel. "
         "Their work on it is stored, and shows if you add that text again.",
         "What they removed stays here: 1 novel.",
     ]
 
 
-def test_work_on_a_text_that_was_replaced_since_is_named_as_not_shown(stocked, bo, tmp_path):
+def replace_text(project, number, change):
+    better = project.path.parent / "better" / f"novel{number:02}.txt"
+    better.parent.mkdir(exist_ok=True)
+    better.write_text(change(project.novels.text(novel(project, number))), "utf-8")
+    return project.novels.replace_text(novel(project, number), better).novel
+
+
+def test_work_on_a_text_that_was_replaced_since_is_carried_over(stocked, bo):
+    theirs, text = novel(bo, 3), bo.novels.text(novel(bo, 3))
+    label(bo, {3: "unsure"})
+    stocked.team.merge(bo.path)
     label(bo, {3: "happy"})
-    old = stocked.novels.text(novel(stocked, 3))
-    (better := tmp_path / "better.txt").write_text(f"{old}\nThe end.", "utf-8")
-    stocked.novels.replace_text(novel(stocked, 3), better)
-    [remark] = stocked.team.merge(bo.path).remarks
-    assert "since replaced: novel03.txt" in remark and "neither shown, counted nor exported" in remark
-    assert labels_of(stocked) == {}
-    add_text(stocked, old, "novel03.txt")
+    replace_text(stocked, 3, lambda old: old.replace("Tam", "Somebody", 1))
+    ours = replace_text(stocked, 3, lambda old: f"🌹 {old}")
+    bo.labels.remark(theirs, Remarks("They marry."))
+    bo.labels.mark_evidence(theirs, len(text) - 60, len(text) - 20)
+    bo.cast.mentions.give(theirs, spans_of(bo, theirs, "Tam"), "Tam Vey")
+    bo.cast.mentions.mark_done(theirs)
+    before = standing(stocked)
+
+    report = stocked.team.preview(bo.path)
+    assert stocked.team.merge(bo.path) == report
+    assert report.matched == 24
+    assert report.remarks == [
+        "They worked on 1 text that you have since replaced: novel03.txt. That work is carried over to your "
+        "edition, but for 1 mark on words that it lacks."
+    ]
+    who, cast = stocked.people.find("Bo").id, stocked.cast.of(ours)
     assert labels_of(stocked) == {(3, "Bo"): "happy"}
+    assert stocked.labels.first_blind()[ours][who].label == "unsure"
+    assert stocked.labels.remarks()[ours][who].note == "They marry."
+    [(start, end)] = stocked.labels.evidence(ours)[who]
+    assert cast.text[start:end].strip() == text[-60:-20].strip()
+    assert cast.mentions_of("Tam Vey").spans() == spans_of(stocked, ours, "Tam")
+    assert cast.is_done
+    assert not stocked.team.merge(bo.path).changed
+    stocked.history.undo()
+    assert standing(stocked) == before
+
+    stocked.history.redo()
+    bo.labels.withdraw(theirs)
+    bo.labels.mark_evidence(theirs, len(text) - 60, len(text) - 20, False)
+    bo.cast.mentions.mark_done(theirs, False, bo.cast.of(theirs).sections[:1])
+    stocked.team.merge(bo.path)
+    assert (labels_of(stocked), stocked.labels.evidence(ours)) == ({}, {})
+    assert [part.done for part in stocked.cast.of(ours).sections] == [False, True]
+
+
+def test_older_work_on_the_old_edition_does_not_replace_newer_work_on_the_new(stocked, bo, tmp_path):
+    label(bo, {3: "happy"})
+    replace_text(stocked, 3, str.upper)
+    with Project(stocked.team.hand_out(tmp_path / "again", stocked.team.share_out(["Bo"]))[0]) as again:
+        label(again, {3: "not happy"})
+        stocked.team.merge(again.path)
+    stocked.team.merge(bo.path)
+    assert labels_of(stocked) == {(3, "Bo"): "not happy"}
+
+
+def test_the_project_can_be_edited_while_a_merge_gets_ready(stocked, bo):
+    bo.labels.set(add_text(bo, make_story(random.Random(77), True), "novel77.txt"), "happy")
+    label(bo, {0: "happy"})
+
+    def edit(done, total, doing):
+        if doing == "Checking novels":
+            with Project(stocked.path, annotator="Bo", patience=0) as window:
+                label(window, {1: "unsure"})
+
+    stocked.team.merge(bo.path, progress=edit)
+    assert sorted(labels_of(stocked).values()) == ["happy", "happy", "unsure"]
+    assert len({name.casefold() for name in (who.name for who in stocked.people.all().values())}) == 3
 
 
 def test_joined_volumes_count_as_one_novel(stocked, project):
