@@ -64,15 +64,17 @@ class Experiments(Topic):
         """The learning curve of each queue order."""
         _check_positive(labels=most_labels, repeats=repeats)
         self.project.endings.analyses.complete(progress)
-        key, task = self._inputs(REPLAY, code), self.project.insights.task(code, model)
         self.check_labels(code, model)
-        rows = np.isin(task.novels, list(self.project.labels.gold()))
+        with self.project.snapshot():
+            key, task = self._inputs(REPLAY, code), self.project.insights.task(code, model)
+            rows = np.isin(task.novels, list(self.project.labels.gold()))
+            is_in_use = task.settings == self.project.endings.settings()
         collection = Collection(task.features[rows], task.happy[rows], task.labelled[rows], task.groups[rows])
         counts, curves = replay.learning_curves(task.method, collection, most_labels, repeats, progress)
         result = Replay(
             task.settings.model, int(rows.sum()), int(familiar(task)[rows].sum()), repeats, counts, curves
         )
-        if task.settings == self.project.endings.settings():
+        if is_in_use:
             self._keep(REPLAY, code, key, result)
         return result
 

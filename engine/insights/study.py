@@ -150,17 +150,25 @@ def _trials(readings: list[Reading], lexicons: list[LexiconSource]) -> dict[tupl
     return found
 
 
+def _text_of(project: Project, novel: int) -> tuple[list[bytes], list[tuple[int, int]]]:
+    with project.snapshot():
+        return project.novels.bodies(novel), project.novels.get(novel).story
+
+
 def conduct(
     project: Project, code: str, others: Sequence[LexiconSource], repeats: int, progress: Progress
 ) -> Study:
-    task = project.insights.task(code, PUBLISHED)
+    # Labelling goes on meanwhile, and every experiment must have the same labels.
+    with project.snapshot():
+        task, own_tasks = project.insights.task(code, PUBLISHED), project.endings.tasks(DEFAULT)
+        in_use = project.lexicons.source(code)
     novels, (_, happy, groups) = task.novels[task.labelled], task.examples
     distinct: dict[str, LexiconSource] = {}
-    for source in filter(None, [project.lexicons.source(code), built_in(code), *others]):
+    for source in filter(None, [in_use, built_in(code), *others]):
         distinct.setdefault(source.hash, source)
     lexicons = list(distinct.values())
 
-    texts = ((project.novels.bodies(novel), project.novels.get(novel).story) for novel in novels.tolist())
+    texts = (_text_of(project, novel) for novel in novels.tolist())
     readings = list(
         in_parallel(partial(trials.read, lexicons), texts, len(novels), progress, "Reading novels")
     )
@@ -178,7 +186,7 @@ def conduct(
         departures.append(
             f"The study ran {FOLDS} folds {REPEATS} times. Here {folds} ran {counted(repeats, 'time')}."
         )
-    for own in project.endings.tasks(DEFAULT):
+    for own in own_tasks:
         if has_default(code) and np.array_equal(own.novels[own.labelled], novels):
             planned[OWN, "Everafter's own model"] = (own.method, own.examples[0])
             departures += overlap_note(int(familiar(own)[own.labelled].sum()), len(novels))

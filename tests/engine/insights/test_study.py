@@ -10,7 +10,7 @@ from engine.errors import Cancelled
 from engine.insights import trials
 from engine.insights.experiments import STUDY
 from engine.insights.study import ALL_FEATURES
-from engine.labels import HAPPY, NOT_HAPPY
+from engine.labels import HAPPY, NOT_HAPPY, UNSURE
 
 
 def test_the_study_runs_is_kept_and_goes_out_of_date(labelled, everafter, tmp_path):
@@ -47,6 +47,14 @@ def test_the_study_runs_is_kept_and_goes_out_of_date(labelled, everafter, tmp_pa
     assert not labelled.insights.experiments.is_current(STUDY, "en")
     labelled.history.undo()
     assert labelled.insights.experiments.is_current(STUDY, "en")
+
+
+def test_a_label_given_during_the_study_leaves_its_experiments_whole(labelled):
+    novel = labelled.novels.all()[0].id
+    study = labelled.insights.study("en", repeats=1, progress=lambda *_: labelled.labels.set(novel, UNSURE))
+    assert study.novels == 24
+    assert "Everafter's own model" in {result.name for result in study.results}
+    assert not labelled.insights.experiments.is_current(STUDY, "en")
 
 
 def run(happy, groups, repeats, trial):
