@@ -6,26 +6,19 @@ from typing import Any
 
 import pyqtgraph
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtGui import QPainter
 
-from engine.errors import Problem
 from engine.exports.spreadsheets import write_csv
-from engine.files import safe_name
 from gui import theme
-from gui.dialogs.common import file_to_save
+from gui.saving import PICTURES, TABLE, Write, painted, save_file
 from gui.session import Session
-
-_PICTURES = "PNG picture (*.png);;SVG drawing (*.svg)"
-_PRINT_SCALE = 3
 
 
 class Plot(pyqtgraph.PlotWidget):
     """Set `table`, a header and rows, to the numbers that are drawn; then it also saves as CSV."""
 
-    def __init__(self, session: Session, name: str, bottom: str = "", left: str = "", **options: Any) -> None:
-        colours = theme.colours()
-        super().__init__(background=colours.paper, enableMenu=False, **options)
+    def __init__(self, session: Session, name: str, bottom: str = "", left: str = "") -> None:
+        super().__init__(background=theme.colours().paper, enableMenu=False)
         self.session, self.title = session, name
         self.table: Iterable[Sequence[Any]] | None = None
         self.setAccessibleName(name)
@@ -33,47 +26,38 @@ class Plot(pyqtgraph.PlotWidget):
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.getPlotItem().setContentsMargins(6, 10, 14, 6)
+        self._colour_axes(1)
         for side, caption in (("bottom", bottom), ("left", left)):
-            axis = self.getAxis(side)
-            axis.setPen(colours.line)
-            axis.setTextPen(colours.muted)
-            axis.enableAutoSIPrefix(False)
+            self.getAxis(side).enableAutoSIPrefix(False)
             if caption:
-                axis.setLabel(caption)
+                self.setLabel(side, caption)
+
+    def _colour_axes(self, width: float) -> None:
+        for axis in map(self.getAxis, ("bottom", "left", "top")):
+            axis.setPen(theme.colours().line, width=width)
+            axis.setTextPen(theme.colours().muted)
 
     def save_as(self) -> None:
-        kinds = _PICTURES if self.table is None else f"{_PICTURES};;CSV table (*.csv)"
-        path = file_to_save(self, "Save the plot", f"{safe_name(self.title)}.png", kinds)
-        if path and self.session.perform(lambda: self.save(path)):
-            self.session.announced.emit(f"Saved {path.name}.")
+        kinds = PICTURES if self.table is None else f"{PICTURES};;{TABLE}"
+        save_file(self.session, f"{self.title}.png", kinds, self._writer)
 
     def save(self, path: Path) -> None:
-        with self.session.project.writing(path) as scratch:
-            if path.suffix.lower() == ".csv":
-                write_csv(scratch, self.table or [])
-            elif path.suffix.lower() == ".svg":
-                drawing = QSvgGenerator()
-                drawing.setFileName(str(scratch))
-                drawing.setSize(self.size())
-                drawing.setTitle(self.title)
-                drawing.setViewBox(self.rect())
-                drawing.setResolution(self.logicalDpiX())
-                self._paint_on(drawing)
-            else:
-                picture = QImage(self.size() * _PRINT_SCALE, QImage.Format.Format_RGB32)
-                picture.setDevicePixelRatio(_PRINT_SCALE)
-                self._paint_on(picture)
-                if not picture.save(str(scratch)):
-                    raise Problem(f"{path.name} could not be written. Choose another name or place.")
+        self._writer(path)(path)
 
-    def _paint_on(self, device: QImage | QSvgGenerator) -> None:
+    def _writer(self, path: Path) -> Write:
+        if path.suffix.lower() == ".csv":
+            rows = self.table or []
+            return lambda target: write_csv(target, rows)
+        return painted(path, self.title, self.size(), self._paint)
+
+    def _paint(self, painter: QPainter) -> None:
         # In export mode, points are drawn as shapes and not from a cache of small pictures.
         items = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
         for item in items:
             item.setExportMode(True, {"antialias": True})
-        with QPainter(device) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(self.rect(), QColor(theme.colours().paper))
-            self.scene().render(painter, QRectF(self.rect()), self.mapToScene(self.rect()).boundingRect())
+        # Axes draw with a painter of their own.
+        self._colour_axes(painter.device().devicePixelRatio())
+        self.scene().render(painter, QRectF(self.rect()), self.mapToScene(self.rect()).boundingRect())
+        self._colour_axes(1)
         for item in items:
             item.setExportMode(False)

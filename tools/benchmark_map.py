@@ -89,7 +89,7 @@ def time_viewer(path: Path) -> None:
 
     from gui import theme
     from gui.pages.wordmap.explorer import Explorer
-    from gui.pages.wordmap.shared import OpenMap
+    from gui.pages.wordmap.opening import OpenMap
     from gui.session import Session
 
     app = QApplication(["benchmark", "-platform", "offscreen"])

@@ -19,7 +19,7 @@ from engine.embeddings.corpus import build_corpus
 from engine.embeddings.dataset import Dataset
 from engine.embeddings.grouping import grouping_test, grouping_tests, similarities, well_attested
 from engine.embeddings.model import WordMap
-from engine.embeddings.settings import PRESETS
+from engine.embeddings.settings import PRESETS, STUDY_EPOCHS
 from engine.embeddings.silhouette import DISTANCES, MIN_COUNTS, cosine_silhouettes
 from engine.embeddings.stability import Stability, seed_run, train_seed
 from engine.embeddings.vectors import Sentences, Vectors, nearest
@@ -55,14 +55,16 @@ class Replication:
     def __init__(self, project: Project) -> None:
         self.project = project
 
-    def saved(self, dataset: str, model: str, min_count: int = 5, epochs: int = 5) -> int:
+    def saved(self, dataset: str, model: str, min_count: int = 5, epochs: int = STUDY_EPOCHS) -> int:
         settings = replace(PRESETS[model], min_count=min_count, epochs=epochs)
         for each in self.project.maps.all():
             if (each.dataset, each.settings) == (DATASETS[dataset], settings):
                 return each.id
         return self.project.maps.train(DATASETS[dataset], settings)
 
-    def checked(self, dataset: str, model: str, epochs: int = 5) -> tuple[WordMap, Stability | None]:
+    def checked(
+        self, dataset: str, model: str, epochs: int = STUDY_EPOCHS
+    ) -> tuple[WordMap, Stability | None]:
         saved = self.saved(dataset, model, epochs=epochs)
         self.project.maps.check_seeds(saved, OTHER_SEEDS)
         return self.project.maps.open(saved), self.project.maps.stability(saved)
@@ -148,7 +150,7 @@ class Replication:
 
     def doyle(self) -> None:
         """Finding 7."""
-        for model, epochs in [("SG-2", 5), ("SG-5", 5), ("SG-2", LONG_EPOCHS)]:
+        for model, epochs in [("SG-2", STUDY_EPOCHS), ("SG-5", STUDY_EPOCHS), ("SG-2", LONG_EPOCHS)]:
             word_map, stability = self.checked("Doyle", model, epochs)
             holmes, watson = (
                 self.terms(word_map, {title: [name] for title in DOYLE}) for name in ("Holmes", "Watson")
@@ -164,7 +166,7 @@ class Replication:
         """Train again with the second novel's Watson named only as often as the first novel's."""
         keys, sources = [word_map.keys[term] for term in watsons], []
         for novel in word_map.novels:
-            source = source_of(self.project, self.project.novels.get(novel.id), word_map.settings)
+            source = source_of(self.project, novel.id, word_map.settings)
             mentions = np.asarray(source.mentions)
             his = np.flatnonzero([f"@{source.cast[who].key}" == keys[1] for who in mentions[:, 2]])
             dropped = np.random.default_rng(1).permutation(his)[word_map.counts[watsons[0]] :]

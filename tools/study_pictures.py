@@ -1,5 +1,6 @@
 """The pictures of docs/embedding-study.md, drawn by the window's own plots."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +10,12 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
 from engine.embeddings.dataset import Dataset
 from gui import theme
-from gui.pages.wordmap.canvas import Canvas, Scenery
 from gui.pages.wordmap.colouring import colour
-from gui.pages.wordmap.picture import picture_of
+from gui.pages.wordmap.picture import SIZE, paint_picture
+from gui.pages.wordmap.scenery import Scenery
 from gui.pages.wordmap.study import draw_study
 from gui.plots import Plot
+from gui.saving import paint_on
 from gui.session import Session
 
 
@@ -31,19 +33,19 @@ def draw_pictures(path: Path, datasets: dict[str, Dataset], maps: list[int], fol
     sheet.resize(1000, 700)
     sheet.show()
     app.processEvents()
-    _save_small(sheet, folder / "study-silhouettes.png")
+    _save_small(sheet.grab().toImage(), folder / "study-silhouettes.png")
 
     for saved, by in zip(maps, ("class", "author"), strict=True):
-        word_map, canvas = session.project.maps.open(saved), Canvas(session)
+        word_map = session.project.maps.open(saved)
         colouring = colour([word_map], by)
-        shown = word_map.is_character if by == "author" else np.ones(len(word_map), bool)
-        canvas.draw(Scenery(word_map, "tsne", colouring.groups, colouring.members[0], shown))
-        _save_small(picture_of(canvas, word_map.description), folder / f"study-by-{by}.png")
+        shown = np.flatnonzero(word_map.is_character | (by != "author"))
+        scenery = Scenery(word_map, "tsne", colouring.groups, colouring.members[0], shown)
+        picture = QImage(SIZE, QImage.Format.Format_RGB32)
+        paint_on(picture, SIZE, partial(paint_picture, scenery, None, word_map.description))
+        _save_small(picture, folder / f"study-by-{by}.png")
     session.close()
 
 
-def _save_small(widget: QWidget, file: Path) -> None:
-    picture = widget.grab().toImage()
-    picture.convertToFormat(QImage.Format.Format_Indexed8, Qt.ImageConversionFlag.ThresholdDither).save(
-        str(file)
-    )
+def _save_small(picture: QImage, file: Path) -> None:
+    indexed = picture.convertToFormat(QImage.Format.Format_Indexed8, Qt.ImageConversionFlag.ThresholdDither)
+    indexed.save(str(file))

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from engine.commands.shared import PATH, answer, json_option, opened, project_argument, show_progress, warn
-from engine.embeddings.settings import ARCHITECTURES, SPELLINGS, MapSettings
+from engine.embeddings.settings import ARCHITECTURES, MOST_SEEDS, SPELLINGS, MapSettings
 from engine.errors import Problem
 from engine.wording import counted
 
@@ -29,7 +29,7 @@ def _setting(name: str, explanation: str, **options: Any) -> Any:
 @_setting("window", "Words on either side that count as context.")
 @_setting("min-count", "Leave out words that occur less often.")
 @_setting("dimensions", "Length of the vectors.")
-@_setting("epochs", "Passes over the novels.")
+@_setting("epochs", "Passes over the novels. 0 chooses 5, or up to 40 for little text; the study takes 5.")
 @_setting("negative", "Negative samples for each word.")
 @_setting("sample", "Threshold for thinning out frequent words.")
 @_setting("learning-rate", "At the start of training.")
@@ -41,7 +41,7 @@ def _setting(name: str, explanation: str, **options: Any) -> Any:
 @_setting("link-figures", "One token for a figure who is linked across novels.")
 @click.option("--name", default="", help="The map's name in the project.")
 @click.option(
-    "--seeds", type=click.IntRange(0, 50), default=0, help="Check the map with this many other seeds."
+    "--seeds", type=click.IntRange(0, MOST_SEEDS), default=0, help="Check the map with this many other seeds."
 )
 @click.option(
     "--vectors", type=PATH, help="Write the vectors in word2vec format (binary if it ends in .bin)."
@@ -107,7 +107,7 @@ def embed(
                     f"By {test.by}: {test.within:.3f} within, {test.between:.3f} between, p = {test.p:.3f}"
                     for test in tests
                 ]
-            if proposed := sum(novel.proposed for novel in word_map.novels):
+            if proposed := len(word_map.unreviewed):
                 warn(f"In {counted(proposed, 'novel')}, the names include unreviewed proposals.")
             if word_map.is_undertrained:
                 warn(f"Too little text: nearly all words are alike. Try --epochs {word_map.advised_epochs}.")

@@ -22,13 +22,16 @@ def texts_key(novel: Novel) -> str:
     return key_of([volume.hash for volume in novel.volumes])
 
 
-def source_of(project: Project, novel: Novel, settings: MapSettings) -> Source:
+def source_of(project: Project, novel_id: int, settings: MapSettings) -> Source:
     """People's decisions count, and the proposals that are still open."""
-    cast = project.cast.of(novel.id)
-    mentions = cast.mentions if settings.pronouns else cast.mentions.take(~project.cast.pronouns(novel.id))
+    project.cast.of(novel_id)  # It is remembered, so the snapshot keeps no edit waiting for long.
+    with project.snapshot():
+        novel, cast = project.novels.get(novel_id), project.cast.of(novel_id)
+        bodies = project.novels.bodies(novel_id)
+    mentions = cast.mentions if settings.pronouns else cast.mentions.take(~cast.pronouns(cast.mentions))
     return Source(
         MapNovel(novel.id, novel.title, novel.author, bool(mentions.undecided.any()), texts_key(novel)),
-        partial(join_bodies, project.novels.bodies(novel.id)),
+        partial(join_bodies, bodies),
         novel.story,
         [_token(character, novel, settings) for character in cast.characters],
         np.column_stack([mentions.starts, mentions.ends, mentions.owners]),

@@ -37,7 +37,8 @@ def word_classes(corpus: Corpus, size: int, progress: Progress = quietly) -> lis
 
 def main_classes(classes: list[str]) -> list[str]:
     """The six parts of speech that have the most words."""
-    words = Counter(name for name in classes if name != CHARACTER)
+    words = Counter(classes)
+    del words[CHARACTER]
     return [name for name, _ in words.most_common(_MAIN_CLASSES)]
 
 

@@ -37,6 +37,8 @@ class Comparison:
 
 def counterpart(term: int, one: WordMap, other: WordMap) -> int | None:
     """The same word or character on the other map."""
+    if one is other:
+        return term
     if term not in one.characters and one.settings.spelling != other.settings.spelling:
         return other.terms_by_key.get(other.key_of(one.names[term]))
     return other.terms_by_key.get(one.keys[term])

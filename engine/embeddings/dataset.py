@@ -27,7 +27,8 @@ class Dataset:
 
     def among(self, novels: list[Novel]) -> list[Novel]:
         if self.novels:
-            return [novel for novel in self._fitting(novels) if novel.id in self.novels]
+            selected = set(self.novels)
+            return [novel for novel in self._fitting(novels) if novel.id in selected]
         editions: dict[int, Novel] = {}
         for novel in self._fitting(novels):
             if novel.exclusion is None:

@@ -38,18 +38,8 @@ def write_vectors(word_map: WordMap, path: Path) -> None:
 
 
 def term_table(word_map: WordMap) -> Rows:
-    header = [
-        "name",
-        "class",
-        "count",
-        "rare",
-        "novels",
-        "names_proposed",
-        "tsne_x",
-        "tsne_y",
-        "pca_x",
-        "pca_y",
-    ]
+    header = ["name", "class", "count", "rare", "novels", "names_proposed"]
+    header += ["tsne_x", "tsne_y", "pca_x", "pca_y"]
     return [header] + [
         [
             word_map.names[term],

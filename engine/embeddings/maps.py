@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import count, groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from engine.embeddings.corpus import build_corpus
 from engine.embeddings.dataset import Dataset
 from engine.embeddings.exports import Rows, write_vectors
 from engine.embeddings.model import Place, WordMap
-from engine.embeddings.settings import MapSettings
+from engine.embeddings.settings import ARCHITECTURES, MapSettings
 from engine.embeddings.silhouette import GridRow, Study, grid, score_model
 from engine.embeddings.stability import SeedRun, Stability, train_seed
 from engine.embeddings.training import make_map
@@ -38,8 +38,9 @@ if TYPE_CHECKING:
     from engine.library.novel import Novel
 
 MAPS, SEEDS, STUDIES = "word-map", "word-map-seed", "silhouette-study"
-TOPICS = (f"models:{MAPS}", f"models:{SEEDS}", *cast.TOPICS)
-_ALL, _STUDY_SETTINGS = Dataset(), MapSettings()
+STORED = (f"models:{MAPS}", f"models:{SEEDS}")
+TOPICS = (*STORED, *cast.TOPICS)
+_ALL, _DEFAULTS = Dataset(), MapSettings()
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Maps(Topic):
     def train(
         self,
         dataset: Dataset = _ALL,
-        settings: MapSettings = _STUDY_SETTINGS,
+        settings: MapSettings = _DEFAULTS,
         name: str = "",
         progress: Progress = quietly,
     ) -> int:
@@ -87,8 +88,8 @@ class Maps(Topic):
             word_map = make_map(
                 self._sources(novels, settings, progress), novels[0].language, settings, progress
             )
-            info = {"dataset": asdict(dataset), "settings": asdict(settings), "inputs": inputs}
-            name = self._unused(name.strip() or f"{dataset.name(novels)}, {settings.short_name}")
+            info = {"dataset": asdict(dataset), "settings": asdict(word_map.settings), "inputs": inputs}
+            name = self._unused(name.strip() or _name(dataset.name(novels), settings))
             return self.store.models.add(MAPS, name, info, word_map.to_arrays())
 
     def rename(self, saved: int, name: str) -> None:
@@ -161,18 +162,22 @@ class Maps(Topic):
         arrays = map(self.store.models.arrays, runs.values())
         return Stability(list(runs), [SeedRun(**each) for each in arrays]) if runs else None
 
-    def study(self, dataset: Dataset = _ALL, settings: MapSettings = _STUDY_SETTINGS) -> Study:
+    def study(self, dataset: Dataset = _ALL, settings: MapSettings = _DEFAULTS) -> Study:
         """The part of the silhouette study that has been run on the dataset."""
-        kind, owner, key = self._study_entry(dataset.among(self.project.novels.all()), settings)
-        rows, _ = self.store.cache.get(kind, owner, None) or ([], None)
-        return Study([GridRow(**row) for row in rows], self.store.cache.keys(kind).get(owner, key) != key)
+        novels = dataset.among(self.project.novels.all())
+        owner = _study_owner(novels, settings)
+        if not (stored := self.store.cache.get(STUDIES, owner, None)):
+            return Study([])
+        is_current = self.store.cache.keys(STUDIES).get(owner) == self._study_key(novels)
+        return Study([GridRow(**row) for row in stored[0]], not is_current)
 
     def run_study(
-        self, dataset: Dataset = _ALL, settings: MapSettings = _STUDY_SETTINGS, progress: Progress = quietly
+        self, dataset: Dataset = _ALL, settings: MapSettings = _DEFAULTS, progress: Progress = quietly
     ) -> Study:
         """Train those of the grid's 24 models that are missing. Only scores are stored, each at once."""
         novels = self._prepared(dataset, progress)
-        entry, so_far = self._study_entry(novels, settings), self.study(dataset, settings)
+        entry = STUDIES, _study_owner(novels, settings), self._study_key(novels)
+        so_far = self.study(dataset, settings)
         rows = [] if so_far.out_of_date else so_far.rows
         before = {(row.short_name, row.min_count) for row in rows}
         missing = [model for model in grid(settings) if (model.short_name, model.min_count) not in before]
@@ -201,12 +206,12 @@ class Maps(Topic):
         sources = []
         for done, novel in enumerate(novels):
             progress(done, len(novels), "Gathering the novels")
-            sources.append(source_of(self.project, novel, settings))
+            sources.append(source_of(self.project, novel.id, settings))
         return sources
 
     def _inputs(self, novels: list[Novel]) -> dict[str, str]:
         return {
-            "the choice of novels": key_of(sorted(novel.id for novel in novels)),
+            "the choice of novels": _choice_key(novels),
             "the story bounds": key_of({novel.id: novel.story_key for novel in novels}),
             "the novels' details": key_of(
                 {novel.id: [novel.title, novel.author, novel.language] for novel in novels}
@@ -214,11 +219,10 @@ class Maps(Topic):
             "the characters": key_of({novel.id: self.project.cast.revision(novel.id) for novel in novels}),
         }
 
-    def _study_entry(self, novels: list[Novel], settings: MapSettings) -> tuple[str, str, str]:
-        inputs: dict[str, Any] = self._inputs(novels)
-        inputs["the novels' details"] = sorted({novel.language for novel in novels})
-        common = replace(grid(settings)[0], repeatable=True, perplexity=_STUDY_SETTINGS.perplexity)
-        return STUDIES, key_of(inputs["the choice of novels"], asdict(common)), key_of(inputs)
+    def _study_key(self, novels: list[Novel]) -> str:
+        """Titles and authors do not change a silhouette."""
+        languages = sorted({novel.language for novel in novels})
+        return key_of(self._inputs(novels) | {"the novels' details": languages})
 
     def _seed_runs(self, saved: int) -> dict[int, int]:
         return {run.info["seed"]: run.id for run in self.store.models.all(SEEDS) if run.info["map"] == saved}
@@ -227,6 +231,22 @@ class Maps(Topic):
         taken, stem = {found.name for found in self.all()}, re.sub(r" \(\d{1,2}\)$", "", name)
         names = (f"{stem} ({number})" if number > 1 else name for number in count(1))
         return next(each for each in names if each not in taken)
+
+
+def _name(novels: str, settings: MapSettings) -> str:
+    """`Austen`, or `Austen, window 2` for a model other than the usual one."""
+    architecture = ARCHITECTURES[settings.architecture] * (settings.architecture != _DEFAULTS.architecture)
+    window = f"window {settings.window}" * (settings.window != _DEFAULTS.window)
+    return ", ".join(filter(None, [novels, architecture, window]))
+
+
+def _choice_key(novels: list[Novel]) -> str:
+    return key_of(sorted(novel.id for novel in novels))
+
+
+def _study_owner(novels: list[Novel], settings: MapSettings) -> str:
+    common = replace(grid(settings)[0], repeatable=True, perplexity=_DEFAULTS.perplexity)
+    return key_of(_choice_key(novels), asdict(common))
 
 
 @contextmanager

@@ -1,18 +1,17 @@
 """A trained word map. Words and characters are its *terms*, numbered from the most frequent down."""
 
 import json
-import math
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.embeddings.corpus import word_key
-from engine.embeddings.settings import SPELLINGS, MapSettings
+from engine.embeddings.settings import AUTOMATIC, SPELLINGS, MapSettings
 from engine.embeddings.sources import MapCharacter, MapNovel
 from engine.embeddings.vectors import Vectors, unit_length
 from engine.errors import Problem
@@ -22,8 +21,7 @@ from engine.wording import counted
 RARE_WORD = 20
 RARE_CHARACTER = 50
 # The mean cosine between all terms.
-_ALIKE = 0.8
-_ENOUGH_TOKENS, _MOST_ADVISED_EPOCHS = 7_500_000, 40
+_ALIKE = 0.85
 
 
 @dataclass(frozen=True)
@@ -65,9 +63,20 @@ class WordMap:
     def __len__(self) -> int:
         return len(self.keys)
 
+    def prepare(self) -> None:
+        """Work out now what is otherwise worked out on first use."""
+        for name, member in vars(WordMap).items():
+            if isinstance(member, cached_property):
+                getattr(self, name)
+
     @cached_property
     def units(self) -> Vectors:
         return unit_length(self.vectors)
+
+    @property
+    def unreviewed(self) -> list[MapNovel]:
+        """The novels whose characters rest on proposed names."""
+        return [novel for novel in self.novels if novel.proposed]
 
     @cached_property
     def terms_by_key(self) -> dict[str, int]:
@@ -89,8 +98,7 @@ class WordMap:
 
     @property
     def advised_epochs(self) -> int:
-        """Enough to read as many words as five epochs do on a dozen novels, within reason."""
-        return min(math.ceil(_ENOUGH_TOKENS / self.tokens), _MOST_ADVISED_EPOCHS)
+        return replace(self.settings, epochs=AUTOMATIC).suited_to(self.tokens).epochs
 
     @cached_property
     def labels(self) -> list[str]:
@@ -105,6 +113,12 @@ class WordMap:
     @cached_property
     def authors(self) -> list[str]:
         return authors_of(self.novels)
+
+    @cached_property
+    def _cosines(self) -> Callable[[int], Vectors]:
+        """Of a term with all. The last are kept, since a selection asks for several lists of neighbours."""
+        units = self.units
+        return lru_cache(1)(lambda term: units @ units[term])
 
     @cached_property
     def _novels_by_id(self) -> dict[int, MapNovel]:
@@ -143,7 +157,8 @@ class WordMap:
             for term, name in enumerate(self._folded_names)
             if wanted in name
         }
-        ranks |= {term: 0 for term in self.characters if self.full_name(term).casefold() == wanted}
+        if wanted.endswith(")"):
+            ranks |= {term: 0 for term in self.characters if self.full_name(term).casefold() == wanted}
         if key in self.terms_by_key:
             ranks[self.terms_by_key[key]] = 0
         return sorted(ranks, key=lambda term: (ranks[term], term))[:limit]
@@ -163,7 +178,7 @@ class WordMap:
     def neighbours(self, term: int | str, count: int = 10, characters: bool = False) -> list[Neighbour]:
         """The nearest words, or the nearest characters, by cosine in the full space."""
         term = self.term(term) if isinstance(term, str) else term
-        cosines = self.units @ self.units[term]
+        cosines = self._cosines(term)
         others = np.flatnonzero((self.is_character == characters) & (np.arange(len(self)) != term))
         best = others[np.argsort(-cosines[others])[:count]].tolist()
         return [Neighbour(other, self.full_name(other), float(cosines[other])) for other in best]
@@ -175,16 +190,23 @@ class WordMap:
         return [Place(self.novels[novel], start, end) for novel, start, end in rows.tolist()]
 
     @property
+    def contents(self) -> str:
+        words, characters = len(self) - len(self.characters), len(self.characters)
+        return (
+            f"{counted(words, 'word')} and {counted(characters, 'character')} "
+            f"from {counted(len(self.novels), 'novel')}"
+        )
+
+    @property
     def description(self) -> str:
         """What a reader needs to cite the map."""
-        settings, words = self.settings, len(self) - len(self.characters)
+        settings = self.settings
         parts = [
-            f"{counted(words, 'word')} and {counted(len(self.characters), 'character')} "
-            f"from {counted(len(self.novels), 'novel')}",
-            f"{settings.short_name}, minimum count {settings.min_count}",
+            self.contents,
+            f"{settings.short_name}, minimum count {settings.min_count}, {counted(settings.epochs, 'epoch')}",
             *(
                 f"{name.replace('_', ' ')} {getattr(settings, name)}"
-                for name in ("dimensions", "epochs", "negative", "sample", "learning_rate", "perplexity")
+                for name in ("dimensions", "negative", "sample", "learning_rate", "perplexity")
                 if getattr(settings, name) != getattr(MapSettings, name)
             ),
             f"seed {settings.seed}" + (", repeatable" if settings.repeatable else ""),
@@ -204,7 +226,7 @@ class WordMap:
             "language": self.language,
             "novels": len(self.novels),
             "tokens": self.tokens,
-            "proposed_casts": [novel.title for novel in self.novels if novel.proposed],
+            "proposed_casts": [novel.title for novel in self.unreviewed],
             "settings": asdict(self.settings),
         }
 

@@ -1,6 +1,7 @@
-"""How a word map is trained. The defaults are those of Grayson and colleagues' Novel2Vec study."""
+"""How a word map is trained. But for the epochs, the defaults are those of the Novel2Vec study."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 from engine.errors import Problem
 
@@ -11,11 +12,15 @@ SPELLINGS = {
     "written": "Spellings as written",
     "lemmas": "Dictionary forms",
 }
+AUTOMATIC, STUDY_EPOCHS, _MOST_AUTOMATIC_EPOCHS = 0, 5, 40
+# With less text, five epochs leave nearly all vectors pointing the same way.
+_ENOUGH_TOKENS = 500_000
+MOST_SEEDS = 50  # to check a map with
 LIMITS = {
     "window": (1, 50),
     "min_count": (1, 100_000),
     "dimensions": (2, 1000),
-    "epochs": (1, 200),
+    "epochs": (AUTOMATIC, 200),
     "negative": (1, 50),
     "sample": (0, 0.5),
     "learning_rate": (0.001, 0.2),
@@ -30,7 +35,7 @@ class MapSettings:
     window: int = 5
     min_count: int = 5
     dimensions: int = 300
-    epochs: int = 5
+    epochs: int = AUTOMATIC
     negative: int = 5
     sample: float = 0.001
     learning_rate: float = 0.025
@@ -51,6 +56,11 @@ class MapSettings:
         for name, (low, high) in LIMITS.items():
             if not low <= getattr(self, name) <= high:
                 raise Problem(f"Choose a value between {low:,} and {high:,} for “{name.replace('_', ' ')}”.")
+
+    def suited_to(self, tokens: int) -> "MapSettings":
+        """With automatic epochs settled. Little text needs more, but too many learn it by heart."""
+        enough = round(STUDY_EPOCHS * math.sqrt(max(_ENOUGH_TOKENS / tokens, 1)))
+        return replace(self, epochs=self.epochs or min(enough, _MOST_AUTOMATIC_EPOCHS))
 
     @property
     def short_name(self) -> str:

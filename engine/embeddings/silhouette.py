@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.embeddings.classes import clusters
-from engine.embeddings.settings import ARCHITECTURES, PRESETS, MapSettings
+from engine.embeddings.settings import ARCHITECTURES, PRESETS, STUDY_EPOCHS, MapSettings
 from engine.embeddings.vectors import FEWEST_WORDS, Sentences, Vectors, train_vectors, unit_length
 
 MIN_COUNTS = (1, 3, 5, 10, 50, 100)
 DISTANCES = {"cosine": "Cosine", "euclidean": "Euclidean"}
+MODELS = len(PRESETS) * len(MIN_COUNTS)
 _EUCLIDEAN_SAMPLE = 4000
 
 
@@ -38,7 +39,7 @@ class Study:
 
     @property
     def complete(self) -> bool:
-        return len(self.rows) == len(PRESETS) * len(MIN_COUNTS)
+        return len(self.rows) == MODELS
 
     def curve(self, model: str, distance: str = "cosine") -> dict[int, float]:
         """The silhouette by minimum count, for a model such as "SG-5"."""
@@ -57,6 +58,7 @@ class Study:
 
 def grid(settings: MapSettings) -> list[MapSettings]:
     """The study's 24 models, slowest first so that the cores finish together."""
+    settings = replace(settings, epochs=settings.epochs or STUDY_EPOCHS)
     return [
         replace(settings, architecture=preset.architecture, window=preset.window, min_count=min_count)
         for preset in PRESETS.values()

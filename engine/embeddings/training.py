@@ -27,6 +27,7 @@ def make_map(
         trainer.load("gensim.models", "openTSNE")
         corpus = reader.run(build_corpus, sources, code, settings.spelling)
         size = require_words(corpus, settings.min_count)
+        settings = settings.suited_to(len(corpus.terms))
         vectors = trainer.run(train_vectors, Sentences.of(corpus), settings, cores())
         tagging = reader.start(word_classes, corpus, size)
         pca, tsne = trainer.run(layouts, vectors, settings.perplexity, cores())

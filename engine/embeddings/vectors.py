@@ -73,6 +73,7 @@ def train_vectors(
     """A vector for each term that reaches the minimum count. gensim hangs if `progress` raises."""
     from gensim.models import Word2Vec
 
+    settings = settings.suited_to(len(sentences.terms))
     counts = sentences.counts[sentences.counts >= settings.min_count].tolist()
     keys = [str(term) for term in range(len(counts))]
     model = Word2Vec(

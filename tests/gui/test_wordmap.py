@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QInputDialog, QToolTip
 
+from gui.pages.wordmap.page import DIFFERENCES, GROUPS, MAP, SIMILARITY, STUDY
 from tests.word_maps import FARM, SEA, mapped_copy
 
 LEFT = Qt.MouseButton.LeftButton
@@ -16,6 +17,7 @@ LEFT = Qt.MouseButton.LeftButton
 def page(open_window, tmp_path_factory, qtbot):
     page = open_window(mapped_copy(tmp_path_factory), "Word map").workspace.page("Word map")
     pick(page.chosen, 1)
+    finish_jobs(qtbot, page)
     qtbot.wait(20)
     return page
 
@@ -34,7 +36,7 @@ def trigger(page, text):
 
 
 def pixel_of(canvas, term):
-    return canvas.mapFromScene(canvas.view.mapViewToScene(QPointF(*canvas.points[term].tolist())))
+    return canvas.mapFromScene(canvas.view.mapViewToScene(QPointF(*canvas.scenery.points[term].tolist())))
 
 
 def names(page, terms):
@@ -42,7 +44,7 @@ def names(page, terms):
 
 
 def test_search_lists_neighbours_and_a_passage_opens_the_reader(page, qtbot):
-    explorer, inspector = page.explorer, page.explorer.inspector
+    explorer, inspector = page.view(MAP), page.view(MAP).inspector
     qtbot.keyClicks(explorer.search, "SHIP")
     qtbot.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Return)
     assert inspector.title.text() == "ship"
@@ -61,15 +63,15 @@ def test_search_lists_neighbours_and_a_passage_opens_the_reader(page, qtbot):
 
 
 def test_hover_click_and_lasso(page, qtbot):
-    canvas, word_map = page.explorer.canvases[0], page.maps[0].map
+    canvas, word_map = page.view(MAP).canvases[0], page.maps[0].map
     canvas.grab()
     term, box = canvas.labels.placed[0]
     qtbot.mouseMove(canvas.viewport(), box.center().toPoint())
     qtbot.waitUntil(lambda: f"{word_map.counts[term]} times" in QToolTip.text())
     qtbot.mouseClick(canvas.viewport(), LEFT, pos=box.center().toPoint())
-    assert page.explorer.terms == [term]
+    assert page.view(MAP).terms == [term]
 
-    qtbot.mouseClick(page.explorer.lasso, LEFT)
+    qtbot.mouseClick(page.view(MAP).lasso, LEFT)
     width, height = canvas.width(), canvas.height()
     corners = [QPoint(1, 1), QPoint(width // 2, 1), QPoint(width // 2, height - 1), QPoint(1, height - 1)]
     qtbot.mousePress(canvas.viewport(), LEFT, pos=corners[0])
@@ -79,13 +81,13 @@ def test_hover_click_and_lasso(page, qtbot):
     qtbot.mouseRelease(canvas.viewport(), LEFT, pos=corners[-1])
     expected = [term for term in range(len(word_map)) if pixel_of(canvas, term).x() < width // 2]
     assert 1 < len(expected) < len(word_map)
-    assert page.explorer.inspector.lassoed.rows == expected
+    assert page.view(MAP).inspector.lassoed.rows == expected
 
 
 def test_labels_never_touch_at_any_zoom(page):
-    canvas = page.explorer.canvases[0]
+    canvas = page.view(MAP).canvases[0]
     for zoom in (1, 8, 0.05):
-        canvas.view.scaleBy((zoom, zoom), QPointF(*canvas.points[0].tolist()))
+        canvas.view.scaleBy((zoom, zoom), QPointF(*canvas.scenery.points[0].tolist()))
         canvas.grab()
         boxes = [box for _, box in canvas.labels.placed]
         assert boxes
@@ -93,52 +95,69 @@ def test_labels_never_touch_at_any_zoom(page):
 
 
 def test_the_legend_filters_and_characters_can_be_shown_alone(page):
-    explorer, canvas = page.explorer, page.explorer.canvases[0]
+    explorer, canvas = page.view(MAP), page.view(MAP).canvases[0]
     pick(explorer.colouring, "author")
     (hale,) = explorer.legend.findItems("Hale, Ben", Qt.MatchFlag.MatchExactly)
-    explorer.legend.itemDoubleClicked.emit(hale)
-    assert names(page, canvas.shown) == {*FARM, "Wenna", "Jory", "Perran", "Morwen", "Denzil", "Kerensa Day"}
+    explorer.legend.itemActivated.emit(hale)
+    assert names(page, canvas.scenery.shown) == {
+        *FARM,
+        "Wenna",
+        "Jory",
+        "Perran",
+        "Morwen",
+        "Denzil",
+        "Kerensa Day",
+    }
     pick(explorer.colouring, "protagonist")
     explorer.legend.findItems("Other characters", Qt.MatchFlag.MatchExactly)[0].setCheckState(
         Qt.CheckState.Unchecked
     )
     explorer.characters_only.setChecked(True)
-    assert names(page, canvas.shown) == {"Tam Vey", "Wenna", "Morwen"}
+    assert names(page, canvas.scenery.shown) == {"Tam Vey", "Wenna", "Morwen"}
     pick(explorer.projection, "pca")
-    assert np.array_equal(canvas.points, page.maps[0].map.pca)
+    assert np.array_equal(canvas.scenery.points, page.maps[0].map.pca)
 
 
 def test_two_maps_share_a_selection_and_list_their_differences(page, qtbot):
+    assert page.show_view(DIFFERENCES).empty.isVisible()
     pick(page.other, 2)
+    finish_jobs(qtbot, page)
     left, right = (each.map for each in page.maps)
-    page.explorer.go_to(1, right.term("Orla"))
-    assert page.explorer.canvases[0].selected == [left.term("Orla")]
-    assert "of the 10 nearest words" in page.explorer.inspector.overlap.text()
-    page.explorer.go_to(0, left.term("cow"))
-    assert page.explorer.canvases[1].selected == []
-    assert "not on the right" in page.explorer.inspector.facts.text()
+    page.view(MAP).go_to(1, right.term("Orla"))
+    assert page.view(MAP).canvases[0].scenery.selected == [left.term("Orla")]
+    assert "of the 10 nearest words" in page.view(MAP).inspector.overlap.text()
+    page.view(MAP).go_to(0, left.term("cow"))
+    assert page.view(MAP).canvases[1].scenery.selected == []
+    assert "not on the right" in page.view(MAP).inspector.facts.text()
 
-    page.tabs.setCurrentWidget(page.differences)
+    table = page.view(DIFFERENCES).table
+    table.opened.emit(shift := table.rows[0])
+    assert page.view(MAP).isVisible()
+    assert page.view(MAP).canvases[1].scenery.selected == [shift.terms[1]]
+
+
+def test_each_grouping_has_an_answer_or_says_what_it_needs(page, qtbot):
+    answers = page.show_view(GROUPS).answers
     finish_jobs(qtbot, page)
-    shift = page.differences.table.rows[0]
-    page.differences.table.opened.emit(shift)
-    assert page.explorer.isVisible()
-    assert page.explorer.canvases[1].selected == [shift.terms[1]]
+    assert [by for by, answer in answers.items() if "p = " in answer.figures.text()] == [
+        "author",
+        "novel",
+        "role",
+    ]
+    assert "Give more characters a gender" in answers["gender"].figures.text()
 
 
-def test_similar_characters(page, qtbot):
-    page.tabs.setCurrentWidget(page.characters)
-    finish_jobs(qtbot, page)
-    assert [test.by for test in page.characters.tests.rows] == ["author", "novel", "role"]
-    pick(page.characters.which, "protagonists")
-    model = page.characters.cosines.model()
+def test_similar_characters(page):
+    view = page.show_view(SIMILARITY)
+    pick(view.which, "protagonists")
+    model = view.cosines.model()
     assert model.rowCount() == 4
     assert "±" in model.index(0, 1).data()
 
 
 def test_pictures_and_tables_are_saved_with_text_as_text(page, qtbot, choose_file, tmp_path):
-    pick(page.explorer.colouring, "novel")
-    page.explorer.go_to(0, page.maps[0].map.term("Orla"))
+    pick(page.view(MAP).colouring, "novel")
+    page.view(MAP).go_to(0, page.maps[0].map.term("Orla"))
     for name, entry in [("map.svg", "Picture ("), ("map.png", "Picture ("), ("words.csv", "Words and")]:
         choose_file(tmp_path / name)
         trigger(page, entry)
@@ -149,23 +168,42 @@ def test_pictures_and_tables_are_saved_with_text_as_text(page, qtbot, choose_fil
     assert ",'=SUM(A1)," in (tmp_path / "words.csv").read_text("utf-8-sig")
 
 
-def test_out_of_date_rename_and_delete(page, messages, monkeypatch):
-    assert "out of date" not in page.notice.text()
+def test_out_of_date_rename_and_delete(page, qtbot, messages, monkeypatch):
+    assert not page.notice.isVisible()
     page.session.perform(lambda: page.project.novels.move_story(1, end=500))
+    finish_jobs(qtbot, page)
     assert "the story bounds changed" in page.notice.text()
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("<i>Mine</i>", True))
     trigger(page, "Rename")
     assert page.chosen.currentText() == "<i>Mine</i>"
-    page.explorer.go_to(0, page.maps[0].map.term("cow"))
+    page.view(MAP).go_to(0, page.maps[0].map.term("cow"))
     messages.answers = ["Delete", "Delete"]
     trigger(page, "Delete")
-    assert page.chosen.currentText() == "Marsh, SG-2"
+    finish_jobs(qtbot, page)
+    assert page.maps[0].saved.name == page.chosen.currentText() == "Marsh, window 2"
     trigger(page, "Delete")
+    finish_jobs(qtbot, page)
     assert page.empty.isVisible()
 
 
+def test_the_header_is_plain_and_the_settings_can_be_looked_up(page, messages):
+    assert page.contents.whole == "34 words and 12 characters from 4 novels"
+    trigger(page, "How it was made")
+    assert "SG-5, minimum count 5, 12 epochs" in messages.pop()
+
+
+def test_find_works_from_any_tab_and_every_tab_fits_a_small_window(page, qtbot):
+    for title in (SIMILARITY, GROUPS, DIFFERENCES, STUDY):
+        page.show_view(title)
+    needed = page.window().minimumSizeHint()
+    assert needed.width() <= 960
+    assert needed.height() <= 540
+    qtbot.keyClick(page.tabs, Qt.Key.Key_F, Qt.KeyboardModifier.ControlModifier)
+    assert page.view(MAP).search.hasFocus()
+
+
 def test_a_map_is_trained_from_the_dialog_while_labelling_goes_on(page, qtbot, messages):
-    page.new_map()
+    page.manager.new_map()
     dialog = QApplication.activeModalWidget()
     pick(dialog.dataset.novels, "period")
     dialog.dataset.first_year.setValue(1900)
@@ -177,15 +215,16 @@ def test_a_map_is_trained_from_the_dialog_while_labelling_goes_on(page, qtbot, m
     assert page.session.jobs
     assert page.session.perform(lambda: page.project.labels.set(1, "happy"))
     finish_jobs(qtbot, page)
-    assert page.chosen.currentText() == "Hale 1850–1890, CBOW-2"
+    assert page.chosen.currentText() == "Hale 1850–1890, CBOW, window 2"
     assert page.maps[0].map.authors == ["Hale, Ben"]
 
 
 def test_the_study_runs_from_one_button(page, qtbot):
-    page.tabs.setCurrentWidget(page.study)
-    pick(page.study.dataset.novels, "author:Hale, Ben")
-    page.study.run.click()
-    assert not page.study.run.isEnabled()
+    study = page.show_view(STUDY)
+    assert study.empty.isVisible()
+    pick(study.dataset.novels, "author:Hale, Ben")
+    study.run.click()
+    assert not study.run.isEnabled()
     finish_jobs(qtbot, page)
-    assert [len(curve.xData) for curve in page.study.plot.listDataItems()] == [6] * 4
-    assert page.study.sensitivity.text().startswith("Window sensitivity: CBOW")
+    assert [len(curve.xData) for curve in study.plot.listDataItems()] == [6] * 4
+    assert study.sensitivity.text().startswith("Window sensitivity: CBOW")

@@ -1,37 +1,26 @@
 """One map's points: drag to move, scroll to zoom, click to select, Shift-drag for a lasso."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pyqtgraph
 from numpy.typing import NDArray
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QBrush, QKeyEvent, QMouseEvent, QPolygonF
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
-from scipy.spatial import KDTree
 
-from engine.embeddings.model import WordMap
+from engine.embeddings.vectors import Vectors
 from engine.wording import counted
 from gui import theme
-from gui.pages.wordmap.colouring import Group
 from gui.pages.wordmap.labels import Labels
-from gui.plots import Plot
-from gui.session import Session
+from gui.pages.wordmap.scenery import Layer, Scenery
 from gui.widgets import tooltip
 
 _REACH = 8  # pixels between the pointer and a point that it hits
 _STEPS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 _ZOOMS = {Qt.Key.Key_Plus: 0.75, Qt.Key.Key_Equal: 0.75, Qt.Key.Key_Minus: 1 / 0.75}
-
-
-@dataclass(frozen=True, eq=False)
-class Scenery:
-    word_map: WordMap
-    layout: str  # "tsne" or "pca"
-    groups: list[Group]
-    members: NDArray[np.intp]
-    shown: NDArray[np.bool_]
 
 
 class _View(pyqtgraph.ViewBox):
@@ -42,6 +31,7 @@ class _View(pyqtgraph.ViewBox):
 
     def __init__(self) -> None:
         super().__init__(lockAspect=True, enableMenu=False)
+        self.disableAutoRange()
         self.always_lasso = False
         self._corners: list[QPointF] = []
 
@@ -62,137 +52,100 @@ class _View(pyqtgraph.ViewBox):
             self._corners = []
 
 
-class Canvas(Plot):
-    picked = Signal(list)  # terms
+class _Dots(pyqtgraph.ScatterPlotItem):
+    def show_layer(self, layer: Layer) -> None:
+        """pyqtgraph styles point by point, in Python. So it gets one of each look, and those are copied."""
+        pens = [look.pen() for look in layer.looks]
+        for pen in pens:
+            pen.setCosmetic(True)
+        self.setData(
+            pos=np.zeros((len(layer.looks), 2)),
+            symbol=[look.shape for look in layer.looks],
+            size=[look.size for look in layer.looks],
+            brush=[look.brush() for look in layer.looks],
+            pen=pens,
+        )
+        self.data: NDArray[Any] = self.data[layer.kinds]
+        self.data["x"], self.data["y"] = layer.points.T
 
-    def __init__(self, session: Session) -> None:
-        self.view = _View()
-        super().__init__(session, "Word map", viewBox=self.view)
-        self.hideAxis("left")
-        self.hideAxis("bottom")
-        self.getPlotItem().setContentsMargins(0, 0, 0, 0)
-        self.setMouseEnabled(True, True)
+
+class _Names(pyqtgraph.GraphicsObject):
+    labels: Labels | None = None
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def viewTransformChanged(self) -> None:
+        self.prepareGeometryChange()
+        super().viewTransformChanged()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if self.labels:
+            to_pixels = painter.transform()
+            painter.resetTransform()
+            self.labels.paint(painter, to_pixels, to_pixels.mapRect(self.boundingRect()))
+
+
+class Canvas(pyqtgraph.GraphicsView):
+    """Give it a scenery with `draw` before it is shown."""
+
+    picked = Signal(list)  # terms
+    scenery: Scenery
+    labels: Labels
+
+    def __init__(self) -> None:
         colours = theme.colours()
-        self.word_map: WordMap | None = None
-        self.scenery: Scenery | None = None
-        self.points = np.zeros((0, 2), np.float32)
-        self.shown = np.zeros(0, np.intp)
-        self.selected: list[int] = []
-        self.related: list[int] = []
-        self._words, self._characters, self._rings = (pyqtgraph.ScatterPlotItem() for _ in range(3))
-        self._lasso = pyqtgraph.PlotCurveItem(pen=pyqtgraph.mkPen(colours.accent, width=2))
-        self.labels = Labels(self.font())
-        for item in (self._words, self._characters, self._rings, self.labels, self._lasso):
+        super().__init__(background=colours.paper)
+        self.view = _View()
+        self.setCentralItem(self.view)
+        self._words, self._characters, self._rings, self._names = _Dots(), _Dots(), _Dots(), _Names()
+        self._lasso = pyqtgraph.PlotCurveItem(pen=pyqtgraph.mkPen(colours.accent, width=2), antialias=True)
+        for item in (self._words, self._characters, self._rings, self._names, self._lasso):
             item.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
             self.view.addItem(item, ignoreBounds=True)
-        self.view.disableAutoRange()
         self.view.clicked.connect(self._click)
         self.view.lasso_moved.connect(self._draw_lasso)
 
     def draw(self, scenery: Scenery) -> None:
-        word_map, points = scenery.word_map, getattr(scenery.word_map, scenery.layout)
-        moved = points is not self.points
-        if word_map is not self.word_map:
-            self.selected, self.related = [], []
-        self.scenery, self.word_map = scenery, word_map
-        self.points, self.shown = points, np.flatnonzero(scenery.shown)
-        self._tree = KDTree(points[self.shown])
-        self.labels.set_points(word_map.labels, points, word_map.is_character)
-        self._draw_words(scenery)
-        self._draw_characters(scenery)
-        self.select(self.selected, self.related)
-        if moved:
-            self.fit()
-
-    def _draw_words(self, scenery: Scenery) -> None:
-        # Frequent words go on top of rare ones, and the background behind both.
-        words = np.flatnonzero(scenery.shown & ~scenery.word_map.is_character)[::-1]
-        behind = np.array([group.background for group in scenery.groups])
-        words = words[np.argsort(~behind[scenery.members[words]], kind="stable")]
-        brushes = [_brush(group, 0.25 if group.background else 0.75) for group in scenery.groups]
-        members = scenery.members[words].tolist()
-        self._words.setData(
-            pos=self.points[words],
-            brush=[brushes[at] for at in members],
-            symbol=[scenery.groups[at].shape for at in members],
-            size=float(np.clip(round(20 - 4 * np.log10(len(self.points))), 3, 8)),
-            pen=None,
-        )
-
-    def _draw_characters(self, scenery: Scenery) -> None:
-        """The larger, the more often named. The rarely named are pale and have no outline."""
-        word_map = scenery.word_map
-        cast = np.flatnonzero(scenery.shown & word_map.is_character)[::-1]
-        members, rare = scenery.members[cast].tolist(), word_map.is_rare[cast].tolist()
-        brushes = [[_brush(group, opacity) for group in scenery.groups] for opacity in (1, 0.5)]
-        pens = pyqtgraph.mkPen(theme.colours().ink), pyqtgraph.mkPen(None)
-        self._characters.setData(
-            pos=self.points[cast],
-            brush=[brushes[is_rare][at] for is_rare, at in zip(rare, members, strict=True)],
-            pen=[pens[is_rare] for is_rare in rare],
-            symbol=[scenery.groups[at].shape for at in members],
-            size=np.clip(np.round(5 + 3 * np.log10(word_map.counts[cast])), 8, 16),
-        )
+        self.scenery = scenery
+        self._words.show_layer(scenery.words())
+        self._characters.show_layer(scenery.characters())
 
     def select(self, terms: list[int], related: list[int]) -> None:
-        """Ring the terms. They, and those related to them, are labelled before all others."""
-        if self.word_map is None:
-            return
-        self.selected, self.related = terms, related
-        related = np.intersect1d(related, self.shown).astype(np.intp).tolist()
-        colours, alone = theme.colours(), len(terms) == 1
-        chosen = pyqtgraph.mkPen(colours.ink, width=3 if alone else 1)
-        self._rings.setData(
-            pos=self.points[related + terms],
-            pen=[pyqtgraph.mkPen(colours.ink, width=1.5)] * len(related) + [chosen] * len(terms),
-            size=[11] * len(related) + [20 if alone else 8] * len(terms),
-            brush=None,
-        )
-        # Nearly all characters are labelled before nearly all words.
-        weights = self.word_map.counts[self.shown] * np.where(self.word_map.is_character[self.shown], 300, 1)
-        rest = self.shown[np.argsort(-weights, kind="stable")]
-        first = np.array(terms + related, np.intp)
-        self.labels.set_order(
-            np.r_[first, rest[~np.isin(rest, first)]], set(terms + related) if alone else set()
-        )
+        """Ring the terms, and label the map anew."""
+        self.scenery = replace(self.scenery, selected=terms, related=related)
+        self._rings.show_layer(self.scenery.rings())
+        self.labels = self._names.labels = Labels(self.scenery, self.font())
+        self._names.update()
 
-    def fit(self, within: QRectF | None = None) -> None:
-        """Bring the points that are shown into view, or those of them within a rectangle."""
-        points = self.points[self.shown]
-        if within:
-            points = points[(abs(points - within.center().toTuple()) <= (within.size() / 2).toTuple()).all(1)]
-        if len(points):
-            low, high = points.min(0).astype(float), points.max(0).astype(float)
-            margin = 0.04 * float((high - low).max() or np.ptp(self.points)) or 1
-            (left, bottom), (right, top) = low - margin, high + margin
-            self.view.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+    def fit(self) -> None:
+        if bounds := self.scenery.bounds():
+            self.view.setRange(bounds, padding=0)
 
     def reveal(self, term: int) -> None:
-        point = QPointF(*self.points[term].tolist())
+        point = QPointF(*self.scenery.points[term].tolist())
         if not self.view.viewRect().contains(point):
             self.view.translateBy(point - self.view.viewRect().center())
 
     def term_at(self, place: QPointF) -> int | None:
         """The term whose label or point is there. Characters are larger, and on top."""
-        if self.word_map is None:
-            return None
-        reach = _REACH * self.view.viewPixelSize()[0]
-        near = self.shown[self._tree.query_ball_point((place.x(), place.y()), reach)]
-        distances = np.hypot(*(self.points[near] - (place.x(), place.y())).T)
-        pixel = self.mapFromScene(self.view.mapViewToScene(place))
+        shown, pixel = self.scenery.shown, self.mapFromScene(self.view.mapViewToScene(place))
+        distances = np.hypot(*(self.scenery.points[shown] - (place.x(), place.y())).T)
+        near = distances <= _REACH * self.view.viewPixelSize()[0]
+        weighed = distances[near] / np.where(self.scenery.word_map.is_character[shown[near]], 3, 1)
         labelled = (term for term, box in self.labels.placed if box.contains(pixel))
-        weighed = distances / np.where(self.word_map.is_character[near], 3, 1)
-        return next(labelled, int(near[weighed.argmin()]) if len(near) else None)
+        return next(labelled, int(shown[near][weighed.argmin()]) if near.any() else None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        if event.buttons() or self.word_map is None:
+        if event.buttons():
             return
         term = self.term_at(self.view.mapSceneToView(self.mapToScene(event.position().toPoint())))
         if term is None:
             QToolTip.hideText()
         else:
-            text = f"{self.word_map.full_name(term)}\n{counted(int(self.word_map.counts[term]), 'time')}"
+            word_map = self.scenery.word_map
+            text = f"{word_map.full_name(term)}\n{counted(int(word_map.counts[term]), 'time')}"
             QToolTip.showText(event.globalPosition().toPoint() + QPoint(4, 4), tooltip(text), self)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -205,19 +158,28 @@ class Canvas(Plot):
         else:
             event.ignore()
 
+    def drawForeground(self, painter: QPainter, _: QRectF) -> None:
+        colours = theme.colours()
+        painter.setPen(pyqtgraph.mkPen(colours.accent if self.hasFocus() else colours.line, width=2))
+        painter.drawRect(self.mapToScene(self.viewport().rect()).boundingRect())
+
     def _click(self, place: QPointF) -> None:
         term = self.term_at(place)
         self.picked.emit([] if term is None else [term])
 
     def _draw_lasso(self, corners: list[QPointF], finished: bool) -> None:
-        closed = [] if finished else [*corners, corners[0]]
-        self._lasso.setData([corner.x() for corner in closed], [corner.y() for corner in closed])
+        outline = np.array([corner.toTuple() for corner in [*corners, corners[0]]])
+        self._lasso.setData(*(outline[:0] if finished else outline).T)
         if finished:
-            outline = QPolygonF(corners)
-            points = zip(self.shown.tolist(), self.points[self.shown].tolist(), strict=True)
-            rule = Qt.FillRule.WindingFill
-            self.picked.emit([term for term, (x, y) in points if outline.containsPoint(QPointF(x, y), rule)])
+            shown = self.scenery.shown
+            self.picked.emit(shown[_inside(self.scenery.points[shown], outline)].tolist())
 
 
-def _brush(group: Group, opacity: float) -> QBrush:
-    return QBrush(theme.translucent(group.colour, opacity))
+def _inside(points: Vectors, outline: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Which points a closed outline winds around."""
+    (x, y), windings = np.ascontiguousarray(points.T), np.zeros(len(points), np.intp)
+    for (x0, y0), (x1, y1) in pairwise(outline.tolist()):
+        level = np.flatnonzero((y >= y0) != (y >= y1))
+        crossed = level[x[level] < x0 + (y[level] - y0) * (x1 - x0) / (y1 - y0)]
+        windings[crossed] += 1 if y1 > y0 else -1
+    return windings != 0

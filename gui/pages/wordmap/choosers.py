@@ -17,16 +17,17 @@ from gui.session import Session
 from gui.widgets import STRETCH, button, choice, column, fill, label, named, row, shrinkable, tooltip
 
 _ALL, _PERIOD, _SELECTION, _AUTHOR = "all", "period", "selection", "author:"
-_PRESET_NOTES = {
-    "SG-5": "words group by topic",
-    "SG-2": "words group by grammar",
-    "CBOW-5": "quicker, by topic",
-    "CBOW-2": "quickest, by grammar",
+_PRESETS = {
+    "SG-5": "Topic (skip-gram, window 5)",
+    "SG-2": "Grammar (skip-gram, window 2)",
+    "CBOW-5": "Topic, quicker (CBOW, window 5)",
+    "CBOW-2": "Grammar, quickest (CBOW, window 2)",
+    "": "Own settings",
 }
 _NUMBERS = {
     "window": ("Window", "How many words on either side count as a word's company."),
     "dimensions": ("Dimensions", "The length of each word's vector."),
-    "epochs": ("Epochs", "Passes over the novels. A few novels gain from more."),
+    "epochs": ("Epochs", "Passes over the novels. Automatic takes 5, and more for little text."),
     "negative": ("Negative samples", "Random words that each word is contrasted with."),
     "sample": ("Subsampling", "Words more frequent than this are thinned out."),
     "learning_rate": ("Learning rate", "The size of the first steps of training."),
@@ -36,6 +37,7 @@ _NUMBERS = {
 }
 # Below this, word2vec has too little text for most words to find their place.
 _FEW_WORDS = 300_000
+_MANY_WORDS = 10_000_000
 
 
 class DatasetChooser(QWidget):
@@ -54,7 +56,7 @@ class DatasetChooser(QWidget):
             year.valueChanged.connect(lambda: self._show())
         boxes = row(self.novels, self.first_year, self._to, self.last_year, self.language, grow=self.novels)
         self.setLayout(column(boxes, self.summary, spacing=4))
-        self.refresh()
+        self.setFocusProxy(self.novels)
 
     def refresh(self) -> None:
         novels = self._session.project.novels.included()
@@ -94,7 +96,8 @@ class DatasetChooser(QWidget):
             self.summary.setText(str(problem))
         else:
             words = sum(novel.words for novel in chosen)
-            warning = " That is little text, so expect noisy neighbours." if words < _FEW_WORDS else ""
+            warning = " That is little text, so many neighbours will be chance." * (words < _FEW_WORDS)
+            warning += " So much text takes long to train." * (words > _MANY_WORDS)
             self.summary.setText(f"{counted(len(chosen), 'novel')}, {counted(words, 'word')}.{warning}")
         self.changed.emit()
 
@@ -102,33 +105,32 @@ class DatasetChooser(QWidget):
 class NewMapDialog(Dialog):
     chosen = Signal(Dataset, MapSettings, str)
 
-    def __init__(self, parent: QWidget, session: Session, settings: MapSettings) -> None:
+    def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "New word map")
         self._session = session
-        self.dataset, self.name = DatasetChooser(session), QLineEdit(placeholderText="Optional")
-        presets = {name: f"{name}: {note}" for name, note in _PRESET_NOTES.items()}
-        self.preset = choice("Model", presets | {"": "Own settings"}, self._use_preset)
+        self.dataset, self.name = (
+            DatasetChooser(session),
+            named(QLineEdit(placeholderText="Optional"), "Name"),
+        )
+        self.dataset.refresh()
+        self.preset = choice("Group words by", _PRESETS, self._use_preset)
         self.architecture = choice("Architecture", {"sg": "Skip-gram (SG)", "cbow": "CBOW"})
         self.spelling = choice("Spelling", SPELLINGS)
         self.spelling.setToolTip("Folding counts Thür and Tür, or shew and show, as one word.")
-        self.numbers = {name: _number_box(name, getattr(settings, name)) for name in _NUMBERS}
+        self.numbers = {name: _number_box(name) for name in _NUMBERS}
+        self.numbers["epochs"].setSpecialValueText("Automatic")
         self.switches = {
             "link_figures": QCheckBox("One point for a figure who is linked across novels"),
             "pronouns": QCheckBox("Count marked pronouns (a narrator's “I”) as their character"),
             "repeatable": QCheckBox("Exactly repeatable (uses one core, so it takes longer)"),
         }
-        for name, switch in self.switches.items():
-            switch.setChecked(getattr(settings, name))
-        self.architecture.setCurrentIndex(self.architecture.findData(settings.architecture))
-        self.spelling.setCurrentIndex(self.spelling.findData(settings.spelling))
         self.architecture.currentIndexChanged.connect(self._name_preset)
         self.numbers["window"].valueChanged.connect(self._name_preset)
-        self._name_preset()
 
         form = QFormLayout()
         for caption, field in [
             ("Novels", self.dataset),
-            ("Model", self.preset),
+            ("Group words by", self.preset),
             ("Minimum count", self.numbers["min_count"]),
             ("Spelling", self.spelling),
             ("Name", self.name),
@@ -160,8 +162,9 @@ class NewMapDialog(Dialog):
         self.preset.setCurrentIndex(self.preset.findData(name if name in PRESETS else ""))
 
     def _show_more(self) -> None:
-        self._link.hide()
         self._more.show()
+        self.architecture.setFocus()
+        self._link.hide()
 
     def _confirm(self) -> bool:
         dataset = self.dataset.dataset()
@@ -171,10 +174,11 @@ class NewMapDialog(Dialog):
         return True
 
 
-def _number_box(name: str, value: float) -> QSpinBox | QDoubleSpinBox:
-    whole = isinstance(getattr(MapSettings, name), int)
-    box: Any = QSpinBox() if whole else QDoubleSpinBox(decimals=5, singleStep=0.001)
+def _number_box(name: str) -> QSpinBox | QDoubleSpinBox:
+    default, (caption, hint) = getattr(MapSettings, name), _NUMBERS[name]
+    box: Any = QSpinBox() if isinstance(default, int) else QDoubleSpinBox(decimals=5, singleStep=0.001)
     box.setRange(*LIMITS[name])
-    box.setValue(value)
-    box.setToolTip(tooltip(_NUMBERS[name][1]))
+    box.setValue(default)
+    box.setToolTip(tooltip(hint))
+    box.setAccessibleName(caption)
     return box

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,8 +43,8 @@ class Colouring:
 
 def colour(maps: list[WordMap], by: str) -> Colouring:
     """A group has the same look on all the maps."""
-    names = [_group_names(word_map, by, maps) for word_map in maps]
-    sizes = Counter(name for of_map in names for name in of_map)
+    names = _by_class(maps) if by == "class" else [_by_detail(word_map, by) for word_map in maps]
+    sizes = Counter(chain(*names))
     background = [name for name in (_OTHER, _SHARED, _WORDS) if name in sizes]
     ordered = [name for name, _ in sizes.most_common()] if by == "class" else sorted(sizes, key=str.casefold)
     palette = [each for each in theme.CATEGORIES if by != "class" or each != _CHARACTER_COLOUR]
@@ -62,11 +63,13 @@ def class_name(word_map: WordMap, tag: str) -> str:
     return f"{meaning.capitalize()} ({tag})" if meaning else tag
 
 
-def _group_names(word_map: WordMap, by: str, maps: list[WordMap]) -> list[str]:
-    if by == "class":
-        main = main_classes([tag for each in maps for tag in each.classes])
-        names = {tag: class_name(word_map, tag) for tag in main} | {CHARACTER: _CHARACTERS}
-        return [names.get(tag, _OTHER) for tag in word_map.classes]
+def _by_class(maps: list[WordMap]) -> list[list[str]]:
+    main = main_classes([*chain(*(each.classes for each in maps))])
+    names = [{tag: class_name(each, tag) for tag in main} | {CHARACTER: _CHARACTERS} for each in maps]
+    return [[known.get(tag, _OTHER) for tag in each.classes] for each, known in zip(maps, names, strict=True)]
+
+
+def _by_detail(word_map: WordMap, by: str) -> list[str]:
     if by in ("author", "novel"):
         titles = [novel.title for novel in word_map.novels]
         authors = [author or _UNKNOWN for author in word_map.authors]

@@ -1,71 +1,61 @@
 """The Differences tab: the words whose company differs most between two maps."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget
 
 from engine.embeddings import exports
 from engine.embeddings.comparison import Comparison, compare
 from engine.embeddings.model import WordMap
 from engine.errors import Problem
-from gui.pages.wordmap.shared import OpenMap
+from gui.pages.wordmap.opening import OpenMap
 from gui.saving import save_table
 from gui.session import Session
 from gui.table import Column, Table
-from gui.widgets import button, column, label, row
+from gui.widgets import EmptyState, button, column, label, panel, row
 
 _CHOOSE = (
-    "Choose a second map under “Compare with”: window 2 against window 5, one author against another, or "
-    "one period against another."
+    "Compare one author with another, one period with another, or a map by topic with one by grammar. This "
+    "lists the words whose use differs most."
 )
 
 
-class DifferencesTab(QWidget):
-    wanted = Signal(int)  # a term of the left map
-
-    def __init__(self, session: Session) -> None:
+class DifferencesTab(QStackedWidget):
+    def __init__(
+        self, session: Session, show_on_map: Callable[[int], object], offer_another: Callable[[], object]
+    ) -> None:
         super().__init__()
         self._session = session
-        self._maps: list[OpenMap] = []
-        self._compared: list[WordMap] = []
-        self.comparison: Comparison | None = None
         self.summary, self.table = label(wrap=True), Table("Words whose use differs", [])
-        self.table.opened.connect(lambda shift: self.wanted.emit(shift.terms[0]))
-        self._save = button("Save table…", self._save_table)
-        self.setLayout(
-            column(row(self.summary, self._save, spacing=20, grow=self.summary), self.table, grow=self.table)
-        )
-        self.setContentsMargins(0, 8, 0, 0)
+        self.table.opened.connect(lambda shift: show_on_map(shift.terms[0]))
+        tools = row(self.summary, button("Save table…", self._save_table), spacing=20, grow=self.summary)
+        self._results = panel(column(tools, self.table, grow=self.table))
+        self._comparing = EmptyState("", "Comparing…")
+        self.empty = EmptyState("", "", button("Choose a second map…", offer_another, "primary"))
+        for each in (self.empty, self._comparing, self._results):
+            self.addWidget(each)
 
     def show_maps(self, maps: list[OpenMap]) -> None:
         self._maps = maps
-        self._compare()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._compare()
-
-    def _compare(self) -> None:
-        maps = [each.map for each in self._maps]
-        if not self.isVisible() or maps == self._compared:
-            return
-        self._compared = maps
-        self._show(maps, _CHOOSE if len(maps) < 2 else "Comparing…")
-        if len(maps) == 2:
+        if len(maps) < 2:
+            self._show(maps, _CHOOSE)
+        else:
+            self.setCurrentWidget(self._comparing)
+            one, other = (each.map for each in maps)
             self._session.run(
-                "Comparing the maps", lambda *_: _outcome(*maps), lambda outcome: self._show(maps, outcome)
+                "Comparing the maps", lambda *_: _outcome(one, other), partial(self._show, maps), self
             )
 
-    def _show(self, maps: list[WordMap], outcome: Comparison | str) -> None:
-        if maps != self._compared:
+    def _show(self, maps: list[OpenMap], outcome: Comparison | str) -> None:
+        if maps is not self._maps:
             return
-        self.table.set_rows([])
-        self.comparison = None if isinstance(outcome, str) else outcome
-        self._save.setEnabled(self.comparison is not None)
         if isinstance(outcome, str):
-            self.summary.setText(outcome)
-            self.table.set_columns([])
+            self.empty.say("Nothing to compare yet", outcome)
+            self.setCurrentWidget(self.empty)
             return
+        self._comparison = outcome
+        self.setCurrentWidget(self._results)
         left, right = (each.saved.name for each in self._maps)
         self.summary.setText(
             f"The maps share {outcome.shared:,} words, of which {outcome.compared:,} are frequent in both. "
@@ -92,9 +82,8 @@ class DifferencesTab(QWidget):
         self.table.set_rows(outcome.shifts)
 
     def _save_table(self) -> None:
-        if comparison := self.comparison:
-            name = " against ".join(each.saved.name for each in self._maps)
-            save_table(self._session, name, lambda: exports.comparison_table(comparison))
+        name = " against ".join(each.saved.name for each in self._maps)
+        save_table(self._session, name, partial(exports.comparison_table, self._comparison))
 
 
 def _outcome(one: WordMap, other: WordMap) -> Comparison | str:

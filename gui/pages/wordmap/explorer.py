@@ -2,24 +2,26 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QStringListModel, Qt, QTimer
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QCompleter, QSizePolicy, QSplitter, QWidget
 
 from engine.embeddings.comparison import counterpart
 from engine.embeddings.stability import NEIGHBOURS
-from gui.pages.wordmap.canvas import Canvas, Scenery
+from gui.pages.wordmap.canvas import Canvas
 from gui.pages.wordmap.colouring import COLOURINGS, colour
 from gui.pages.wordmap.inspector import Inspector
 from gui.pages.wordmap.legend import Legend
-from gui.pages.wordmap.picture import picture_of
-from gui.pages.wordmap.shared import OpenMap
+from gui.pages.wordmap.opening import OpenMap
+from gui.pages.wordmap.picture import SIZE, paint_picture
+from gui.pages.wordmap.scenery import Scenery
+from gui.saving import PICTURES, painted, save_file
 from gui.session import Session
 from gui.widgets import STRETCH, action, button, choice, column, label, panel, row, search_box
 
-_LAYOUTS = {"tsne": "t-SNE", "pca": "PCA"}
+_LAYOUTS = {"tsne": "Clusters (t-SNE)", "pca": "Broad view (PCA)"}
 
 
 class Explorer(QWidget):
@@ -28,7 +30,7 @@ class Explorer(QWidget):
         self._session = session
         self.maps: list[OpenMap] = []
         self.side, self.terms = 0, list[int]()
-        self.canvases = [Canvas(session), Canvas(session)]
+        self.canvases = [Canvas(), Canvas()]
         self._titles = [label(role="heading"), label(role="heading")]
         self._halves = [
             panel(column(title, canvas, spacing=2, grow=canvas))
@@ -51,19 +53,19 @@ class Explorer(QWidget):
         self.search.textEdited.connect(self._suggest)
         self.search.returnPressed.connect(self._take_first)
         self.colouring = choice("Colour by", COLOURINGS, lambda _: self._recolour())
-        self.projection = choice("Layout", _LAYOUTS, lambda _: self._draw())
+        self.projection = choice("Layout", _LAYOUTS, lambda _: self._rearrange())
         self.characters_only = QCheckBox("Characters only")
-        self.characters_only.toggled.connect(self._narrow)
+        self.characters_only.toggled.connect(self._rearrange)
         self.lasso = button(
             "Lasso", self._use_lasso, "switch", "Draw around points to list them (or hold Shift)"
         )
         self.lasso.setCheckable(True)
         fit = button("Show all", self._fit, tip="Bring all points into view (Home)")
-        action(self, "Find on the map", self._find, QKeySequence.StandardKey.Find)
-        action(self, "Show the whole map", self._fit, "Home")
+        for canvas in self.canvases:
+            action(canvas, "Show the whole map", self._fit, "Home")
         action(self, "Clear the selection", lambda: self.select(0, []), "Esc")
 
-        looks = label("Colour"), self.colouring, self.projection, self.characters_only
+        looks = label("Colour by"), self.colouring, self.projection, self.characters_only
         tools = row(self.search, *looks, STRETCH, self.lasso, fit, grow=self.search)
         halves = row(*self._halves, spacing=6)
         self._board = row(halves, self.legend, spacing=6, grow=halves)
@@ -71,9 +73,8 @@ class Explorer(QWidget):
         splitter.addWidget(panel(self._board))
         splitter.addWidget(self.inspector)
         splitter.setStretchFactor(0, 1)
-        splitter.setSizes([700, 330])
+        splitter.setSizes([700, 310])
         self.setLayout(column(tools, splitter, grow=splitter))
-        self.setContentsMargins(0, 8, 0, 0)
 
     def show_maps(self, maps: list[OpenMap]) -> None:
         """The selection moves over to the new maps, as far as they have its words."""
@@ -87,36 +88,41 @@ class Explorer(QWidget):
         for title, canvas, each in zip(self._titles, self.canvases, maps, strict=False):
             title.setText(each.saved.name)
             title.setVisible(len(maps) > 1)
-            canvas.title = each.saved.name
+            canvas.setAccessibleName(f"Word map: {each.saved.name}")
         self._suggest("")
+        self.side, self.terms = 0, [term for term in moved if term is not None]
         self._recolour()
-        self.select(0, [term for term in moved if term is not None])
-        if len(before) != len(maps):
+        if [each.map for each in before] != [each.map for each in maps]:
+            self._fit()
+            # The canvases get their final size only in the next turn.
             QTimer.singleShot(0, self, self._fit)
+        self.inspector.show_terms(maps, self.side, self.terms)
 
     def select(self, side: int, terms: list[int]) -> None:
         self.side, self.terms = side, terms
-        for at, (canvas, each) in enumerate(zip(self.canvases, self.maps, strict=False)):
-            linked = (
-                terms if at == side else [counterpart(term, self.maps[side].map, each.map) for term in terms]
-            )
-            there = [term for term in linked if term is not None]
-            near = []
-            if len(terms) == 1 and there:
-                near = each.map.neighbours(there[0], NEIGHBOURS, self.characters_only.isChecked())
-                canvas.reveal(there[0])
-            canvas.select(there, [neighbour.term for neighbour in near])
+        self._mark()
+        for canvas in self.canvases[: len(self.maps)]:
+            if len(terms) == 1 and canvas.scenery.selected:
+                canvas.reveal(canvas.scenery.selected[0])
         self.inspector.show_terms(self.maps, side, terms)
 
     def go_to(self, side: int, term: int) -> None:
         self.select(side, [term])
 
+    def start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
     def save_picture(self, side: int) -> None:
-        picture = picture_of(
-            self.canvases[side], f"{self.maps[side].caption} · {self.projection.currentText()}"
-        )
-        picture.save_as()
-        picture.deleteLater()
+        canvas, name = self.canvases[side], self.maps[side].saved.name
+        view = canvas.view.viewRect() if self.isVisible() else None
+        caption = f"{self.maps[side].caption} · {self.projection.currentText()}"
+        paint = partial(paint_picture, canvas.scenery, view, caption)
+
+        def write(path: Path) -> None:
+            painted(path, name, SIZE, paint)(path)
+
+        save_file(self._session, f"{name}.png", PICTURES, lambda _: write)
 
     def _recolour(self) -> None:
         self._colouring = colour([each.map for each in self.maps], self.colouring.currentData())
@@ -124,23 +130,29 @@ class Explorer(QWidget):
         self._draw()
 
     def _draw(self) -> None:
-        groups, hidden, layout = (
-            self._colouring.groups,
-            self.legend.hidden_names(),
-            self.projection.currentData(),
-        )
+        groups, hidden = self._colouring.groups, self.legend.hidden_names()
         visible = np.array([group.name not in hidden for group in groups])
         for canvas, each, members in zip(self.canvases, self.maps, self._colouring.members, strict=False):
             shown = visible[members] & (each.map.is_character | (not self.characters_only.isChecked()))
-            canvas.draw(Scenery(each.map, layout, groups, members, shown))
+            canvas.draw(Scenery(each.map, self.projection.currentData(), groups, members, shown.nonzero()[0]))
+        self._mark()
 
-    def _narrow(self) -> None:
+    def _mark(self) -> None:
+        """Ring the selection on each map, and a single term's neighbours there."""
+        home = self.maps[self.side].map
+        for canvas, each in zip(self.canvases, self.maps, strict=False):
+            linked = (counterpart(term, home, each.map) for term in self.terms)
+            there, near = [term for term in linked if term is not None], []
+            if len(self.terms) == 1 and there:
+                near = each.map.neighbours(there[0], NEIGHBOURS, self.characters_only.isChecked())
+            canvas.select(there, [neighbour.term for neighbour in near])
+
+    def _rearrange(self) -> None:
         self._draw()
-        self.select(self.side, self.terms)
         self._fit()
 
     def _fit(self) -> None:
-        for canvas in self.canvases:
+        for canvas in self.canvases[: len(self.maps)]:
             canvas.fit()
 
     def _use_lasso(self) -> None:
@@ -149,10 +161,6 @@ class Explorer(QWidget):
             canvas.setCursor(
                 Qt.CursorShape.CrossCursor if self.lasso.isChecked() else Qt.CursorShape.ArrowCursor
             )
-
-    def _find(self) -> None:
-        self.search.setFocus()
-        self.search.selectAll()
 
     def _suggest(self, text: str) -> None:
         self._found = {}
@@ -168,5 +176,5 @@ class Explorer(QWidget):
             self.go_to(*next(iter(self._found.values())))
         elif not self._found and self.search.text().strip():
             self._session.announced.emit(
-                f"“{self.search.text().strip()}” is not on this map: it may fall below the minimum count."
+                f"“{self.search.text().strip()}” is not on this map: it may be too rare."
             )

@@ -8,18 +8,17 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
-from engine.embeddings.classes import CHARACTER
 from engine.embeddings.comparison import counterpart, shared_neighbours
 from engine.embeddings.model import Neighbour
 from engine.embeddings.stability import NEIGHBOURS
 from engine.wording import counted
 from gui import theme
 from gui.pages.wordmap.colouring import class_name
+from gui.pages.wordmap.opening import OpenMap
 from gui.pages.wordmap.passages import PassageList
-from gui.pages.wordmap.shared import OpenMap
 from gui.session import Session
 from gui.table import Column, Table
-from gui.widgets import STRETCH, button, column, label, panel, row
+from gui.widgets import STRETCH, button, column, label, named, panel, row
 
 _LISTED = 30
 _ADVICE = (
@@ -28,7 +27,7 @@ _ADVICE = (
     "list them.\n\nA flat picture keeps only part of what is close in the model. "
     "Trust the lists over the distances."
 )
-_RARE = " † marks what is too rare to trust."
+_RARE = " †\N{NO-BREAK SPACE}marks what is too rare to trust."
 
 
 class Inspector(QStackedWidget):
@@ -44,8 +43,9 @@ class Inspector(QStackedWidget):
         self.warning.setStyleSheet(f"color: {theme.colours().happy}")
         self.words, self.characters = Table("Nearest words", []), Table("Nearest characters", [])
         self.passages, self._sample = PassageList(session), label(role="muted", wrap=True)
-        self._check = button("Check with other seeds…", check_seeds, "link")
-        self.tabs = QTabWidget()
+        self._check = button("Check for chance…", check_seeds, "link")
+        self.tabs = named(QTabWidget(), "About the selected point")
+        named(self.tabs.tabBar(), "About the selected point")
         self.tabs.addTab(self.words, "Words")
         self.tabs.addTab(self.characters, "Characters")
         self.tabs.addTab(panel(column(self.passages, self._sample, grow=self.passages)), "Passages")
@@ -60,8 +60,10 @@ class Inspector(QStackedWidget):
         self.lassoed.opened.connect(lambda term: self.wanted.emit(self._side, term))
         self._many = panel(column(self._count, self.lassoed, grow=self.lassoed))
         self._none = panel(column(label(_ADVICE, "muted", wrap=True), STRETCH, margin=6))
+        self.tabs.setMinimumHeight(90)
         for part in (self._none, self._one, self._many):
             self.addWidget(part)
+        self.setMinimumSize(240, 200)
 
     def show_terms(self, maps: list[OpenMap], side: int, terms: list[int]) -> None:
         self._maps, self._side = maps, side
@@ -78,7 +80,6 @@ class Inspector(QStackedWidget):
     def _show_one(self, term: int) -> None:
         word_map = self._maps[self._side].map
         self._terms = [counterpart(term, word_map, each.map) for each in self._maps]
-        self._terms[self._side] = term
         sides = list(zip(self._maps, self._terms, strict=True))
         counts = [f"{each.map.counts[at]:,}" if at is not None else "not" for each, at in sides]
         times = counted(int(word_map.counts[term]), "time")
@@ -86,7 +87,7 @@ class Inspector(QStackedWidget):
         kind = class_name(word_map, word_map.classes[term])
         self.title.setText(word_map.names[term])
         self.facts.setText(
-            (", ".join(novel.title for novel in novels) if word_map.classes[term] == CHARACTER else kind)
+            (novels[0].title if len(novels) == 1 else counted(len(novels), "novel") if novels else kind)
             + (f" · {times}" if len(sides) == 1 else " · {} on the left, {} on the right".format(*counts))
             + " · includes unreviewed names" * any(novel.proposed for novel in novels)
         )
@@ -115,7 +116,7 @@ class Inspector(QStackedWidget):
             shared = shared_neighbours(term, one, other, NEIGHBOURS)
             note = f"{len(shared)} of the {NEIGHBOURS} nearest words are the same. ● is in both lists."
         elif stability:
-            note = "Recurs: with how many other seeds it is among the ten nearest."
+            note = "Recurs: in how many other trainings it is among the ten nearest."
         else:
             note = "Neighbours change from one training to the next."
         listing = self.tabs.currentWidget() in (self.words, self.characters)
@@ -127,7 +128,9 @@ class Inspector(QStackedWidget):
         stability = self._maps[0].stability
         columns = [
             Column("Nearest", lambda row: row[0].name, text=lambda row: self._name(0, row[0])),
-            Column("Cosine", lambda row: row[0].cosine, 66, lambda row: f"{row[0].cosine:.2f}", right=True),
+            Column(
+                "Similarity", lambda row: row[0].cosine, 84, lambda row: f"{row[0].cosine:.2f}", right=True
+            ),
         ]
         if stability:
 

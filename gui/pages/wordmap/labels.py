@@ -1,14 +1,11 @@
 """Names beside a map's points: as many as fit without touching, the most important first."""
 
-from typing import Any
-
 import numpy as np
-import pyqtgraph
-from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTransform
 
 from gui import theme
+from gui.pages.wordmap.scenery import Scenery
 
 _MOST_TRIED = 500
 # One label for this many square pixels leaves the points in sight.
@@ -44,39 +41,24 @@ def _bits(start: float, length: float) -> int:
     return (1 << cells.stop) - (1 << cells.start)
 
 
-class Labels(pyqtgraph.GraphicsObject):
-    def __init__(self, font: QFont) -> None:
-        super().__init__()
+class Labels:
+    def __init__(self, scenery: Scenery, font: QFont) -> None:
         plain, strong = QFont(font), QFont(font)
         plain.setPointSizeF(0.9 * font.pointSizeF())
         strong.setPointSizeF(0.9 * font.pointSizeF())
         strong.setBold(True)
         self._fonts = {False: plain, True: strong}
         self._metrics = {bold: QFontMetricsF(each) for bold, each in self._fonts.items()}
-        self.set_points([], np.zeros((0, 2), np.float32), np.zeros(0, bool))
+        self._names, self._bold = scenery.word_map.labels, scenery.word_map.is_character
+        self._order = scenery.label_order()
+        self._points = scenery.points[self._order]
+        self._stressed = {*scenery.selected, *scenery.related} if len(scenery.selected) == 1 else set()
+        self._widths: dict[int, float] = {}
         self.placed: list[tuple[int, QRectF]] = []
 
-    def set_points(self, names: list[str], points: NDArray[np.float32], bold: NDArray[np.bool_]) -> None:
-        self._names, self._points, self._bold = names, points, bold
-        self._widths: dict[int, float] = {}
-        self.set_order(np.zeros(0, np.intp), set())
-
-    def set_order(self, order: NDArray[np.intp], stressed: set[int]) -> None:
-        """The terms that may get a label, from the most important down."""
-        self._order, self._stressed = order, stressed
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
-
-    def viewTransformChanged(self) -> None:
-        self.prepareGeometryChange()
-        super().viewTransformChanged()
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        colours, to_pixels = theme.colours(), painter.transform()
-        self.placed = self._place(to_pixels)
-        painter.resetTransform()
+    def paint(self, painter: QPainter, to_pixels: QTransform, view: QRectF) -> None:
+        colours = theme.colours()
+        self.placed = self._place(to_pixels, view)
         backing = theme.translucent(colours.paper, 0.72)
         for term, box in self.placed:
             stressed = term in self._stressed
@@ -85,13 +67,11 @@ class Labels(pyqtgraph.GraphicsObject):
             painter.setPen(QColor(colours.ink))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self._names[term])
 
-    def _place(self, to_pixels: QTransform) -> list[tuple[int, QRectF]]:
-        view = to_pixels.mapRect(self.boundingRect())
+    def _place(self, to_pixels: QTransform, view: QRectF) -> list[tuple[int, QRectF]]:
         scale = to_pixels.m11(), to_pixels.m22()
-        pixels = self._points[self._order] * scale + (to_pixels.dx() - view.x(), to_pixels.dy() - view.y())
-        inside = np.flatnonzero(((pixels >= 0) & (pixels < (view.width(), view.height()))).all(1))[
-            :_MOST_TRIED
-        ]
+        pixels = self._points * scale + (to_pixels.dx() - view.x(), to_pixels.dy() - view.y())
+        is_inside = ((pixels >= 0) & (pixels < (view.width(), view.height()))).all(1)
+        inside = np.flatnonzero(is_inside)[:_MOST_TRIED]
         room, height = _Room(view.width(), view.height()), self._metrics[True].height()
         placed: list[tuple[int, QRectF]] = []
         for term, (x, y) in zip(self._order[inside].tolist(), pixels[inside].tolist(), strict=True):
@@ -113,7 +93,6 @@ class Labels(pyqtgraph.GraphicsObject):
 
     def _width(self, term: int) -> float:
         if term not in self._widths:
-            self._widths[term] = (
-                self._metrics[bool(self._bold[term])].horizontalAdvance(self._names[term]) + 4
-            )
+            metrics = self._metrics[bool(self._bold[term])]
+            self._widths[term] = metrics.horizontalAdvance(self._names[term]) + 4
         return self._widths[term]

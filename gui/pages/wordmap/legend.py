@@ -1,15 +1,19 @@
 """A legend that filters."""
 
+from functools import cache
+
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from gui import theme
 from gui.pages.wordmap.colouring import Group
 from gui.widgets import tooltip
 
 _SWATCH, _BOX_AND_SWATCH = 24, 60
 _LINES, _WIDTH = 2, 215
+_HINT = "Untick to hide. Double-click or press Enter to show it alone, and again for all."
 
 
 class Legend(QListWidget):
@@ -23,20 +27,21 @@ class Legend(QListWidget):
         self.setIconSize(QSize(_SWATCH // 2, _SWATCH // 2))
         self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setStyleSheet("QListWidget { border: none; background: transparent }")
+        self.setStyleSheet(
+            "QListWidget { border: none; background: transparent }"
+            f"QListWidget::item:focus {{ background: {theme.colours().selection}; color: palette(text) }}"
+        )
         self.itemChanged.connect(self.filtered)
-        self.itemDoubleClicked.connect(self._show_alone)
+        self.itemActivated.connect(self._show_alone)
 
     def set_groups(self, groups: list[Group]) -> None:
         """Groups that were hidden stay so."""
         hidden = self.hidden_names()
         self.clear()
         for group in groups:
-            item = QListWidgetItem(_swatch(group), group.name)
+            item = QListWidgetItem(_swatch(group.shape, group.colour, group.background), group.name)
             item.setCheckState(Qt.CheckState.Unchecked if group.name in hidden else Qt.CheckState.Checked)
-            item.setToolTip(
-                tooltip(f"{group.name}\nUntick to hide. Double-click to show alone, and again for all.")
-            )
+            item.setToolTip(tooltip(f"{group.name}\n{_HINT}"))
             letters = self.fontMetrics().size(0, group.name)
             item.setSizeHint(letters + QSize(_BOX_AND_SWATCH, 4))
             self.addItem(item)
@@ -67,13 +72,14 @@ class Legend(QListWidget):
         self.filtered.emit()
 
 
-def _swatch(group: Group) -> QIcon:
+@cache
+def _swatch(shape: str, colour: str, faint: bool) -> QIcon:
     picture = QPixmap(_SWATCH, _SWATCH)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setOpacity(0.45 if group.background else 1)
+        painter.setOpacity(0.45 if faint else 1)
         painter.translate(_SWATCH / 2, _SWATCH / 2)
         painter.scale(_SWATCH, _SWATCH)
-        painter.fillPath(Symbols[group.shape], QColor(group.colour))
+        painter.fillPath(Symbols[shape], QColor(colour))
     return QIcon(picture)

@@ -1,28 +1,26 @@
-"""The Word map page: choose, train and export maps."""
+"""The Word map page: the chosen map, perhaps beside another, in one view a tab."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from typing import Any
 
-from PySide6.QtWidgets import QInputDialog, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from engine.embeddings import exports, maps
-from engine.embeddings.dataset import Dataset
-from engine.embeddings.maps import SavedMap
-from engine.embeddings.settings import MapSettings
-from engine.files import safe_name
-from engine.wording import counted
-from gui import theme
-from gui.dialogs.common import ask, file_to_save
+from engine.embeddings import maps
+from gui.jobs import Job
 from gui.pages.page import Page
-from gui.pages.wordmap.characters import CharactersTab
-from gui.pages.wordmap.choosers import NewMapDialog
 from gui.pages.wordmap.differences import DifferencesTab
 from gui.pages.wordmap.explorer import Explorer
-from gui.pages.wordmap.shared import OpenMap
+from gui.pages.wordmap.groups import GroupsTab
+from gui.pages.wordmap.managing import Manager
+from gui.pages.wordmap.opening import OpenMap, open_maps
+from gui.pages.wordmap.similarity import SimilarityTab
 from gui.pages.wordmap.study import StudyTab
-from gui.saving import save_table
 from gui.session import Session
 from gui.widgets import (
     STRETCH,
+    Elided,
     EmptyState,
     action,
     button,
@@ -31,18 +29,20 @@ from gui.widgets import (
     fill,
     label,
     menu_button,
+    named,
     panel,
     row,
     shrinkable,
 )
 
+MAP, SIMILARITY, GROUPS = "Map", "Similar characters", "Character groups"
+DIFFERENCES, STUDY = "Differences", "Silhouette study"
 _INVITATION = (
     "A word map places words and characters near those that are used in the same way. Train one on an "
     "author, a period or all novels. You can go on labelling meanwhile."
 )
-_VECTORS = "word2vec text (*.txt);;word2vec binary (*.bin)"
 _NONE = 0  # no map has this id
-_SEEDS, _MOST_SEEDS = 5, 50
+_LULL = 2000  # milliseconds
 
 
 class WordMapPage(Page):
@@ -51,181 +51,146 @@ class WordMapPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.maps: list[OpenMap] = []
-        self.chosen = shrinkable(choice("Map", {}, lambda _: self._choose()), 22)
-        self.other = shrinkable(choice("Compare with", {}, lambda _: self._choose()), 18)
-        self.explorer, self.characters = (
-            Explorer(session, self.check_seeds),
-            CharactersTab(session, self.check_seeds),
-        )
-        self.differences, self.study = DifferencesTab(session), StudyTab(session)
-        self.characters.wanted.connect(self._show_on_map)
-        self.differences.wanted.connect(self._show_on_map)
-        self.empty = EmptyState("No word map yet", _INVITATION, button("New map…", self.new_map, "primary"))
-        self._map_tab, self.tabs = QStackedWidget(), QTabWidget()
-        self._map_tab.addWidget(self.empty)
-        self._map_tab.addWidget(self.explorer)
-        for tab, title in [
-            (self._map_tab, "Map"),
-            (self.characters, "Similar characters"),
-            (self.differences, "Differences"),
-            (self.study, "Silhouette study"),
-        ]:
-            self.tabs.addTab(tab, title)
+        self._reading: Job | None = None
+        self._must_read_again = False
+        self._after_a_lull = QTimer(self, interval=_LULL, singleShot=True)
+        self._after_a_lull.timeout.connect(self.choose)
+        self.manager = manager = Manager(self, session, lambda: self.maps[0], self.choose)
 
-        manage = [
-            action(self, "Rename…", self._rename),
-            action(self, "Train again", self._train_again),
-            action(self, "Check with other seeds…", self.check_seeds),
-            action(self, "Delete…", self._delete),
-        ]
-        self._save_right = action(self, "Picture of the right map…", lambda: self.explorer.save_picture(1))
-        saves = [
-            action(self, "Picture (PNG or SVG)…", lambda: self.explorer.save_picture(0)),
-            self._save_right,
-            action(self, "Vectors (word2vec format)…", self._save_vectors),
-            action(self, "Words and their places (CSV)…", self._save_terms),
-            action(self, "Nearest neighbours (CSV)…", self._save_neighbours),
-        ]
-        self.description, self.notice = label(role="muted", wrap=True), label(wrap=True)
-        self.notice.setStyleSheet(f"color: {theme.colours().happy}")
-        self._again = button("Train again", self._train_again, "link")
-        tools = row(
-            self.chosen, menu_button("This map", manage), label("Compare with"), self.other, STRETCH,
-            menu_button("Save", saves), button("New map…", self.new_map, "primary"),
+        self._makers: dict[str, Callable[[], QWidget]] = {
+            MAP: lambda: Explorer(session, manager.check_seeds),
+            SIMILARITY: lambda: SimilarityTab(session, manager.check_seeds, self._show_on_map),
+            GROUPS: lambda: GroupsTab(session, manager.new_map),
+            DIFFERENCES: lambda: DifferencesTab(session, self._show_on_map, self._offer_another),
+            STUDY: lambda: StudyTab(session),
+        }
+        self._views: dict[str, Any] = {}
+        self._shown: dict[str, list[OpenMap]] = {}  # by each of the views
+        self.tabs, self._stack = named(QTabBar(expanding=False), "Views of the map"), QStackedWidget()
+        for title in self._makers:
+            self.tabs.addTab(title)
+        self.tabs.currentChanged.connect(self._present)
+        self.empty = EmptyState(
+            "No word map yet", _INVITATION, button("New map…", manager.new_map, "primary")
+        )
+        self._opening = EmptyState("", "Opening…")
+        self._stack.addWidget(self._opening)
+        self._stack.addWidget(self.empty)
+
+        self.chosen = shrinkable(choice("Map", {}, lambda _: self.choose()), 22)
+        self.other = shrinkable(choice("Compare with", {}, lambda _: self.choose()), 18)
+        self._save_right = action(self, "Picture of the right map…", lambda: self.view(MAP).save_picture(1))
+        picture = action(self, "Picture (PNG or SVG)…", lambda: self.view(MAP).save_picture(0))
+        saves = [picture, self._save_right, *manager.exports]
+        self._menus = menu_button("This map", manager.edits), menu_button("Save", saves)
+        self._header = panel(
+            row(
+                self.chosen, self._menus[0], label("Compare with"), self.other, STRETCH, self._menus[1],
+                button("New map…", manager.new_map, "primary"),
+            )
         )  # fmt: skip
-        self._longer = button("Train longer", self._train_longer, "link")
-        notice = row(self.notice, self._again, self._longer, grow=self.notice)
-        self._header: QWidget = panel(column(tools, self.description, notice, spacing=4))
-        self.setLayout(column(self._header, self.tabs, margin=10, spacing=0, grow=self.tabs))
+        self.contents, self.notice = Elided("muted"), label(wrap=True)
+        self.contents.setAlignment(Qt.AlignmentFlag.AlignRight)
+        again = button("Train again", lambda: manager.train_again(self._flawed), "link")
+        advice = row(self.notice, again, grow=self.notice)
+        advice.setContentsMargins(10, 2, 6, 2)
+        self._notice_bar = panel(advice, "notice")
+        bar = row(self.tabs, self.contents, grow=self.contents)
+        parts = self._header, self._notice_bar, bar, self._stack
+        self.setLayout(column(*parts, margin=10, spacing=6, grow=self._stack))
+        self._notice_bar.hide()
+        self.setFocusProxy(self.tabs)
+        action(self, "Find on the map", self._find, QKeySequence.StandardKey.Find)
 
     def refresh(self, changed: set[str]) -> None:
-        self._choose()
+        # Finding names changes the casts again and again, and one look at the end is enough.
+        if self.session.jobs and changed.isdisjoint(maps.STORED):
+            self._after_a_lull.start()
+        else:
+            self.choose()
 
-    def new_map(self) -> None:
-        dialog = NewMapDialog(self, self.session, self.maps[0].saved.settings if self.maps else MapSettings())
-        dialog.chosen.connect(self.train)
-        dialog.open()
+    def choose(self, wanted: int | None = None) -> None:
+        """List the stored maps, and show the wanted one or else what the lists have chosen."""
+        names = {each.id: each.name for each in reversed(self.project.maps.all())}
+        fill(self.chosen, names, wanted)
+        others = {key: name for key, name in names.items() if key != self.chosen.currentData()}
+        fill(self.other, {_NONE: "Nothing"} | others)
+        self.other.setEnabled(bool(others))
+        self._header.setVisible(bool(names))
+        if names:
+            self._read()
+        else:
+            self._show({})
 
-    def train(self, dataset: Dataset, settings: MapSettings, name: str = "") -> None:
-        def done(saved: int) -> None:
-            self._choose(saved)
-            self.session.announced.emit(f"The word map “{self.maps[0].saved.name}” is ready.")
+    def view(self, title: str) -> Any:
+        """A tab's content, showing the open maps. It is built and filled only when it is needed."""
+        if title not in self._views:
+            self._views[title] = self._makers[title]()
+            self._stack.addWidget(self._views[title])
+        if title != STUDY and self.maps and self._shown.get(title) != self.maps:
+            self._shown[title] = self.maps
+            self._views[title].show_maps(self.maps)
+        return self._views[title]
 
-        self.session.run(
-            "Training a word map",
-            lambda project, progress: project.maps.train(dataset, settings, name, progress),
-            done,
-        )
+    def show_view(self, title: str) -> Any:
+        self.tabs.setCurrentIndex(list(self._makers).index(title))
+        return self.view(title)
 
-    def check_seeds(self) -> None:
-        shown = self.maps[0]
-        question = (
-            "Train this map again with how many other seeds?\nThe lists then show which neighbours recur."
-        )
-        before = len(shown.stability.runs) if shown.stability else 0
-        seeds, agreed = QInputDialog.getInt(
-            self, "Check with other seeds", question, before + _SEEDS, 2, _MOST_SEEDS
-        )
-        if agreed:
-            saved = shown.saved.id
-            self.session.run(
-                "Checking the map", lambda project, progress: project.maps.check_seeds(saved, seeds, progress)
-            )
-
-    def _choose(self, wanted: int | None = None) -> None:
-        saved = {each.id: each for each in reversed(self.project.maps.all())}
-        fill(self.chosen, {key: each.name for key, each in saved.items()}, wanted)
-        first = saved.get(self.chosen.currentData())
-        fill(
-            self.other,
-            {_NONE: "Nothing"} | {key: each.name for key, each in saved.items() if each is not first},
-        )
-        self.other.setEnabled(len(saved) > 1)
-        before = self.maps
-        self.maps = [self._opened(each) for each in (first, saved.get(self.other.currentData())) if each]
-        self._header.setVisible(bool(first))
-        self._map_tab.setCurrentWidget(self.explorer if first else self.empty)
-        for tab in (self.characters, self.differences):
-            self.tabs.setTabEnabled(self.tabs.indexOf(tab), bool(first))
-        self._save_right.setVisible(len(self.maps) > 1)
-        if not first:
+    def _read(self) -> None:
+        self._must_read_again = self._reading in self.session.jobs
+        if self._must_read_again:
             return
-        self._describe()
-        if self.maps != before:
-            self.explorer.show_maps(self.maps)
-            self.characters.show_map(self.maps[0])
-            self.differences.show_maps(self.maps)
+        wanted, already = [self.chosen.currentData(), self.other.currentData()], self.maps
+        self._reading = self.session.run(
+            "Opening the map", lambda project, _: open_maps(project, wanted, already), self._show, self
+        )
+        if not already:
+            self._present()
+            # In a turn of its own, so that building it and filling it do not add up to a long wait.
+            QTimer.singleShot(0, self, lambda: self.view(MAP))
 
-    def _opened(self, saved: SavedMap) -> OpenMap:
-        """What is open already is not read again."""
-        seeds = self.project.maps.checked_seeds(saved.id)
-        for shown in self.maps:
-            if shown.saved.id == saved.id:
-                if shown.saved == saved and seeds == (shown.stability.seeds if shown.stability else []):
-                    return shown
-                return replace(shown, saved=saved, stability=self.project.maps.stability(saved.id))
-        return OpenMap(saved, self.project.maps.open(saved.id), self.project.maps.stability(saved.id))
+    def _show(self, changes: dict[OpenMap, str]) -> None:
+        if self._must_read_again:
+            self._must_read_again = False
+            self.choose()
+        self.maps = list(changes)
+        self._save_right.setVisible(len(self.maps) > 1)
+        self._describe(changes)
+        self._present()
 
-    def _describe(self) -> None:
-        word_map = self.maps[0].map
-        proposed = sum(novel.proposed for novel in word_map.novels)
-        unreviewed = f" · unreviewed names in {counted(proposed, 'novel')}" if proposed else ""
-        self.description.setText(word_map.description + unreviewed)
-        changes = [self.project.maps.change(each.saved.id) for each in self.maps]
-        notices = [
-            f"“{each.saved.name}” is out of date: since it was trained, {changed} changed."
-            for each, changed in zip(self.maps, changes, strict=True)
-            if changed
-        ]
-        if word_map.is_undertrained:
-            notices.append("So little text needs longer training: nearly all words are still alike.")
-        self._longer.setVisible(word_map.is_undertrained)
-        self.notice.setText(" ".join(notices))
-        self.notice.setVisible(bool(notices))
-        self._again.setVisible(bool(changes[0]))
+    def _present(self) -> None:
+        title = list(self._makers)[self.tabs.currentIndex()]
+        for menu in self._menus:
+            menu.setEnabled(bool(self.maps))
+        if self.maps or title == STUDY:
+            self._stack.setCurrentWidget(self.view(title))
+        else:
+            self._stack.setCurrentWidget(self._opening if self.chosen.count() else self.empty)
+
+    def _describe(self, changes: dict[OpenMap, str]) -> None:
+        flaws = {each: flaw for each, changed in changes.items() if (flaw := _flaw(each, changed))}
+        self._notice_bar.setVisible(bool(flaws))
+        if flaws:
+            self._flawed = next(iter(flaws))
+            self.notice.setText(f"“{self._flawed.saved.name}” {flaws[self._flawed]}")
+        self.contents.set_text(self.maps[0].contents if self.maps else "")
+
+    def _find(self) -> None:
+        if self.maps:
+            self.show_view(MAP).start_search()
 
     def _show_on_map(self, term: int) -> None:
-        self.tabs.setCurrentWidget(self._map_tab)
-        self.explorer.go_to(0, term)
+        self.show_view(MAP).go_to(0, term)
 
-    def _train_again(self) -> None:
-        saved = self.maps[0].saved
-        self.train(saved.dataset, saved.settings, saved.name)
+    def _offer_another(self) -> None:
+        if self.other.isEnabled():
+            self.other.setFocus()
+            self.other.showPopup()
+        else:
+            self.manager.new_map()
 
-    def _train_longer(self) -> None:
-        shown = self.maps[0]
-        epochs = shown.map.advised_epochs
-        name = f"{shown.saved.name}, {epochs} epochs"
-        self.train(shown.saved.dataset, replace(shown.saved.settings, epochs=epochs), name)
 
-    def _rename(self) -> None:
-        saved = self.maps[0].saved
-        name, agreed = QInputDialog.getText(self, "Rename the map", "Name", text=saved.name)
-        if agreed:
-            self.session.perform(lambda: self.project.maps.rename(saved.id, name))
-
-    def _delete(self) -> None:
-        saved = self.maps[0].saved
-        if ask(self, f"Delete the map “{saved.name}”? Undo does not bring it back.", "Delete"):
-            self.session.perform(lambda: self.project.maps.delete(saved.id))
-
-    def _save_vectors(self) -> None:
-        shown = self.maps[0]
-        if path := file_to_save(self, "Save the vectors", f"{safe_name(shown.saved.name)}.txt", _VECTORS):
-            self.session.run(
-                "Saving the vectors",
-                lambda project, _: project.maps.export_vectors(shown.map, path),
-                lambda _: self.session.announced.emit(f"Saved {path.name}."),
-            )
-
-    def _save_terms(self) -> None:
-        shown = self.maps[0]
-        save_table(self.session, f"{shown.saved.name} words", lambda: exports.term_table(shown.map))
-
-    def _save_neighbours(self) -> None:
-        shown = self.maps[0]
-        save_table(
-            self.session,
-            f"{shown.saved.name} neighbours",
-            lambda: exports.neighbour_table(shown.map, shown.stability),
-        )
+def _flaw(shown: OpenMap, changed: str) -> str:
+    if changed:
+        return f"is out of date: since it was trained, {changed} changed."
+    return "needs longer training: nearly all its words are still alike." if shown.map.is_undertrained else ""

@@ -4,35 +4,37 @@ import math
 
 import pyqtgraph
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget
 
 from engine.characters import cast
 from engine.embeddings import exports
 from engine.embeddings.maps import STUDIES
 from engine.embeddings.settings import PRESETS
-from engine.embeddings.silhouette import DISTANCES, MIN_COUNTS, Study
+from engine.embeddings.silhouette import DISTANCES, MIN_COUNTS, MODELS, Study
 from gui import theme
 from gui.jobs import Job
 from gui.pages.page import Page
 from gui.pages.wordmap.choosers import DatasetChooser
-from gui.pages.wordmap.shared import hold_rows
 from gui.plots import Plot
-from gui.saving import save_table
 from gui.session import Session
 from gui.table import Column, Table
-from gui.widgets import STRETCH, button, choice, column, label, panel, row, scrolling
+from gui.widgets import STRETCH, EmptyState, button, choice, column, label, panel, row, scrolling
 
-_MODELS = len(PRESETS) * len(MIN_COUNTS)
 _EXPLANATION = (
-    "The silhouette says how well the six main parts of speech and the characters keep apart in a model, "
-    "from −1 to 1. The study trains CBOW and skip-gram (SG) with windows of 2 and 5 at six minimum counts, "
-    "and keeps only the scores."
+    "The silhouette says how well the characters and the six main parts of speech keep apart in a model, "
+    "from −1 to 1. Window sensitivity is how much it changes between windows of 2 and 5 words."
+)
+_INVITATION = (
+    "Which settings sort words best by their grammar? Choose the novels and run the study. It trains "
+    f"{MODELS} models, as Grayson and colleagues (2016) did, which takes some minutes for a few novels. You "
+    "can go on working, or stop and resume."
 )
 
 
 def draw_study(plot: Plot, study: Study, distance: str) -> None:
     plot.clear()
     plot.addLegend(offset=(10, 4), labelTextColor=theme.colours().ink, colCount=len(PRESETS))
-    plot.setLabel("left", f"Mean silhouette ({DISTANCES[distance]} distance)")
+    plot.setLabel("left", f"Mean silhouette ({DISTANCES[distance]})")
     plot.getAxis("bottom").setTicks([[(math.log(count), str(count)) for count in MIN_COUNTS]])
     plot.setXRange(0, math.log(MIN_COUNTS[-1]))
     for name, preset in PRESETS.items():
@@ -48,7 +50,7 @@ def draw_study(plot: Plot, study: Study, distance: str) -> None:
             symbolPen=None,
             symbolSize=8,
         )
-    scores = [score for name in PRESETS for score in study.curve(name, distance).values()] or [0, 0.2]
+    scores = [score for name in PRESETS for score in study.curve(name, distance).values()] or [0]
     # The legend needs room above the curves.
     plot.setYRange(min(scores), max(scores) + 0.2 * (max(scores) - min(scores)))
     plot.table = exports.study_table(study)
@@ -67,20 +69,22 @@ class StudyTab(Page):
         )
         self.run = button("", self._run, "primary")
         self.table, self.sensitivity = Table("Silhouettes", []), label(wrap=True)
-        self._saves = button("Save plot…", self.plot.save_as), button("Save table…", self._save_table)
+        self._save = button("Save…", self.plot.save_as, tip="As a PNG picture, an SVG drawing or a CSV table")
         self.dataset = DatasetChooser(session)
         self.dataset.changed.connect(self._show)
-        hold_rows(self.table, len(MIN_COUNTS))
-        side = panel(
-            column(
-                self.dataset, row(self.run, STRETCH, self.distance), self.table, self.sensitivity,
-                label(_EXPLANATION, "muted", wrap=True), STRETCH, row(*self._saves, STRETCH),
-            )
-        )  # fmt: skip
-        scrolled = scrolling(side)
-        scrolled.setFixedWidth(400)
-        self.setLayout(row(scrolled, self.plot, spacing=14, grow=self.plot))
-        self.setContentsMargins(0, 8, 0, 0)
+        row_height = self.fontMetrics().height() + 8
+        self.table.verticalHeader().setDefaultSectionSize(row_height)
+        self.table.setFixedHeight((len(MIN_COUNTS) + 1) * row_height + 10)
+        about = label(_EXPLANATION, "muted", wrap=True)
+        self._figures = panel(
+            column(row(self.distance, STRETCH, self._save), self.table, self.sensitivity, about)
+        )
+        side = scrolling(panel(column(self.dataset, row(self.run, STRETCH), self._figures, STRETCH)))
+        side.setFixedWidth(400)
+        self.empty, self._stack = EmptyState("No study of these novels yet", _INVITATION), QStackedWidget()
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self.plot)
+        self.setLayout(row(side, self._stack, spacing=14, grow=self._stack))
         session.job_ended.connect(self._offer)
 
     def refresh(self, changed: set[str]) -> None:
@@ -88,7 +92,10 @@ class StudyTab(Page):
 
     def _show(self) -> None:
         self.study, distance = self.project.maps.study(self.dataset.dataset()), self.distance.currentData()
-        draw_study(self.plot, self.study, distance)
+        if self.study.rows:
+            draw_study(self.plot, self.study, distance)
+        self._stack.setCurrentWidget(self.plot if self.study.rows else self.empty)
+        self._figures.setVisible(bool(self.study.rows))
 
         def scores(name: str) -> Column:
             curve = self.study.curve(name, distance)
@@ -106,20 +113,14 @@ class StudyTab(Page):
 
     def _offer(self) -> None:
         done, running = 0 if self.study.out_of_date else len(self.study.rows), self._job in self.session.jobs
-        self.run.setText(
-            f"Resume ({done} of {_MODELS} done)" if 0 < done < _MODELS else f"Run {_MODELS} models"
-        )
-        self.run.setEnabled(not running and done < _MODELS)
-        for save in self._saves:
-            save.setEnabled(bool(self.study.rows))
+        idle = f"Resume ({done} of {MODELS} done)" if 0 < done < MODELS else "Run the study"
+        self.run.setText("Running…" if running else idle)
+        self.run.setEnabled(not running and done < MODELS)
 
     def _run(self) -> None:
+        self.dataset.setFocus()  # A button that is disabled would hand the focus out of the page.
         dataset = self.dataset.dataset()
         self._job = self.session.run(
             "Silhouette study", lambda project, progress: project.maps.run_study(dataset, progress=progress)
         )
         self._offer()
-
-    def _save_table(self) -> None:
-        rows = exports.study_table(self.study)
-        save_table(self.session, "Silhouette study", lambda: rows)

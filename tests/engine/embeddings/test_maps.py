@@ -21,7 +21,7 @@ from tests.word_maps import SMALL
 
 
 def test_a_stored_map_has_a_token_for_each_character_and_leads_back_to_the_text(mapped, word_map):
-    assert [saved.name for saved in mapped.maps.all()] == ["All", "Marsh, SG-2"]
+    assert [saved.name for saved in mapped.maps.all()] == ["All", "Marsh, window 2"]
     assert word_map.settings == SMALL
     assert word_map.summary()["characters"] == 12
     assert word_map.summary()["proposed_casts"] == []
@@ -86,13 +86,29 @@ def test_linked_figures_pronouns_and_proposals(mapped):
     text = "Then I saw Mr. Quennell, and Mr. Quennell said that I was late. " * 20
     novel = add_text(mapped, text, "diary.txt")
     mapped.cast.mentions.give(novel, [found.span() for found in re.finditer(r"\bI\b", text)], "Narrator")
-    assert len(source_of(mapped, mapped.novels.get(novel), SMALL).mentions) == 0
+    assert len(source_of(mapped, novel, SMALL).mentions) == 0
 
     word_map = mapped.maps.open(mapped.maps.train(settings=replace(SMALL, link_figures=True, pronouns=True)))
     assert word_map.characters[word_map.term("Tam")].novels == (1, 2)
     assert word_map.counts[word_map.term("Narrator")] == 40
     assert word_map.summary()["proposed_casts"] == ["diary"]
     assert any("Quennell" in character.name for character in word_map.characters.values())
+
+
+def test_little_text_is_trained_for_longer_unless_the_epochs_are_given(mapped):
+    assert [MapSettings().suited_to(tokens).epochs for tokens in (10**3, 10**5, 10**8)] == [40, 11, 5]
+    assert MapSettings(epochs=3).suited_to(10**4).epochs == 3
+    saved = mapped.maps.train(Dataset(author="Hale"))
+    assert (mapped.maps.get(saved).name, mapped.maps.get(saved).settings.epochs) == ("Hale", 40)
+
+
+def test_a_story_moved_while_the_novels_are_gathered_is_read_as_it_is_now(mapped):
+    def edit(done, total, doing):
+        if doing == "Gathering the novels":
+            mapped.novels.move_story(4, end=500)
+
+    word_map = mapped.maps.open(mapped.maps.train(Dataset(novels=(4,)), SMALL, progress=edit))
+    assert max(place.end for place in word_map.places("the")) <= 500
 
 
 def test_cancel_stores_nothing(mapped):

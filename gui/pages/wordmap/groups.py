@@ -1,0 +1,114 @@
+"""The Character groups tab: whether characters group by author, novel, role or gender more than by chance."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QStackedWidget
+
+from engine.embeddings import exports
+from engine.embeddings.grouping import GROUPINGS, PERMUTATIONS, GroupingTest, grouping_tests, well_attested
+from engine.embeddings.model import RARE_CHARACTER
+from gui.pages.wordmap.opening import OpenMap
+from gui.saving import save_table
+from gui.session import Session
+from gui.widgets import STRETCH, Card, EmptyState, button, column, label, panel, row, scrolling
+
+_SIGNIFICANT = 0.05
+_MARK = "on the Characters page, then train the map again."
+# The question, the pairs within a group, the other pairs, and what to do if there are no such pairs.
+_WORDING = {
+    "author": (
+        "Are an author's characters alike?",
+        "two by the same author",
+        "two by different authors",
+        "Train a map on two authors or more, with several novels of each.",
+    ),
+    "novel": (
+        "Are a novel's characters alike?",
+        "two from the same novel",
+        "two from different novels",
+        "Train a map on two novels or more by the same author.",
+    ),
+    "role": (
+        "Are the protagonists alike?",
+        "two protagonists",
+        "a protagonist and another character",
+        f"Mark the protagonists of two novels or more {_MARK}",
+    ),
+    "gender": (
+        "Are characters of one gender alike?",
+        "two of the same gender",
+        "two of different genders",
+        f"Give more characters a gender {_MARK}",
+    ),
+}
+_ABOUT = (
+    f"Each answer compares the real groups with {PERMUTATIONS} shuffled ones. Only characters who are named "
+    f"{RARE_CHARACTER} times or more count."
+)
+_TOO_RARE = (
+    f"Whether characters group by author, novel, role or gender can be tested only on those who are named "
+    f"{RARE_CHARACTER} times or more. Train a map on several whole novels."
+)
+
+
+class _Answer(Card):
+    def __init__(self, by: str) -> None:
+        super().__init__()
+        question, self._within, self._between, self._advice = _WORDING[by]
+        self.verdict, self.figures = label(role="figure"), label(wrap=True)
+        self._method = label(GROUPINGS[by], "muted", wrap=True)
+        self.arrange(label(question, "heading"), self.verdict, self.figures, self._method, STRETCH)
+
+    def show_test(self, test: GroupingTest | None) -> None:
+        self._method.setVisible(test is not None)
+        if test is None:
+            self.verdict.setText("Cannot be tested on this map")
+            self.figures.setText(self._advice)
+            return
+        gap = test.within - test.between
+        self.verdict.setText("Yes, more than by chance" if test.p < _SIGNIFICANT else "It could be chance")
+        self.figures.setText(
+            f"Among {test.characters:,} characters, the mean similarity of {self._within} is "
+            f"{test.within:.3f}, and that of {self._between} {test.between:.3f}. The gap is "
+            f"{gap:z.3f}, and shuffling gives {test.gap_by_chance:z.3f} (p = {test.p:.3f})."
+        )
+
+
+class GroupsTab(QStackedWidget):
+    def __init__(self, session: Session, new_map: Callable[[], object]) -> None:
+        super().__init__()
+        self._session = session
+        self.answers = {by: _Answer(by) for by in GROUPINGS}
+        grid = QGridLayout()
+        for at, answer in enumerate(self.answers.values()):
+            grid.addWidget(answer, *divmod(at, 2))
+            grid.setColumnStretch(at % 2, 1)
+        about = label(_ABOUT, "muted", wrap=True)
+        tools = row(about, button("Save table…", self._save), grow=about)
+        self._results = scrolling(panel(column(tools, grid, STRETCH)))
+        self._testing = EmptyState("", "Testing…")
+        self.empty = EmptyState("Too few characters to test", _TOO_RARE, button("New map…", new_map))
+        for each in (self._testing, self._results, self.empty):
+            self.addWidget(each)
+
+    def show_maps(self, maps: list[OpenMap]) -> None:
+        self._shown = shown = maps[0]
+        self.setCurrentWidget(self._testing)
+        self._session.run(
+            "Testing how characters group",
+            lambda *_: grouping_tests(shown.map, shown.stability),
+            partial(self._show, shown),
+            self,
+        )
+
+    def _show(self, shown: OpenMap, tests: list[GroupingTest]) -> None:
+        if shown is self._shown:
+            self._tests = {test.by: test for test in tests}
+            for by, answer in self.answers.items():
+                answer.show_test(self._tests.get(by))
+            self.setCurrentWidget(self._results if len(well_attested(shown.map)) > 2 else self.empty)
+
+    def _save(self) -> None:
+        rows = partial(exports.grouping_table, list(self._tests.values()))
+        save_table(self._session, f"{self._shown.saved.name} tests", rows)
