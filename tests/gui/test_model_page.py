@@ -2,7 +2,7 @@ import csv
 from functools import partialmethod
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 
 from engine.endings.settings import Settings
@@ -16,13 +16,10 @@ from tests.stories import add_text
 
 
 @pytest.fixture
-def open_model(open_window, qtbot):
+def open_model(open_window):
     def open_on(project):
         project.endings.train()
-        window = open_window(project.path, "Model")
-        page = window.workspace.page("Model")
-        qtbot.waitUntil(lambda: not page.is_loading, timeout=60_000)
-        return page
+        return open_window(project.path, "Model").workspace.page("Model")
 
     return open_on
 
@@ -146,7 +143,21 @@ def test_a_cancelled_study_can_be_started_again(labelled, open_model, qtbot):
     assert view.first_start.isVisible()
 
 
-def test_the_sample_fills_every_view_and_every_plot_saves(project, open_model, qtbot, monkeypatch, tmp_path):
+def test_lines_keep_their_weight_in_a_picture_for_print(labelled, open_model, qtbot, choose_file, tmp_path):
+    view = open_model(labelled).show_view("Emotion arcs")
+    view.chart.wipe()
+    view.chart.line([0, 1], [0, 0], "#ff0000")
+    choose_file(tmp_path / "line.png")
+    view.chart.save_as()
+    finish(qtbot, view)
+    picture = QImage(str(tmp_path / "line.png"))
+    across = [picture.pixelColor(picture.width() * 3 // 5, y).name() for y in range(picture.height())]
+    assert across.count("#ff0000") >= 5
+
+
+def test_the_sample_fills_every_view_and_every_plot_saves(
+    project, open_model, qtbot, monkeypatch, choose_file, tmp_path
+):
     for job in ("study", "replay"):
         monkeypatch.setattr(Experiments, job, partialmethod(getattr(Experiments, job), repeats=1))
     fill_with_sample(project)
@@ -154,13 +165,18 @@ def test_the_sample_fills_every_view_and_every_plot_saves(project, open_model, q
     for title in VIEWS:
         view = page.show_view(title)
         if title in ("Published study", "Queue orders"):
-            view.first_start.click()
+            view.first_start.setFocus()
+            qtbot.keyClick(view.first_start, Qt.Key.Key_Space)
             finish(qtbot, view)
+            assert view.start.hasFocus()
         assert advice(view) is None
+        assert page.window().minimumSizeHint().boundedTo(QSize(960, 540)) == page.window().minimumSizeHint()
         for chart in view.findChildren(Chart):
             assert chart.isVisible()
             for suffix in ("png", "svg", "csv"):
-                chart.save(tmp_path / f"plot.{suffix}")
+                choose_file(tmp_path / f"plot.{suffix}")
+                chart.save_as()
+            finish(qtbot, view)
             assert QImage(str(tmp_path / "plot.png")).width() > chart.width()
             assert "<path" in (tmp_path / "plot.svg").read_text("utf-8")
             header, *rows = csv.reader((tmp_path / "plot.csv").read_text("utf-8-sig").splitlines())

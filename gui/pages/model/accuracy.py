@@ -15,7 +15,7 @@ from engine.labels import HAPPY, NOT_HAPPY
 from engine.wording import counted
 from gui import theme
 from gui.pages.model.charts import Chart, ChartCard
-from gui.pages.model.view import View, say
+from gui.pages.model.view import View, say, shared
 from gui.session import Session
 from gui.table import Column, Table
 from gui.widgets import STRETCH, Card, button, card, column, label, named, panel, row, scrolling
@@ -70,9 +70,8 @@ class ConfusionCard(Card):
         super().__init__()
         self._project = session.project
         self._chosen: tuple[str, str] | None = None
-        self._novels: dict[
-            tuple[str, str], tuple[list[int], int]
-        ] = {}  # those to list, and how many there are
+        # For each cell: the novels to list, and how many there are.
+        self._novels: dict[tuple[str, str], tuple[list[int], int]] = {}
         self._suggestions: dict[int, float] = {}
         self.cells: dict[tuple[str, str], QPushButton] = {}
         grid = QGridLayout()
@@ -87,7 +86,7 @@ class ConfusionCard(Card):
                 grid.addWidget(cell, place, across)
         columns = [
             Column("Title", lambda novel: novel.title),
-            Column("Author", lambda novel: novel.author, 130),
+            Column("Author", lambda novel: novel.author),
             Column(
                 "Suggestion",
                 lambda novel: self._suggestions[novel.id],
@@ -147,18 +146,13 @@ class AccuracyView(View):
         self.overlap_card = card(
             row(label("Novels that it knew before", "heading"), STRETCH, listing), self.overlap
         )
-        self.chart = Chart(
-            session, "Calibration", "Suggested chance of a happy ending", "Labelled happy", key_columns=0
-        )
-        self.chart.percent_axis("left")
-        self.chart.percent_axis("bottom", padding=0.09)
+        self.chart = Chart(session, "Calibration", "Suggested happy", "Labelled happy", key_columns=0)
+        self.chart.percent_axis("left", padding=0.07)
+        self.chart.percent_axis("bottom", padding=0.14)
         self.calibration = ChartCard("Can its certainty be trusted?", self.chart, "")
         overall = card(self.headline, self.summary, self.method)
         figures = scrolling(panel(column(overall, self.classes, self.overlap_card, STRETCH)))
-        layout = row(figures, self.confusion, self.calibration)
-        for place, share in enumerate((8, 9, 7)):
-            layout.setStretch(place, share)
-        self.arrange(layout)
+        self.arrange(shared(row(figures, self.confusion, self.calibration), 8, 9, 7))
 
     def draw(self) -> None:
         performance = self.insights.performance(self.code)

@@ -26,7 +26,7 @@ class Chart(Plot):
     ) -> None:
         super().__init__(session, name, bottom, left)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumSize(220, 180)
+        self.setMinimumSize(220, 110)
         self._key = pyqtgraph.LegendItem(
             labelTextColor=theme.colours().ink, colCount=key_columns or 1, horSpacing=6, frame=False
         )

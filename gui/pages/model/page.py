@@ -1,6 +1,6 @@
 """The Model page: how good the suggestions are, and what the labels show. One view a tab."""
 
-from importlib import import_module
+from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
@@ -8,18 +8,24 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from engine.library import novels
 from engine.text.language import language
 from gui.dialogs.settings import SettingsDialog
+from gui.pages.model.accuracy import AccuracyView
+from gui.pages.model.arcs import ArcsView
+from gui.pages.model.progress import ProgressView
+from gui.pages.model.replay import ReplayView
+from gui.pages.model.shares import SharesView
+from gui.pages.model.study import StudyView
 from gui.pages.model.view import View
 from gui.pages.page import Page
 from gui.session import Session
 from gui.widgets import STRETCH, EmptyState, button, choice, column, fill, named, row
 
-VIEWS = {
-    "Accuracy": ("accuracy", "AccuracyView"),
-    "Progress": ("progress", "ProgressView"),
-    "Happy endings": ("shares", "SharesView"),
-    "Emotion arcs": ("arcs", "ArcsView"),
-    "Published study": ("study", "StudyView"),
-    "Queue orders": ("replay", "ReplayView"),
+VIEWS: dict[str, Callable[[Session], View]] = {
+    "Accuracy": AccuracyView,
+    "Progress": ProgressView,
+    "Happy endings": SharesView,
+    "Emotion arcs": ArcsView,
+    "Published study": StudyView,
+    "Queue orders": ReplayView,
 }
 
 
@@ -44,22 +50,12 @@ class ModelPage(Page):
         self.setLayout(column(bar, self._stack, margin=10, grow=self._stack))
         self.setFocusProxy(self.tabs)
         self.tabs.currentChanged.connect(self._show)
-        # The plotting library takes half a second to load, for which the window must not stand still.
-        self.is_loading = True
-        session.run("Loading the plots", lambda *_: import_module("gui.plots"), self._prepare, owner=self)
-
-    def _prepare(self, _: object) -> None:
-        """Building the first view and filling it are two turns of the event loop, to keep each short."""
-        self._view(list(VIEWS)[self.tabs.currentIndex()])
-        QTimer.singleShot(0, self, self._begin)
-
-    def _begin(self) -> None:
-        self.is_loading = False
-        self._show()
 
     def show_view(self, title: str) -> View:
         self.tabs.setCurrentIndex(list(VIEWS).index(title))
-        return self._view(title)
+        view = self._view(title)
+        self._show()
+        return view
 
     def refresh(self, changed: set[str]) -> None:
         codes = self.project.insights.languages()
@@ -77,17 +73,18 @@ class ModelPage(Page):
 
     def _view(self, title: str) -> View:
         if title not in self.views:
-            module, name = VIEWS[title]
-            self.views[title] = getattr(import_module(f"gui.pages.model.{module}"), name)(self.session)
+            self.views[title] = VIEWS[title](self.session)
             self._stack.addWidget(self.views[title])
         return self.views[title]
 
     def _show(self) -> None:
-        if self.is_loading:
-            return
-        if code := self.language.currentData():
-            view = self._view(list(VIEWS)[self.tabs.currentIndex()])
-            view.set_language(code)
-            self._stack.setCurrentWidget(view)
-        else:
+        title, code = list(VIEWS)[self.tabs.currentIndex()], self.language.currentData()
+        if not code:
             self._stack.setCurrentWidget(self.empty)
+        elif title in self.views:
+            self.views[title].set_language(code)
+            self._stack.setCurrentWidget(self.views[title])
+        else:
+            # Building a view and filling it are two turns of the event loop, to keep each short.
+            self._view(title)
+            QTimer.singleShot(0, self, self._show)

@@ -9,7 +9,7 @@ from engine.wording import counted
 from gui import theme
 from gui.pages.model.charts import Chart, ChartCard
 from gui.pages.model.earlier import EarlierDialog, describe_score
-from gui.pages.model.view import View, say
+from gui.pages.model.view import View, say, shared
 from gui.session import Session
 from gui.table import Column, Table
 from gui.widgets import STRETCH, button, card, column, label, panel, row, scrolling
@@ -42,17 +42,14 @@ class ProgressView(View):
         )
         more = card(label("Do more labels help the model?", "heading"), self.helping, self.drift)
         side = scrolling(panel(column(fair, more, STRETCH)))
-        side.setFixedWidth(380)
 
-        self.chart = Chart(session, "Score by labels", "Labels", "F1", key_columns=0)
+        self.chart = Chart(session, "Score by labels", "Labels", "Score (F1)", key_columns=0)
         self.chart.ticks("left", {step / 10: f"{step / 10:.1f}" for step in range(0, 11, 2)}, grid=True)
         self.history = ChartCard("The score as labels came in", self.chart, "")
         columns = [
-            Column(
-                "Trained", lambda model: model.id, 160, lambda model: f"{model.made_at:%Y-%m-%d %H:%M:%S}"
-            ),
+            Column("Trained", lambda model: model.id, 140, lambda model: f"{model.made_at:%Y-%m-%d %H:%M}"),
             Column("Labels", lambda model: model.labels, 70, right=True),
-            Column("F1", lambda model: model.score and model.score.f1, 160, describe_score),
+            Column("F1", lambda model: model.score and model.score.f1, 140, describe_score),
             Column("Model", lambda model: "own" if model.settings.model == DEFAULT else "published", 90),
             Column("Lexicon", lambda model: model.lexicon),
         ]
@@ -65,9 +62,7 @@ class ProgressView(View):
             "link",
         )
         earlier = card(row(label("Earlier models", "heading"), STRETCH, self.look_up), self.table)
-        earlier.setFixedHeight(220)
-        main = column(self.history, earlier, grow=self.history)
-        self.arrange(row(side, main, grow=main))
+        self.arrange(shared(row(side, shared(column(self.history, earlier), 3, 2)), 3, 7))
 
     def _look_up(self, model: EarlierModel) -> None:
         EarlierDialog(self.session, model).open()
@@ -123,7 +118,7 @@ class ProgressView(View):
         ]
         self.chart.wipe()
         self.chart.table = [("labels", "F1", "low", "high"), *rows]
-        self.chart.setRange(xRange=(0, rows[-1][0] if rows else 10), yRange=(-0.03, 1.03), padding=0.03)
+        self.chart.setRange(xRange=(0, rows[-1][0] if rows else 10), yRange=(-0.05, 1.07), padding=0.03)
         if rows:
             labels, f1, low, high = zip(*rows, strict=True)
             self.chart.band(labels, low, high, theme.colours().accent)

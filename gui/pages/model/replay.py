@@ -6,7 +6,7 @@ from gui import theme
 from gui.pages.model.charts import Chart, ChartCard
 from gui.pages.model.view import ExperimentView, View, say
 from gui.session import Session
-from gui.widgets import card, label, row
+from gui.widgets import card, column, label, panel, row, scrolling
 
 _INVITATION = (
     "This labels your novels again in each order of the queue, with your own labels as the answers, and "
@@ -26,16 +26,20 @@ class ReplayView(ExperimentView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, experiments.REPLAY, "Replay the labels", _INVITATION)
-        self.learning = Chart(session, "Learning curves", "Labels", "F1", key_columns=2)
+        self.learning = Chart(session, "Learning curves", "Labels", "Score (F1)", key_columns=2)
         self.correcting = Chart(
             session, "Wrong suggestions left", "Labels", "Wrong in 100 novels", key_columns=2
         )
+        for chart in (self.learning, self.correcting):
+            chart.setMinimumHeight(240)
         self.findings = label("", wrap=True)
         charts = row(
             ChartCard("How fast the model learns", self.learning, _ABOUT_F1),
             ChartCard("How many mistakes are left in your dataset", self.correcting, _ABOUT_WRONG),
         )
-        self.arrange_result("Which order saves labels?", charts, card(self.findings), grow=charts)
+        self.arrange_result(
+            "Which order saves labels?", scrolling(panel(column(card(self.findings), charts, grow=charts)))
+        )
 
     def run(self) -> None:
         code = self.code

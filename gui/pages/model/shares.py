@@ -9,10 +9,10 @@ from engine.errors import Problem
 from engine.insights.shares import DECADE, LANGUAGE, Group, Shares
 from gui import theme
 from gui.pages.model.charts import PERCENTS, Chart, ChartCard
-from gui.pages.model.view import View, say
+from gui.pages.model.view import View, say, shared
 from gui.session import Session
 from gui.table import Column, Table
-from gui.widgets import STRETCH, EmptyState, button, card, choice, fill, label, row, scrolling, shrinkable
+from gui.widgets import EmptyState, button, card, choice, fill, label, row, scrolling, shrinkable
 
 _ABOUT = (
     "Larger dots hold more novels. Whiskers are 95% ranges: where they overlap widely, a difference may be "
@@ -31,6 +31,17 @@ def _value(source: str, group: Group) -> float | None:
     return getattr(getattr(group, source), "value", None)
 
 
+def _columns(shares: Shares) -> list[Column]:
+    """Those that have anything to show."""
+    columns = [
+        Column(source.capitalize(), partial(_value, source), 92, partial(_cell, source), right=True)
+        for source in ("labelled", "predicted")
+    ]
+    columns.append(Column("Left out", lambda group: group.withheld or None, 72, right=True))
+    filled = [column for column in columns if any(map(column.shown, shares.groups))]
+    return [Column(shares.field.capitalize(), lambda group: group.name), *filled]
+
+
 class SharesView(View):
     lacking = "Nothing to count yet"
 
@@ -39,29 +50,22 @@ class SharesView(View):
         self.field = shrinkable(choice("Group by", {}, lambda _: self.redraw()), 9)
         self.all_languages = QCheckBox("All languages")
         self.all_languages.clicked.connect(self.redraw)
-        self.combined = QCheckBox("Combine labels and predictions")
+        self.combined = QCheckBox("Combine")
+        self.combined.setToolTip("One share for each group, from its labels and its predictions together")
         self.combined.clicked.connect(self.redraw)
         self.chart = Chart(session, "Share of happy endings")
         self.no_groups = EmptyState(
             "", "", button("Go to the Library", lambda: session.page_wanted.emit("Library"))
         )
-        self.chart.getAxis("top").setPen(theme.colours().line)
-        self.chart.getAxis("top").setTextPen(theme.colours().muted)
         self._holder = QStackedWidget()
         self._holder.addWidget(scrolling(self.chart))
         self._holder.addWidget(self.no_groups)
         tools = (self.field, self.all_languages, self.combined)
-        self.card = ChartCard("Share of happy endings by", self.chart, _ABOUT, *tools, holder=self._holder)
-        columns = [Column("Group", lambda group: group.name)] + [
-            Column(source.capitalize(), partial(_value, source), 92, partial(_cell, source), right=True)
-            for source in ("labelled", "predicted")
-        ]
-        columns.append(Column("Left out", lambda group: group.withheld or None, 72, right=True))
-        self.table = Table("Shares of happy endings", columns, key=lambda group: group.name)
+        self.card = ChartCard("Happy endings by", self.chart, _ABOUT, *tools, holder=self._holder)
+        self.table = Table("Shares of happy endings", [], key=lambda group: group.name)
         self.notes = label("", "muted", wrap=True)
-        figures = card(row(label("In figures", "heading"), STRETCH), self.table, self.notes)
-        figures.setFixedWidth(430)
-        self.arrange(row(self.card, figures, grow=self.card))
+        figures = card(label("In figures", "heading"), self.table, self.notes)
+        self.arrange(shared(row(self.card, figures), 2, 1))
 
     def draw(self) -> None:
         fields, several = self.insights.fields(), len(self.insights.languages()) > 1
@@ -75,6 +79,7 @@ class SharesView(View):
             self.insights.task(self.code)
             raise Problem("No novel has a label or a suggestion yet. Label some on the Review page.")
         groups = [group for group in shares.groups if group.together]
+        self.table.set_columns(_columns(shares))
         self.table.set_rows(shares.groups)
         self.combined.setVisible(any(group.labelled and group.predicted for group in groups))
         self.chart.table = shares.table()
@@ -117,7 +122,7 @@ class SharesView(View):
         self.chart.ticks("bottom", {place: f"{place * 10}s" for place in ticked})
         self.chart.setXRange(places[0] - 0.7, places[-1] + 0.7, padding=0)
         self.chart.getAxis("left").setWidth(64)
-        self.chart.setMinimumHeight(180)
+        self.chart.setMinimumHeight(110)
         return places
 
     def _down_the_side(self, groups: list[Group]) -> list[int]:

@@ -13,7 +13,7 @@ from engine.wording import counted
 from gui import theme
 from gui.dialogs.common import files_to_open, tell
 from gui.pages.model.charts import Chart, ChartCard
-from gui.pages.model.view import ExperimentView, View
+from gui.pages.model.view import ExperimentView, View, shared
 from gui.saving import save_table
 from gui.session import Session
 from gui.table import Column, Table
@@ -22,7 +22,7 @@ from gui.widgets import STRETCH, button, card, choice, label, row
 _INVITATION = (
     "Zehe and colleagues (2016) predicted happy endings from the emotion words in a novel's last sections. "
     "This runs their experiments on your labels: baselines, other classifiers, the size of the sections, and "
-    "lexicon against lexicon. It takes a minute or more, and you can go on working."
+    "lexicon against lexicon. It takes some minutes, and you can go on working."
 )
 _ABOUT_TABLE = (
     "All figures are F1, where 1 is perfect. Ten-fold is the study's test: each tenth of the novels is "
@@ -33,6 +33,7 @@ _ABOUT_SWEEP = (
     "F1 when a novel is cut into n segments, and that share of them comes before its ending. The frame marks "
     "what did best in the study. Differences of a few hundredths are chance."
 )
+_TILE, _FRAME = 0.94, np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) - 0.5
 
 
 def _ink(result: Result) -> str | None:
@@ -48,7 +49,6 @@ class StudyView(ExperimentView):
         self.study: Study | None = None
         self._lexicons: dict[str, list[list[Path]]] = {}  # by language, those added for comparison
         columns = [
-            Column("Part", lambda result: result.section, 90, colour=lambda _: theme.colours().muted),
             Column("Setting", lambda result: result.name, colour=_ink),
             Column("Ten-fold", lambda result: result.f1, 80, lambda result: f"{result.f1:.2f}", _ink),
             Column(
@@ -80,10 +80,8 @@ class StudyView(ExperimentView):
         self.compare = button(
             "Compare another lexicon…", self._compare, tip="Without switching the project to it"
         )
-        results = row(comparisons, sweep)
-        results.setStretch(0, 13)
-        results.setStretch(1, 7)
-        self.arrange_result("Repeat the published study", results, grow=results, tools=[self.compare])
+        results = shared(row(comparisons, sweep), 13, 7)
+        self.arrange_result("Repeat the published study", results, tools=[self.compare])
 
     def run(self) -> None:
         self._run_with(self._lexicons.get(self.code, []))
@@ -153,11 +151,13 @@ class StudyView(ExperimentView):
         for ((across, up), (count, share, _)), score, depth in zip(
             cells.items(), scores, depths, strict=True
         ):
-            tile = QGraphicsRectItem(across - 0.47, up - 0.47, 0.94, 0.94)
+            tile = QGraphicsRectItem(across - _TILE / 2, up - _TILE / 2, _TILE, _TILE)
             tile.setBrush(theme.translucent(colours.accent, 0.05 + 0.5 * depth))
-            is_chosen = (count, main_segments(count, share)) == (STUDY.segments, STUDY.main_segments)
-            tile.setPen(pyqtgraph.mkPen(colours.ink, width=2) if is_chosen else pyqtgraph.mkPen(None))
+            tile.setPen(pyqtgraph.mkPen(None))
             figure = pyqtgraph.TextItem(f"{score:.2f}", colours.ink, anchor=(0.5, 0.5))
             figure.setPos(across, up)
             self.chart.addItem(tile)
             self.chart.addItem(figure)
+            if (count, main_segments(count, share)) == (STUDY.segments, STUDY.main_segments):
+                x, y = ((across, up) + _TILE * _FRAME).T
+                self.chart.line(x, y, colours.ink)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QLabel, QLayout, QStackedWidget
+from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QStackedWidget
 
 from engine.endings import endings, review
 from engine.errors import Problem, StorageProblem
+from engine.text.language import language
 from gui.dialogs.lexicons import LexiconsDialog
 from gui.jobs import Work
 from gui.pages.page import Page
@@ -17,6 +18,13 @@ def say(text: QLabel, *sentences: str | None, between: str = " ") -> None:
     """A label with nothing to say takes no room."""
     text.setText(between.join(filter(None, sentences)))
     text.setVisible(bool(text.text()))
+
+
+def shared(layout: QBoxLayout, *shares: int) -> QBoxLayout:
+    """Its parts divide the room in these proportions."""
+    for place, share in enumerate(shares):
+        layout.setStretch(place, share)
+    return layout
 
 
 class View(Page):
@@ -79,17 +87,17 @@ class ExperimentView(View):
         session.job_started.connect(self._show_running)
         session.job_ended.connect(self._show_running)
 
-    def arrange_result(self, title: str, *parts: Part, grow: Part, tools: Sequence[Part] = ()) -> None:
+    def arrange_result(self, title: str, result: Part, tools: Sequence[Part] = ()) -> None:
         self.invitation.title.setText(title)
         bar = row(self._outdated, self.status, *tools, self.start, grow=self.status)
-        self._results.addWidget(panel(column(bar, *parts, grow=grow)))
+        self._results.addWidget(panel(column(bar, result, grow=result)))
         self.arrange(column(self._results))
 
     def run(self) -> None:
         raise NotImplementedError
 
     def _job_title(self) -> str:
-        return f"{self._caption} ({self.code})"
+        return f"{self._caption} ({language(self.code).name})"
 
     def launch(self, work: Work, done: Done | None = None) -> None:
         self.setFocus()  # A button that is disabled would hand the focus out of the page.
@@ -101,7 +109,10 @@ class ExperimentView(View):
             each.setText("Running…" if is_running else caption)
 
     def _show_running(self) -> None:
-        self.set_running(any(job.title == self._job_title() for job in self.session.jobs))
+        is_running = bool(self.code) and any(job.title == self._job_title() for job in self.session.jobs)
+        self.set_running(is_running)
+        if self.hasFocus() and not is_running:
+            (self.start if self._results.currentIndex() else self.first_start).setFocus()
 
     def show_status(self, has_result: bool) -> None:
         """Raises a Problem if there is no result, and can be none yet."""
