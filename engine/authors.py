@@ -16,6 +16,7 @@ _INITIAL = re.compile(r"[^\W\d]\.")
 _WORD = re.compile(r"[^\s.,_]+\.?(?:-[^\s.,_]+\.?)*")
 # Catalogues disagree by a year or two on when an author was born.
 _SAME_BIRTH = 3
+_LONGEST_NAME = 500
 
 
 @dataclass(frozen=True)
@@ -155,7 +156,7 @@ def _display(author: list[_Name]) -> str:
 
 @lru_cache(20_000)
 def _parse(spelling: str) -> _Name | None:
-    text = unicodedata.normalize("NFC", spelling)
+    text = unicodedata.normalize("NFC", spelling[:_LONGEST_NAME])
     life = found[0] if (found := _LIFE.search(text)) else ""
     # A catalogue brackets a whole name that is not on the title page.
     bare = _DATES.sub("", _BRACKETS.sub(" ", text).lstrip(" .,") or text.strip("[]() ."))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.labels import LabelImport
-from engine.readers.novel import SUFFIXES
+from engine.readers.files import SUFFIXES, TABLE_SUFFIXES
 from engine.wording import counted
 from gui.dialogs.common import TABLES, file_to_open, files_to_open, folder_to_open
 from gui.notice import Notice
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from engine.library.importing import ImportReport
 
 NOVELS = f"Novels ({' '.join(f'*{suffix}' for suffix in SUFFIXES)} *.jsonl);;All files (*)"
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 def add_files(session: Session) -> None:
@@ -32,7 +31,7 @@ def add_folder(session: Session) -> None:
 def add_paths(session: Session, paths: list[Path]) -> None:
     """A table among them is taken for the novels' details."""
     if paths:
-        _add(session, paths, next((path for path in paths if path.suffix.lower() in _TABLE_SUFFIXES), None))
+        _add(session, paths, next((path for path in paths if path.suffix.lower() in TABLE_SUFFIXES), None))
 
 
 def add_details(session: Session) -> None:
@@ -51,9 +50,9 @@ def _add(session: Session, paths: list[Path], table: Path | None) -> None:
 
 def add_labels(session: Session, table: Path | None = None) -> None:
     def done(report: LabelImport) -> None:
-        left_out = f" Left out {counted(len(report.problems), 'row')}." if report.problems else ""
-        lines = [("Left out", problem) for problem in report.problems]
-        _tell(session, Notice(f"Imported {counted(report.labelled, 'label')}.{left_out}", lines))
+        problems = f" The table has {counted(len(report.problems), 'problem')}." if report.problems else ""
+        lines = [("Problem", problem) for problem in report.problems]
+        _tell(session, Notice(f"Imported {counted(report.labelled, 'label')}.{problems}", lines))
 
     if chosen := table or file_to_open(session.front, "Import labels from a table", TABLES):
         session.run("Importing labels", lambda project, _: project.labels.import_table(chosen), done)

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from engine.readers.document import Document
 from engine.readers.novel import read_novel
+from engine.readers.tei import read_tei
 
 _BACK_MATTER = re.compile("note|advertisement|appendix|transcriber|imprint")
 
@@ -28,8 +29,6 @@ def _body_end(path: Path, document: Document) -> int:
     """The table speaks of a TEI file's body, so its back matter does not count as cut."""
     if path.suffix != ".xml":
         return len(document.text)
-    from engine.readers.tei import read_tei
-
     return read_tei(path.read_bytes()).story[1]
 
 

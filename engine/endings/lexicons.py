@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.endings.lexicon import LexiconSource, built_in, load, read_source
+from engine.readers.files import readable
 from engine.text.language import checked_code, language
 from engine.text.tokens import tokenise
 from engine.topic import Topic, remembered
@@ -48,11 +49,10 @@ class Lexicons(Topic):
         """Import one lexicon, which may come in several files, and use it for that language."""
         code, files = checked_code(code), [Path(path) for path in paths]
         source = read_source(files, code)
-        with self.project.edit(f"Use the lexicon {source.name} for {language(code).name}"):
+        name = readable(source.name)
+        with self.project.edit(f"Use the lexicon {name} for {language(code).name}"):
             self.store.lexicons.add(source.hash, source.body)
-            self.project.decide(
-                "lexicon", [(WHOLE_PROJECT, code, {"name": source.name, "hash": source.hash})]
-            )
+            self.project.decide("lexicon", [(WHOLE_PROJECT, code, {"name": name, "hash": source.hash})])
             for file in files:
                 self.store.state.add_origin(file)
         coverage, warning = self.coverage(code), None

@@ -12,8 +12,7 @@ from engine.errors import Problem
 from engine.jobs import Progress, in_parallel
 from engine.library.dataset_import import import_dataset
 from engine.library.preparing import Prepared, prepare_file
-from engine.readers.files import readable_name
-from engine.readers.novel import novel_files
+from engine.readers.files import novel_files, readable_name
 from engine.readers.novel_tables import read_metadata
 from engine.text.fingerprint import same_work
 from engine.wording import counted
@@ -76,9 +75,16 @@ class Importer:
 
     def describe(self, table: Path) -> None:
         read = read_metadata(table, self.project.novels.known())
+        # A second table's `GENRE` is the first one's `genre`.
+        spelt = {name.casefold(): name for name in self.project.novels.field_names()}
         added = f"Add {counted(len(self.report.added), 'novel')} with" if self.report.added else "Import"
-        with self.project.edit(f"{added} details from {table.name}", self._step):
-            self.project.novels.describe(read.fields)
+        with self.project.edit(f"{added} details from {readable_name(table)}", self._step):
+            self.project.novels.describe(
+                {
+                    novel: {spelt.get(name.casefold(), name): value for name, value in fields.items()}
+                    for novel, fields in read.fields.items()
+                }
+            )
             self.store.state.add_origin(table)
         self.report.described, self.report.table_problems = len(read.fields), read.problems
         self.report.label_table = table if read.has_labels else None
@@ -87,8 +93,6 @@ class Importer:
 def import_novels(
     project: Project, paths: list[Path], language: str | None, table: Path | None, progress: Progress
 ) -> ImportReport:
-    if table:
-        read_metadata(table, [])  # An unreadable table is better refused before the long part.
     files = [file for file in novel_files(paths) if not table or file.resolve() != table.resolve()]
     if not files and not table:
         raise Problem(
@@ -97,6 +101,15 @@ def import_novels(
     datasets = [file for file in files if file.suffix.lower() == ".jsonl"]
     files = [file for file in files if file not in datasets]
     importer = Importer(project)
+    if table:
+        try:
+            read_metadata(table, [])  # An unreadable table is better refused before the long part.
+        except Problem as problem:
+            # One that was only dropped along with the novels must not stop them.
+            if table not in paths:
+                raise
+            importer.report.refused.append((readable_name(table), str(problem)))
+            table = None
     work = partial(prepare_file, project.endings.analyses.analyser(), language)
     with closing(in_parallel(work, files, len(files), progress, "Adding novels")) as results:
         for file, result in zip(files, results, strict=True):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from engine.readers.layout import ORNAMENTS, SPEECH, cue, plain_words, words
 
@@ -12,6 +12,8 @@ _LONGEST_BLURB = 2500
 _LONGEST_ENTRY = 700
 _LONGEST_IMPRINT = 250
 _LONGEST_SENTENCE = 300
+# Keeps the work small on a file that is all cues.
+_MOST_OPENINGS = 30
 
 _SENTENCE_END = re.compile(r"[^\W\d]{2}[.!?…]+[ –—-]*[\"'”’“«»]*|\n")
 _CLOSING_QUOTES = tuple('"”“«')
@@ -52,7 +54,8 @@ def is_advertising(text: str) -> bool:
 
 
 def _run_in_advertisements(text: str, start: int, end: int) -> Iterator[int]:
-    for match in cue("back.run_in_advertisement", match_case=True).finditer(text, start, end):
+    openings = cue("back.run_in_advertisement", match_case=True).finditer(text, start, end)
+    for match in islice(openings, _MOST_OPENINGS):
         sentence = _sentence_start(text, match.start())
         before = text[sentence : match.start()]
         in_sentence = plain_words(before) or re.search(r"\b[a-z]{2,} $", before) or SPEECH.match(before)

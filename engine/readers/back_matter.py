@@ -106,8 +106,10 @@ def _headed_cuts(text: str, start: int, end: int) -> Iterator[int]:
 
 
 def _unheaded_cuts(text: str, start: int, end: int) -> Iterator[int]:
-    footnotes = []
-    while note := _last_footnote(text, max(start, end - _LONGEST_NOTE), end):
+    footnotes: list[int] = []
+    while len(footnotes) < _MOST_CUES and (
+        note := _last_footnote(text, max(start, end - _LONGEST_NOTE), end)
+    ):
         footnotes.append(note)
         end = trim(text, start, note)[1]
     yield from reversed(footnotes)

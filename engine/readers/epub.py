@@ -4,9 +4,10 @@ import io
 import lzma
 import posixpath
 import re
+import unicodedata
 import zipfile
 import zlib
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from engine.errors import Problem
 from engine.readers.document import Chapter, Document, Metadata
@@ -37,8 +38,7 @@ class _Book:
                 f"The EPUB unpacks to more than the limit of {MEGABYTES} MB. Add the novel as plain text."
             )
         self._archive = archive
-        # Books made on Windows or macOS are careless about case.
-        self._entries = {entry.filename.lower(): entry for entry in archive.infolist()}
+        self._entries = {_resolve("", quote(entry.filename)): entry for entry in archive.infolist()}
         rootfile = parse_xml(self._bytes("meta-inf/container.xml")).find(".//{*}rootfile")
         self._package_path = _resolve("", "" if rootfile is None else rootfile.get("full-path", ""))
         self._package = parse_xml(self._bytes(self._package_path))
@@ -81,7 +81,10 @@ class _Book:
         data = self._bytes(path)
         try:
             return parse_xml(data)
-        except Problem:
+        except Problem as problem:
+            # Some shops encrypt the pages without saying so in encryption.xml.
+            if b"\0" in data and any(name.endswith("rights.xml") for name in self._entries):
+                raise Problem(_LOCKED) from problem
             return parse_html(data)
 
     def _spine(self) -> dict[str, bool]:
@@ -106,7 +109,7 @@ class _Book:
                 pages[path] = not (is_aside or is_named_so or path in aside)
         if len(pages) > MOST_PAGES:
             raise Problem(
-                f"The EPUB has more than the limit of {MOST_PAGES} parts. Add the novel as plain text."
+                f"The EPUB has more than the limit of {MOST_PAGES:,} parts. Add the novel as plain text."
             )
         # Fonts are often encrypted in books that are not locked.
         if "meta-inf/encryption.xml" in self._entries:
@@ -149,5 +152,6 @@ class _Book:
 
 
 def _resolve(base: str, link: str) -> str:
+    """Books made on Windows or macOS are careless about case and accents."""
     path = posixpath.join(posixpath.dirname(base), unquote(link.partition("#")[0]))
-    return posixpath.normpath(path).lower()
+    return unicodedata.normalize("NFC", posixpath.normpath(path)).lower()

@@ -8,11 +8,13 @@ from engine.readers.document import Metadata
 _REACH = 40_000
 _START = re.compile(
     r"\n[ \t]*(?:\*{3} ?START OF (?:THE|THIS) (?:\w+ )?PROJECT GUTENBERG(?:[^*]{0,300}\*{3})?"
-    r"|\*+ ?END\*? ?THE SMALL PRINT)[^\n]*",
+    r"|\*+ ?END\*? ?THE SMALL PRINT|\*SMALL PRINT! Ver"
+    r"|To contact Project Gutenberg of Australia|Project Gutenberg Canada ebook #)[^\n]*",
     re.IGNORECASE,
 )
 _END = re.compile(
-    r"\n[ \t*]*+(?:(?:The )?End of (?:the |this )?(?:\w+ )?|Ende diese[sr] )Proje[ck]t Gutenberg",
+    r"\n[ \t*]*+(?:(?:The )?End of (?:the |this )?(?:\w+ )?|Ende diese[sr] "
+    r"|This site is full of free ebooks - )Proje[ck]t Gutenberg",
     re.IGNORECASE,
 )
 _CREDIT = re.compile(
@@ -27,7 +29,9 @@ _BANNER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _FIELD = re.compile(r"^[ \t]*(Title|Author|Language)[ \t]*: *(\S.*(?:\n {4,}[^\s:][^:\n]*$)?)", re.MULTILINE)
-_NUMBER = re.compile(r"\[E-?(?:book|text) #(\d+)\]", re.IGNORECASE)
+_NUMBER = re.compile(r"(?:\[E-?(?:book|text) #|GUTENBERG EBOOK )(\d+)(?:\]| \*{3})", re.IGNORECASE)
+_PRINTED = re.compile(r"^(?:Original|Date of first) publication:[^\n]*?\b(1[4-9]\d\d)\b", re.MULTILINE)
+_SISTER_PROJECT = re.compile(r"Project Gutenberg (?:of )?(Australia|Canada)")
 
 
 def book_bounds(text: str, start: int, end: int) -> tuple[int, int]:
@@ -46,14 +50,20 @@ def book_bounds(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def header_metadata(text: str) -> Metadata:
-    """The header's dates are left out: they tell when the file was made."""
+    """The header's release dates are left out: they tell when the file was made."""
     marker = _START.search(text, 0, _REACH)
     header = text[: marker.end() + 400 if marker else 400]
-    banner = _BANNER.search(header, 0, 2000)
-    metadata: Metadata = {key: value for key, value in banner.groupdict().items() if value} if banner else {}
+    banner, number = _BANNER.search(header, 0, 2000), _NUMBER.search(header)
+    metadata: Metadata = {}
+    # The newest files have a number where the title stood.
+    if banner and not (number and banner["title"].strip() == number[1]):
+        metadata = {key: value for key, value in banner.groupdict().items() if value}
     metadata |= {key.lower(): value for key, value in reversed(_FIELD.findall(header))}
-    if marker or banner:
-        number = _NUMBER.search(header)
+    if printed := _PRINTED.search(header):
+        metadata["year"] = int(printed[1])
+    if sister := _SISTER_PROJECT.search(header, 0, 400):
+        metadata["source"] = f"Project Gutenberg {sister[1]}"
+    elif marker or banner:
         metadata["source"] = f"Project Gutenberg #{number[1]}" if number else "Project Gutenberg"
         metadata["licence"] = "Project Gutenberg License"
     return metadata

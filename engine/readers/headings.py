@@ -57,6 +57,12 @@ def heading(line: str) -> Heading | None:
     return Heading(Rank.SECTION, _value(number), name, style if number.isdecimal() else ROMAN_STYLE)
 
 
+def number_of(word: str) -> int | None:
+    """2 for `2`, `ii`, `two` or `zweiter`."""
+    is_number = word.isdecimal() or re.fullmatch(f"{_ROMAN}|{_spelt()}", word, re.IGNORECASE)
+    return _value(word) if is_number else None
+
+
 @cache
 def possible_headings() -> re.Pattern[str]:
     """Finds the lines worth passing to `heading`, fast enough for a whole novel."""
@@ -68,14 +74,19 @@ def possible_headings() -> re.Pattern[str]:
 def _grammar() -> re.Pattern[str]:
     word = "|".join(any_of(f"headings.{name}") for name in ("volume", "part", "chapter"))
     article = f"(?:{any_of('headings.article')} )?"
-    stem = f"(?:{_stems().pattern})"
-    spelt = f"{stem}(?:{any_of('headings.number_joint')}?{stem})?{any_of('headings.ordinal_ending')}?"
+    spelt = _spelt()
     return re.compile(
         rf"(?:(?i:(?P<word>{word})[ \xa0]+{article}(?P<number>\d{{1,3}}|{_ROMAN}|{spelt})"
         rf"|{article}(?P<ordinal>(?:\d{{1,3}}|{_ROMAN})\.|{spelt}) +(?P<later_word>{word})"
         rf"|(?P<unnumbered>{any_of('headings.opening')}|{any_of('headings.closing')}))"
         rf"|(?P<bare>\d{{1,3}}|{_ROMAN}))(?<=[\w.])(?![^\W_]|['’])"
     )
+
+
+@cache
+def _spelt() -> str:
+    stem = f"(?:{_stems().pattern})"
+    return f"{stem}(?:{any_of('headings.number_joint')}?{stem})?{any_of('headings.ordinal_ending')}?"
 
 
 @cache

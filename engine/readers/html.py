@@ -17,24 +17,33 @@ _GAPS = {
     **dict.fromkeys(("br", "li", "tr", "dt", "dd"), Gap.LINE),
     **dict.fromkeys(("td", "th"), Gap.SPACE),
 }
-_HIDDEN_TAGS = {"head", "title", "script", "style", "template", "svg", "rt", "select", "button"}
-# The words of `epub:type`, `role` and `class`.
-_HIDDEN = {"noteref", "pagebreak", "pagenum", "pageno", "fnanchor", "backlink"}
+_HIDDEN_TAGS = {
+    "head",
+    "title",
+    "script",
+    "style",
+    "template",
+    "svg",
+    "rt",
+    "select",
+    "button",
+    "noscript",
+    "del",
+}
+# The words of `epub:type`, `role` and `class`. Word's start with `mso`, and LibreOffice's with `sd`.
+_MARKS = {
+    *("noteref", "pagebreak", "pagenum", "pageno", "fnanchor", "backlink"),
+    *("msofootnotereference", "msoendnotereference", "msocommentreference", "sdfootnoteanc", "sdendnoteanc"),
+}
 _STORY = {"bodymatter", "chapter", "prologue", "epilogue", "conclusion"}
 NOT_STORY = {
     *("frontmatter", "backmatter", "cover", "titlepage", "title-page", "halftitlepage", "imprint", "toc"),
     *("copyright-page", "dedication", "preface", "colophon", "appendix", "glossary", "index", "loi"),
-    *(
-        "acknowledgments",
-        "acknowledgements",
-        "bibliography",
-        "endnotes",
-        "footnotes",
-        "footnote",
-        "rearnotes",
-    ),
-    *("notes", "transnote", "tnote", "pg-boilerplate"),
+    *("acknowledgments", "acknowledgements", "bibliography", "pg-boilerplate", "transnote", "tnote"),
+    *("notes", "endnotes", "footnotes", "footnote", "rearnotes"),
+    *("msofootnotetext", "msoendnotetext", "msocomtxt", "sdfootnote", "sdendnote"),
 }
+_UNSEEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
 def read_html(data: bytes) -> Document:
@@ -57,7 +66,8 @@ def role(element: Element) -> Role:
     }
     gap = _GAPS.get(name, Gap.NONE)
     # Converters leave whole paragraphs inside a page break's block.
-    is_mark = bool(meanings & _HIDDEN) and len(text_of(element)) < 20
+    is_mark = bool(meanings & _MARKS) and len(text_of(element)) < 20
+    is_unseen = element.get("hidden") is not None or bool(_UNSEEN.search(element.get("style", "")))
     is_story = None
     if meanings & NOT_STORY or name == "nav":
         is_story = False
@@ -66,7 +76,7 @@ def role(element: Element) -> Role:
         is_story = True
     return Role(
         gap,
-        hidden=name in _HIDDEN_TAGS or is_mark or element.get("hidden") is not None,
+        hidden=name in _HIDDEN_TAGS or is_mark or is_unseen,
         is_story=is_story,
         keeps_lines=name == "pre",
         tracked=name in _HEADINGS or name == "body",
@@ -99,6 +109,9 @@ def _metadata(root: Element) -> Metadata:
         flags=re.I,
     )
     title, _, author = title.partition(", by ")
+    # A word processor's author is whoever typed or saved the file.
+    if re.search("Word|Office", fields.get("generator", "")):
+        fields.pop("author", None)
     return {
         "title": fields.get("dc.title") or title,
         "author": fields.get("dc.creator") or fields.get("author") or author,

@@ -3,40 +3,30 @@
 import re
 
 from engine.readers.layout import layouts, words
+from engine.text.table_words import meanings, plain
 
 # Each costs the loading of a dictionary, so they are tried only where frequent words do not decide.
 _TRIED_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "la")
-_OTHER_NAMES = {
-    "fr": "fra fre french",
-    "es": "spa spanish",
-    "it": "ita italian",
-    "pt": "por portuguese",
-    "nl": "nld dut dutch",
-    "sv": "swe swedish",
-    "da": "dan danish",
-    "la": "lat latin",
-    "fi": "fin finnish",
-    "pl": "pol polish",
-    "cs": "ces cze czech",
-    "hu": "hun hungarian",
-    "ro": "ron rum romanian",
-    "ru": "rus russian",
-    "sl": "slv slovenian",
-    "sr": "srp serbian",
-    "no": "nor norwegian",
-    "el": "ell gre greek",
-}
 # ISO 639's code for a language that could not be told.
 UNDETERMINED = "und"
 _SAMPLE = 1500
 
 
 def language_code(stated: str) -> str:
-    """`en` for a header's `en-GB`, `eng` or `English`; nothing for what is not understood."""
-    word = re.split(r"[\W_]", stated.strip().lower())[0]
-    names = _OTHER_NAMES | {code: layout.get("names", "") for code, layout in layouts().items()}
-    known = next((code for code, spellings in names.items() if word in spellings.split()), "")
-    return known or (word if len(word) == 2 else "")
+    """`en` for `en-GB`, `eng` or `English (UK)`; nothing for several languages or what is not understood."""
+    if code := re.fullmatch(r"([a-z]{2})([-_][a-z0-9]+)*\.?", stated.strip().lower()):
+        return code[1]
+    named = {meanings("languages").get(word, "") for word in plain(stated).split()} - {""}
+    return named.pop() if len(named) == 1 else ""
+
+
+def novel_language(stated: str, text: str, start: int, end: int) -> str:
+    """The header's, unless the story belies it: converters write their user's language into any book."""
+    code = language_code(stated)
+    if code and (code not in layouts() or end - start < _SAMPLE):
+        return code
+    detected = detect_language(text, start, end)
+    return code if code and detected == UNDETERMINED else detected
 
 
 def detect_language(text: str, start: int, end: int) -> str:

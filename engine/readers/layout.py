@@ -11,7 +11,7 @@ from typing import Any
 from engine.resources import by_language
 
 # What e-texts put around a heading to centre or stress it.
-ORNAMENTS = " \t\xa0_*=#~+|[]—–-"
+ORNAMENTS = " \t\f\xa0_*=#~+|[]—–-"
 SPEECH = re.compile(r"^[ \t]*[\"'“‘»„]", re.MULTILINE)
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _SENTENCE_LINE = re.compile(r"^.*[.!?…][^\w\n]{0,5}$", re.MULTILINE)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.errors import Problem
 from engine.readers.label_columns import is_missing
-from engine.readers.rows import HEADER_WITHIN, Row, read_rows
+from engine.readers.rows import HEADER_WITHIN, Row, check_cells, read_sheets
 from engine.text.table_words import meanings, plain, words
 
 NRC_DIMENSIONS = (
@@ -18,6 +18,7 @@ MAX_DIMENSIONS = 100
 
 _SENTIWS_LEMMA = re.compile(r".+\|[A-Z]+")
 _NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)(e[+-]?\d\d?)?", re.IGNORECASE)
+_NO_WORD = re.compile(r"[\d\s._/]")
 _LAYOUT = "Head one column “word”, and give each emotion a column of numbers or name them under “emotions”."
 
 # A word, a dimension, and the word's weight in it.
@@ -38,16 +39,15 @@ def read_lexicon(paths: Sequence[Path]) -> Lexicon:
         raise Problem("No lexicon file was given. Choose at least one.")
     weights: dict[str, dict[str, float]] = {}
     for path in paths:
-        empty = True
+        felt = set()
         for word, dimension, weight in _weights(path):
             if dimension not in weights and len(weights) == MAX_DIMENSIONS:
                 raise Problem(f"{path.name} names more than {MAX_DIMENSIONS} emotions, the limit. {_LAYOUT}")
             known = weights.setdefault(dimension, {})
             if weight and word:
-                empty = False
+                felt.add(word)
                 known[word] = max(weight, known[word], key=_strength) if word in known else weight
-        if empty:
-            raise Problem(f"{path.name} gives no word an emotion. {_LAYOUT}")
+        _check_words(path, felt)
     dimensions = (
         *(name for name in NRC_DIMENSIONS if name in weights),
         *(name for name in weights if name not in NRC_DIMENSIONS),
@@ -57,18 +57,32 @@ def read_lexicon(paths: Sequence[Path]) -> Lexicon:
     return Lexicon(dimensions, dict(zip(listed, zip(*columns, strict=True), strict=True)))
 
 
+def _check_words(path: Path, entries: set[str]) -> None:
+    """Any table with a column of numbers would otherwise pass for a lexicon."""
+    if not entries:
+        raise Problem(f"{path.name} gives no word an emotion. {_LAYOUT}")
+    others = list(filter(_NO_WORD.search, entries))
+    if 2 * len(others) > len(entries):
+        raise Problem(
+            f"{path.name} is no lexicon: most of its entries, such as “{min(others)[:40]}”, are not single "
+            f"words. {_LAYOUT}"
+        )
+
+
 def _strength(weight: float) -> tuple[float, float]:
     return abs(weight), weight
 
 
 def _weights(path: Path) -> Iterator[_Weight]:
-    rows = read_rows(path)
-    if all(len(row.cells) == 1 for row in rows):
-        rows = [Row(number, cells[0].split()) for number, cells in rows]
-    header, rows = _header_and_body(rows)
+    sheets = map(_header_and_body, read_sheets(path))
+    header, rows = next(((header, rows) for header, rows in sheets if rows), ([], []))
     if not rows:
         raise Problem(f"{path.name} is not laid out as a lexicon. {_LAYOUT}")
+    about_novels = {meanings("columns").get(plain(name)) for name in header} & {"file", "title", "author"}
+    if about_novels and not any(map(_is_word_header, header)):
+        raise Problem(f"{path.name} is a table of novels, not a lexicon. Import it as details or as labels.")
     width = len(header) or max(len(row.cells) for row in rows)
+    check_cells(path, width * len(rows))
     for number, cells in rows:
         if any(cells[width:]):
             raise Problem(
@@ -83,6 +97,8 @@ def _weights(path: Path) -> Iterator[_Weight]:
 
 def _header_and_body(rows: list[Row]) -> tuple[list[str], list[Row]]:
     """Title rows and comments are dropped. NRC's long layout and SentiWS have no header."""
+    if all(len(row.cells) == 1 for row in rows):
+        rows = [Row(number, cells[0].split()) for number, cells in rows]
     top = [list(filter(None, row.cells)) for row in rows[:HEADER_WITHIN]]
     for place, cells in enumerate(top):
         if len(cells) > 1 and any(map(_is_word_header, cells)) and not any(map(_NUMBER.fullmatch, cells)):

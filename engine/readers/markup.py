@@ -8,21 +8,24 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TypeAlias
 
+from charset_normalizer.utils import any_specified_encoding
 from lxml import etree
 
 from engine.errors import Problem
 from engine.readers.decoding import decode
+from engine.readers.layout import cue
+from engine.readers.limits import DEEPEST_NESTING
 
 Element: TypeAlias = etree._Element
 
-# The parser's own limit.
-DEEPEST_NESTING = 256
 _TOO_DEEP = (
     f"The markup is nested more than {DEEPEST_NESTING} levels deep, or passes another limit of the parser. "
     "Save the novel as plain text and add that."
 )
 # Soft hyphens and joiners would split words.
 _INVISIBLE = "\xad\u200b\u2060\ufeff"
+
+_BROKEN_WORD = re.compile(r"[^\W\d][-¬⸗]")
 
 
 class Gap(IntEnum):
@@ -44,6 +47,8 @@ class Role:
     # None inherits from the element around it.
     is_story: bool | None = None
     joins_word: bool = False
+    # The end of a printed line, which joins a word only after a hyphen.
+    ends_line: bool = False
     keeps_lines: bool = False
     # The element's place in the text is wanted.
     tracked: bool = False
@@ -57,21 +62,30 @@ class Span:
 
 
 def parse_xml(data: bytes) -> Element:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, collect_ids=False)
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, collect_ids=False
+    )
     try:
-        return etree.fromstring(data.lstrip(), parser)
+        root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
         _check_limits(parser)
         cause = " ".join(str(error.msg).split())
         raise Problem(f"The XML is broken ({cause}). Repair it or get a new copy.") from error
+    # No DTD is read, so an entity means what it does in HTML, or else stays as it is written.
+    for entity in root.iter(etree.Entity):
+        entity.tail = html.unescape(entity.text) + (entity.tail or "")
+    etree.strip_elements(root, etree.Entity, with_tail=False)
+    return root
 
 
 def parse_html(data: bytes) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
     # HTML reads `<title/>` as a title that never closes.
-    source = re.sub(r"<(?:title|script|style)\b[^<>]*/>", "", decode(data))
+    source = re.sub(r"<(?:title|script|style)\b[^<>]*/>", "", decode(data, any_specified_encoding(data)))
     # The parser drops what follows a closing tag that comes too early, as in pages pasted together.
     source = re.sub(r"(?i)</(?:body|html)\s*>", "", source)
+    # Old pages open one in each paragraph and never close it.
+    source = re.sub(r"(?i)</?font\b[^<>]*>", "", source)
     root = etree.fromstring(f"{source}<p>".encode(), parser)
     _check_limits(parser)
     return root if root is not None else etree.Element("html")
@@ -120,7 +134,7 @@ class Typesetter:
             return
         if role.is_story is not None:
             is_story = role.is_story
-        self._joining |= role.joins_word
+        self._joining |= role.joins_word or (role.ends_line and self._ends_in_hyphen())
         # Two line breaks in a row are how many pages end a paragraph.
         doubled = role.gap == self._gap == Gap.LINE and name_of(element) == "br"
         self._gap = Gap.PARAGRAPH if doubled else max(self._gap, role.gap)
@@ -134,12 +148,13 @@ class Typesetter:
         for child in element:
             if isinstance(child.tag, str):
                 self.add(child, is_story, keeps_lines)
-            elif child.tag is etree.Entity:
-                write(html.unescape(child.text), is_story)
             write(child.tail, is_story)
         if role.tracked:
             span.end = self._length
         self._gap = max(self._gap, role.gap)
+
+    def _ends_in_hyphen(self) -> bool:
+        return bool(_BROKEN_WORD.fullmatch("".join(self._pieces[-2:])[-2:]))
 
     def _write_lines(self, text: str | None, is_story: bool) -> None:
         for number, line in enumerate((text or "").split("\n")):
@@ -177,7 +192,7 @@ class Typesetter:
     def _attach(self, piece: str) -> str:
         """Writes what stands between the text so far and the piece, and returns the rest of the piece."""
         last = self._pieces[-1]
-        if self._joining and self._gap <= Gap.SPACE:
+        if self._joining and self._gap <= Gap.SPACE and not cue("text.after_hyphen").match(piece):
             self._replace_last(last.rstrip("-¬⸗") if piece[0].islower() else last)
         elif self._gap:
             self._pieces.append(_GAP_TEXT[self._gap])

@@ -9,26 +9,33 @@ from engine.errors import Problem
 from engine.readers import gutenberg
 from engine.readers.back_matter import story_end
 from engine.readers.chapters import numbered_chapters, titled_chapters
-from engine.readers.decoding import decode
 from engine.readers.document import Document, Metadata
-from engine.readers.files import SUFFIXES, TEI_SUFFIXES, WAY_OUT, contents, novel_files, readable_name
+from engine.readers.epub import read_epub
+from engine.readers.files import WAY_OUT, contents, novel_files, readable
 from engine.readers.front_matter import story_start
-from engine.readers.languages import detect_language, language_code
+from engine.readers.html import read_html
+from engine.readers.languages import novel_language
 from engine.readers.layout import is_heading, trim
+from engine.readers.plain import read_plain
+from engine.readers.tei import read_tei
 from engine.readers.title_page import capitalised, title_page_metadata
 
-__all__ = ["SUFFIXES", "novel_files", "read_novel"]
+__all__ = ["novel_files", "read_novel"]
 
+_READERS = {"epub": read_epub, "tei": read_tei, "html": read_html, "plain": read_plain}
+_ROOT_TAG = re.compile(rb"<(?:\w+:)?(?:(tei(?:corpus)?\b)|html\b|!doctype html)", re.IGNORECASE)
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x19]")
 _LIFE_DATES = re.compile(r"[\s,]*[(\[]?\b\d{4}\??\s*[-–]\s*(?:\d{4}\??)?[)\]]?\.?")
+_LONGEST_DETAIL = 2000
 
 
 def read_novel(path: Path, language: str | None = None) -> Document:
     """Raises Problem with the cause and the way out, to which the caller adds the file's name."""
-    document = _read_format(contents(path), path.suffix.lower())
+    data = contents(path)
+    kind = _format_of(data, path.suffix.lower())
+    document = _READERS[kind](data)
     text = document.text
-    if not text or text.isspace():
-        raise Problem("The file holds no text. Check that it was saved or downloaded completely.")
+    _check_is_text(text)
     first, last = trim(text, *gutenberg.book_bounds(text, *document.story))
     if first == last:
         first, last = trim(text, 0, len(text))
@@ -36,44 +43,40 @@ def read_novel(path: Path, language: str | None = None) -> Document:
     if len(chapters) < 2:
         chapters = numbered_chapters(text, first, last) or chapters
     # TEI says itself what is front matter, but its body often ends in a scanned advertisement.
-    start = first if path.suffix.lower() in TEI_SUFFIXES else story_start(text, first, last, chapters)
+    start = first if kind == "tei" else story_start(text, first, last, chapters)
     start, end = trim(text, start, story_end(text, start, last, chapters))
     chapters = [c for c in chapters if start <= c.start < end and not is_heading(c.title, "back.end_mark")]
     if len(chapters) < 2:
         chapters = titled_chapters(text, start, end) or chapters
 
-    page = gutenberg.book_bounds(text, 0, len(text))[0]
-    metadata = _merged(
-        title_page_metadata(text, page, Path(readable_name(path)).stem),
-        document.metadata,
-        gutenberg.header_metadata(text),
-    )
-    stated = language_code(str(metadata.get("language", "")))
-    metadata["language"] = language or stated or detect_language(text, start, end)
+    page = title_page_metadata(text, gutenberg.book_bounds(text, 0, len(text))[0], readable(path.stem))
+    header = gutenberg.header_metadata(text)
+    metadata = _merged(page, document.metadata, header)
+    # Project Gutenberg dates the printing that it scanned, which may be a late one.
+    if "year" in header and page["year"]:
+        metadata["year"] = min(int(header["year"]), int(page["year"]))
+    metadata["language"] = language or novel_language(str(metadata.get("language", "")), text, start, end)
     return replace(document, story=(start, end), chapters=tuple(chapters), metadata=metadata)
 
 
-def _read_format(data: bytes, suffix: str) -> Document:
-    # lxml is imported only when it is needed, to keep the program's start quick.
-    if suffix == ".epub":
-        from engine.readers.epub import read_epub
+def _format_of(data: bytes, suffix: str) -> str:
+    """The contents count for more than the name: browsers and editors save markup as `.txt`."""
+    opening = data[:5000].lstrip(b"\xef\xbb\xbf \t\r\n")
+    if suffix == ".epub" or (data.startswith(b"PK\x03\x04") and b"meta-inf/container.xml" in data.lower()):
+        return "epub"
+    if opening.startswith(b"<") and (root := _ROOT_TAG.search(opening)):
+        return "tei" if root[1] else "html"
+    if suffix in (".xml", ".tei"):
+        return "tei"
+    return "html" if "htm" in suffix and b"<" in data else "plain"
 
-        return read_epub(data)
-    if suffix in TEI_SUFFIXES:
-        from engine.readers.tei import read_tei
 
-        return read_tei(data)
-    if "htm" in suffix:
-        from engine.readers.html import read_html
-
-        document = read_html(data)
-    else:
-        text = decode(data)
-        document = Document(text, (0, len(text)))
-    sample = document.text[:10_000]
+def _check_is_text(text: str) -> None:
+    if not text or text.isspace():
+        raise Problem("The file holds no text. Check that it was saved or downloaded completely.")
+    sample = text[:10_000]
     if len(_CONTROL_CHARACTERS.findall(sample)) > len(sample) / 100:
-        raise Problem(f"The file holds binary data, not text. {WAY_OUT}")
-    return document
+        raise Problem(f"The file holds binary data, or text in an unknown encoding. {WAY_OUT}")
 
 
 def _merged(*sources: Metadata) -> Metadata:
@@ -82,7 +85,7 @@ def _merged(*sources: Metadata) -> Metadata:
     for source in sources:
         for key, value in source.items():
             if isinstance(value, str):
-                value = unicodedata.normalize("NFC", " ".join(value.split()))
+                value = unicodedata.normalize("NFC", " ".join(value.split())[:_LONGEST_DETAIL])
                 value = _LIFE_DATES.sub("", value) if key == "author" else value
                 value = capitalised(value) if key == "title" and value.isupper() else value
             if value and not (key == "author" and is_heading(str(value), "front.nobody")):

@@ -16,9 +16,10 @@ from engine.readers.label_columns import (
     named_after,
     read_label,
 )
+from engine.readers.languages import language_code
 from engine.readers.novel_matching import Catalogue, Known, narrow
 from engine.readers.tables import TableRow, read_table
-from engine.text.table_words import meanings, plain, spellings, words
+from engine.text.table_words import plain, spellings, words
 
 __all__ = ["Known", "LabelTable", "MetadataTable", "TableLabel", "read_labels", "read_metadata"]
 
@@ -61,8 +62,8 @@ def read_metadata(path: Path, novels: Sequence[Known]) -> MetadataTable:
                 continue
             if key == "title" and _names_file(cell, novel) and not sheet.cell(row, "file"):
                 continue
-            value = _year(cell) if key == "year" else _language(cell) if key == "language" else cell
-            if value is None:
+            value = _year(cell) if key == "year" else language_code(cell) if key == "language" else cell
+            if not value:
                 example = "1815" if key == "year" else "English, German or a code such as fr"
                 sheet.report([row.number], f"{_quoted(cell)} is not a {key}. Write it like {example}.")
             else:
@@ -207,13 +208,6 @@ def _year(cell: str) -> int | None:
     """The first year in `1815`, `1,815`, `c. 1815`, `1871-72` or `23.12.1815`."""
     found = re.search(r"(?<!\d)(1\d|20)\d\d(?!\d)", re.sub(r"^([12])[,.'’\s](?=\d{3}\b)", r"\1", cell))
     return int(found[0]) if found else None
-
-
-def _language(cell: str) -> str | None:
-    if code := re.fullmatch(r"([a-z]{2})([-_]\w+)*\.?", cell.lower()):
-        return code[1]
-    named = {meanings("languages").get(word) for word in plain(cell).split()} - {None}
-    return named.pop() if len(named) == 1 else None
 
 
 def _quoted(text: str) -> str:

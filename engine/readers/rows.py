@@ -9,9 +9,9 @@ import unicodedata
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.errors import Problem
 from engine.exports.spreadsheets import unguarded
@@ -19,7 +19,7 @@ from engine.readers.decoding import decode
 
 MAX_MEGABYTES = 30
 MAX_ROWS = 500_000
-MAX_WORKBOOK_CELLS = 5_000_000
+MAX_CELLS = 5_000_000
 HEADER_WITHIN = 100
 
 SEPARATORS = "\t;,|"
@@ -35,12 +35,12 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_rows(path: Path) -> list[Row]:
-    """The rows that are not empty; of a workbook, those of the first sheet that has any."""
+def read_sheets(path: Path) -> Iterator[list[Row]]:
+    """The rows that are not empty, sheet by sheet. A text file is one sheet."""
     source = open_table(path)
-    if isinstance(source, str):
-        return split_rows(path, source, _likeliest_separator(source))
-    return next(filter(None, source), [])
+    return (
+        iter([split_rows(path, source, _likeliest_separator(source))]) if isinstance(source, str) else source
+    )
 
 
 def open_table(path: Path) -> str | Iterator[list[Row]]:
@@ -50,6 +50,8 @@ def open_table(path: Path) -> str | Iterator[list[Row]]:
         data = path.read_bytes()
     except OSError as error:
         raise Problem(f"{path.name} cannot be read ({error.strerror}). Choose the file again.") from error
+    if not data:
+        raise Problem(f"{path.name} is empty. Check that it was saved or downloaded completely.")
     if data.startswith(b"PK\x03\x04"):
         return _sheets(path, data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -112,12 +114,17 @@ def split_rows(path: Path, text: str, separator: str) -> list[Row]:
     records = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
     rows: list[Row] = []
     try:
-        rows.extend(_rows(records))
+        rows.extend(_rows(_within_limit(path, records)))
     except csv.Error as error:
         number = rows[-1].number + 1 if rows else 1
         cause = "a cell that is too long" if "limit" in str(error) else "an unpaired quotation mark"
         raise Problem(f"{path.name} has {cause} in or after row {number}. Correct that row.") from error
+    check_cells(path, _width(rows) * len(rows))
     return rows
+
+
+def _width(rows: list[Row]) -> int:
+    return max((len(row.cells) for row in rows), default=0)
 
 
 def _sheets(path: Path, data: bytes) -> Iterator[list[Row]]:
@@ -132,9 +139,9 @@ def _sheets(path: Path, data: bytes) -> Iterator[list[Row]]:
                 # Some programs state a sheet's size wrongly.
                 sheet.reset_dimensions()
                 with warnings.catch_warnings(action="ignore"):
-                    rows = list(_rows(_shown_records(path, sheet.values)))
-                width = max((len(row.cells) for row in rows), default=0)
-                _check_cells(path, width * len(rows))
+                    rows = list(_rows(map(_shown, record) for record in _within_limit(path, sheet.values)))
+                width = _width(rows)
+                check_cells(path, width * len(rows))
                 yield [Row(number, cells + [""] * (width - len(cells))) for number, cells in rows]
     except Problem:
         raise
@@ -142,20 +149,20 @@ def _sheets(path: Path, data: bytes) -> Iterator[list[Row]]:
         raise Problem(f"{path.name} is damaged or is not an XLSX workbook. {_RESAVE}") from error
 
 
-def _check_cells(path: Path, cells: int) -> None:
-    if cells > MAX_WORKBOOK_CELLS:
+def check_cells(path: Path, cells: int) -> None:
+    if cells > MAX_CELLS:
         raise Problem(
-            f"{path.name} spans more than {MAX_WORKBOOK_CELLS:,} cells, the limit for a sheet. "
-            "Copy the rows and columns that you need into a new workbook."
+            f"{path.name} spans more than {MAX_CELLS:,} cells, the limit for a table. "
+            "Copy the rows and columns that you need into a new one."
         )
 
 
-def _shown_records(path: Path, records: Iterable[tuple[object, ...]]) -> Iterator[list[str]]:
+def _within_limit(path: Path, records: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
     cells = 0
     for record in records:
         cells += len(record) or 1
-        _check_cells(path, cells)
-        yield [_shown(value) for value in record]
+        check_cells(path, cells)
+        yield record
 
 
 def _shown(value: object) -> str:

@@ -8,6 +8,8 @@ from engine.errors import Problem
 from engine.readers.rows import HEADER_WITHIN, SEPARATORS, Row, first_rows, open_table, split_rows
 from engine.text.table_words import plain
 
+MAX_COLUMNS = 1000
+
 
 @dataclass(frozen=True)
 class TableRow:
@@ -74,6 +76,8 @@ def _table(path: Path, header: Row, rows: list[Row], keys: dict[str, str]) -> Ta
             raise Problem(f"{path.name} has two columns headed “{cell}”. Rename or remove one of them.")
         if name:
             columns[name] = place
+    if len(columns) > MAX_COLUMNS:
+        raise Problem(f"{path.name} has more than {MAX_COLUMNS:,} columns, the limit. Remove some.")
     width = len(header.cells)
     return Table(
         list(columns),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from engine.errors import Problem
 from engine.readers.document import Chapter, Document, MarkedName, Metadata
+from engine.readers.layout import cue
 from engine.readers.markup import Element, Gap, Role, Span, Typesetter, name_of, parse_xml, text_of
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
@@ -17,7 +18,7 @@ _ROLES = {
         ("argument postscript body text docTitle titlePart docImprint docEdition figure", _PARAGRAPH),
         ("l item row speaker", Role(Gap.LINE)),
         ("cell space milestone", Role(Gap.SPACE)),
-        ("note fw del figDesc gap index teiHeader facsimile standOff sourceDoc rdg", _HIDDEN),
+        ("note fw del desc figDesc gap index teiHeader facsimile standOff sourceDoc", _HIDDEN),
         ("front back titlePage", _NOT_STORY),
         ("head", Role(Gap.PARAGRAPH, tracked=True)),
         ("persName", Role(tracked=True)),
@@ -32,14 +33,14 @@ _NOT_STORY_TYPE = re.compile(
 )
 _YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
 _FIRST_E_TEXTS = 1971
-_BETTER_READINGS = {"reg", "corr", "expan"}
-_EDITION_NOTE = re.compile(r"\s*[:(\[]?\s*(?:\w+ )??ELTeC\b.*", re.IGNORECASE)
+_BETTER_READINGS = {"reg", "corr", "expan", "lem"}
+_EDITION_NOTE = re.compile(r"\s*[:(\[]?\s*(?:\b\w+ )??ELTeC\b.*", re.IGNORECASE)
 
 
 def read_tei(data: bytes) -> Document:
     root = parse_xml(data)
     if name_of(root) == "teiCorpus":
-        novels = root.findall("{*}TEI")
+        novels = root.findall(".//{*}TEI")
         if len(novels) != 1:
             raise Problem(
                 f"This TEI corpus holds {len(novels)} texts. Save each novel as a file of its own; if it "
@@ -48,6 +49,9 @@ def read_tei(data: bytes) -> Document:
         root = novels[0]
     if root.find("{*}text") is None:
         raise Problem("This XML file is not a TEI text. Save the novel as TEI, plain text, HTML or EPUB.")
+    if root.find("{*}text//{http://www.w3.org/2001/XInclude}include") is not None:
+        raise Problem("Parts of this text lie in other files (XInclude). Save it as one file and add that.")
+    _keep_one_reading(root)
     typesetter = Typesetter(_role)
     typesetter.add(root)
     text, spans = typesetter.text(), typesetter.spans()
@@ -61,36 +65,41 @@ def read_tei(data: bytes) -> Document:
     return Document(text, typesetter.story(), tuple(_chapters(text, spans)), _metadata(root), names)
 
 
+def _keep_one_reading(root: Element) -> None:
+    for choice in list(root.iter("{*}choice", "{*}app")):
+        readings = [each for each in choice if name_of(each) in _BETTER_READINGS] or list(choice)
+        # Indentation between the readings is not a space in the word.
+        choice.text, choice[:] = None, readings[:1]
+        for reading in choice:
+            reading.tail = None
+
+
 def _role(element: Element) -> Role:
     name = name_of(element)
     if name == "p":
         return _PARAGRAPH
     if name in ("lb", "pb", "cb"):
-        if element.get("break") == "no":
-            return Role(joins_word=True)
-        return Role(Gap.SPACE) if name == "lb" or element.get("break") == "yes" else _INLINE
+        if breaks := element.get("break"):
+            return Role(joins_word=True) if breaks == "no" else Role(Gap.SPACE)
+        return Role(Gap.SPACE, ends_line=True) if name == "lb" else _INLINE
     if _DIVISION.fullmatch(name):
-        is_story = False if _NOT_STORY_TYPE.fullmatch(element.get("type", "")) else None
-        return Role(Gap.PARAGRAPH, is_story=is_story, tracked=True)
-    parent = element.getparent()
-    if parent is not None and name_of(parent) == "choice":
-        readings = list(parent.iterchildren("{*}*"))
-        chosen = next((reading for reading in readings if name_of(reading) in _BETTER_READINGS), readings[0])
-        if element is not chosen:
-            return _HIDDEN
-    if name == "choice":
-        # Indentation between the readings is not a space in the word.
-        element.text = None
-        for reading in element:
-            reading.tail = None
+        return Role(Gap.PARAGRAPH, is_story=_is_story(element.get("type", "")), tracked=True)
     is_note_mark = (
         name == "ref" and element.get("target", "").startswith("#") and not text_of(element).isalpha()
     )
     if is_note_mark and len(text_of(element)) <= 5:
         return _HIDDEN
-    if name in ("quote", "label") and parent is not None and _DIVISION.fullmatch(name_of(parent)):
+    if name in ("quote", "label") and _DIVISION.fullmatch(name_of(element.getparent())):
+        return _PARAGRAPH
+    # A letter or a tale within the story may have front and back matter of its own.
+    if name in ("front", "back") and name_of(element.getparent()) == "floatingText":
         return _PARAGRAPH
     return _ROLES.get(name, _INLINE)
+
+
+def _is_story(kind: str) -> bool | None:
+    """By a division's type. An epilogue may stand in the back matter."""
+    return False if _NOT_STORY_TYPE.fullmatch(kind) else True if kind.lower() == "epilogue" else None
 
 
 def _chapters(text: str, spans: list[Span]) -> Iterator[Chapter]:
@@ -177,6 +186,10 @@ def _year(root: Element) -> int | str:
                 first_editions += years
             else:
                 others += [year for year in years if "digital" not in kinds or year < _FIRST_E_TEXTS]
+    # TextGrid names the first edition in a note, and as its source the collected works.
+    for note in root.iterfind("{*}teiHeader//{*}notesStmt/{*}note"):
+        if said := cue("front.first_published").search(text := text_of(note)):
+            first_editions += map(int, _YEAR.findall(text, said.end())[:1])
     return min(first_editions or others, default="")
 
 

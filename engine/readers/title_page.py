@@ -63,7 +63,6 @@ def _page(text: str, start: int) -> list[str]:
 
 def _file_name_parts(stem: str) -> tuple[list[str], int | str]:
     """The words of a file name, less a catalogue number before them and a year after them."""
-    stem = unicodedata.normalize("NFC", stem)
     numbered = re.match(r"(?:\d+|[A-Z]{2,}\d{3,})[_-](?=[^\W\d])", stem)
     stem = stem[numbered.end() :] if numbered else stem
     separator = r"[_\s]+" if re.search(r"[_\s]", stem) else r"-|(?<=[a-z])(?=[A-Z])"

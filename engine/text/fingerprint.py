@@ -42,11 +42,11 @@ def fingerprint(tokens: Tokens) -> bytes:
     return distinct[:_KEPT].astype(_STORED).tobytes() if len(distinct) >= _FEWEST_RUNS else b""
 
 
-def same_work(print: bytes, others: Mapping[int, bytes]) -> list[int]:
+def same_work(given: bytes, others: Mapping[int, bytes]) -> list[int]:
     """The ids of the texts that are this one in another edition, or of which one is a large part."""
-    if not print or not others:
+    if not given or not others:
         return []
-    own = np.frombuffer(print, _STORED)
+    own = np.frombuffer(given, _STORED)
     # Looking up half of each hash in a table rules out nearly every text at once.
     halves = np.zeros(1 << 16, bool)
     halves[own & 0xFFFF] = True

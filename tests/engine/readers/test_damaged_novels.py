@@ -20,51 +20,15 @@ SAMPLES = {
     "stored.epub": epub({"one": page(BODY)}, compression=zipfile.ZIP_STORED),
 }
 LINES = [
-    *(
-        "",
-        " ",
-        "_",
-        "[",
-        "]",
-        "* * *",
-        "I",
-        "II.",
-        "1",
-        "2 A boat.",
-        "²",
-        "by",
-        "von",
-        "CHAPTER I",
-        "Chapter 2",
-    ),
-    *(
-        "BOOK ONE",
-        "Epilogue",
-        "THE END",
-        "NOTES",
-        "CONTENTS",
-        "PREFACE",
-        "[1] A boat.",
-        "Druck von A",
-        "Title: ",
-    ),
-    *(
-        "*** START OF THE PROJECT GUTENBERG EBOOK",
-        "*** END OF THE PROJECT GUTENBERG EBOOK",
-        "\x0c",
-        "...",
-        PARAGRAPH,
-    ),
+    *("", " ", "_", "[", "]", "* * *", "I", "II.", "1", "2 A boat.", "²", "by", "von", "\x0c", "..."),
+    *("CHAPTER I", "Chapter 2", "BOOK ONE", "Epilogue", "THE END", "NOTES", "CONTENTS", "PREFACE"),
+    *("[1] A boat.", "Druck von A", "Title: ", PARAGRAPH),
+    *("*** START OF THE PROJECT GUTENBERG EBOOK", "*** END OF THE PROJECT GUTENBERG EBOOK"),
 ]
 PIECES = [
     *("", " ", "\n", "-", "u", "\u0308", "Orla", "<lb/>", '<lb break="no"/>', "<note>x</note>", "<choice/>"),
-    *(
-        "<persName> Tam </persName>",
-        "<persName>a-</persName>",
-        "<persName/>",
-        "<div><head>I</head></div>",
-        "<p/>",
-    ),
+    *("<persName> Tam </persName>", "<persName>a-</persName>", "<persName/>"),
+    *("<div><head>I</head></div>", "<p/>"),
 ]
 seeded = settings(derandomize=True, max_examples=120, deadline=None)
 
@@ -113,3 +77,14 @@ def test_any_order_of_lines(folder, lines, stem):
 @given(st.lists(st.sampled_from(PIECES), max_size=12))
 def test_any_order_of_markup(folder, pieces):
     check(folder, tei(f"<p>{''.join(pieces)}</p>"), "a.xml")
+
+
+@pytest.mark.parametrize(
+    "piece", [" ", "a", "A. ", "1", "[", "*", "\n", "I\n", "THE END\n", "\n[1] a", "Verlag von A. "], ids=repr
+)
+def test_one_thing_repeated_without_end(folder, piece):
+    """At this length, work that grows with the square of it would hang."""
+    repeated = piece * (200_000 // len(piece))
+    check(folder, f"{novel()}\n\nNOTES\n{repeated}x", "a.txt")
+    header = f"<titleStmt><title>x{repeated}x</title><author>x{repeated}x</author></titleStmt>"
+    check(folder, tei(f"<p>{PARAGRAPH}</p>", header), "a.xml")

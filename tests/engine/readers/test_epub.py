@@ -1,6 +1,10 @@
+import io
+import zipfile
+
 import pytest
 
 from engine.errors import Problem
+from engine.readers.novel import read_novel
 from tests.engine.readers.novel_samples import LAST_LINE, PARAGRAPH, epub, page, read, story
 
 NAV = page('<nav><a href="part%201.xhtml">Salt</a> <a href="part%202.xhtml#top">Smoke</a></nav>')
@@ -63,3 +67,34 @@ def test_a_locked_book_is_refused_but_not_a_locked_font(tmp_path):
 def test_a_book_that_unpacks_past_the_limit_is_refused(tmp_path):
     with pytest.raises(Problem, match="100 MB"):
         read_epub(tmp_path, CHAPTERS, extra={"filler": bytes(100_000_001)})
+
+
+def test_a_book_of_too_many_parts_is_refused(tmp_path):
+    with pytest.raises(Problem, match="10,000 parts"):
+        read_epub(tmp_path, {str(number): "" for number in range(10_001)})
+
+
+def test_a_book_that_a_shop_locked_in_its_own_way_is_refused(tmp_path):
+    with pytest.raises(Problem, match="DRM"):
+        read_epub(tmp_path, {"one": bytes(range(256))}, extra={"rights.xml": "<kdrm/>"})
+
+
+def test_a_book_as_calibre_converts_it(tmp_path):
+    titles = ["Chapter I", "Chapter II", "Chapter III"]
+    chapters = [[title, *[PARAGRAPH] * 8] for title in titles]
+    pages = {"titlepage": page("<svg><text>Cover</text></svg>")}
+    for number, paragraphs in enumerate([*chapters, ["Table of Contents", *titles]]):
+        pages[f"index_split_00{number}"] = page("".join(f"<p>{one}</p><p>\xa0</p>" for one in paragraphs))
+    details = "<dc:title>Salt</dc:title><dc:creator>Unknown</dc:creator><dc:date>0101-01-01</dc:date>"
+    document = read_epub(tmp_path, pages, details)
+    assert story(document) == "\n\n".join("\n\n".join(paragraphs) for paragraphs in chapters)
+    assert [chapter.title for chapter in document.chapters] == titles
+    assert document.metadata == {"title": "Salt", "language": "en"}
+
+
+def test_a_page_is_found_however_its_name_is_composed(tmp_path):
+    packed = epub({"Mühle": page(f"<p>{LAST_LINE}</p>")})
+    with zipfile.ZipFile(io.BytesIO(packed)) as book, zipfile.ZipFile(tmp_path / "mac.epub", "w") as copy:
+        for name in book.namelist():
+            copy.writestr(name.replace("ü", "U\u0308"), book.read(name))
+    assert read_novel(tmp_path / "mac.epub").text == LAST_LINE

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.engine.readers.novel_samples import LAST_LINE, PARAGRAPH, read, story
+from tests.engine.readers.novel_samples import ABSATZ, LAST_LINE, PARAGRAPH, read, story
 
 
 def test_a_gutenberg_page(tmp_path):
@@ -27,9 +27,34 @@ def test_a_gutenberg_page(tmp_path):
             "They wed in May.",
         ),
         ("Rain.<br>Wind.<br><br>Orla left.", "Rain.\nWind.\n\nOrla left."),
+        pytest.param("<font size=2>Rain.<br>" * 300, "\n".join(["Rain."] * 300), id="unclosed fonts"),
         ("<p>Rain.</p></body></html><p>Wind &amp; snow.", "Rain.\n\nWind & snow."),
         ("<meta charset='iso-8859-1'><p>Die Mühle „am Bach“.", "Die Mühle „am Bach“."),
     ],
 )
 def test_text(tmp_path, markup, text):
     assert read(tmp_path, markup, "novel.html", "en").text == text
+
+
+WORD = """<html><head><meta http-equiv=Content-Type content="text/html; charset={charset}">
+<meta name=Generator content="Microsoft Word 15"><meta name=Author content="Kim"></head><body lang=EN-US>
+<p class=MsoNormal>{text}<a href="#_ftn1"><span class=MsoFootnoteReference><![if !supportFootnotes]>[1]
+<![endif]></span></a><o:p></o:p></p><p class=MsoNormal><o:p>&nbsp;</o:p></p>
+<p class=MsoNormal>Sie heirateten <del>nie</del><ins>bald</ins><span style='display:none'> wohl</span>.<span
+class=MsoCommentReference><a class=msocomanchor>[K1]</a></span></p>
+<div style='mso-element:footnote-list'><p class=MsoFootnoteText>Der Herausgeber starb.</p></div>
+<div class=msocomtxt><p class=MsoCommentText>Kaum zu glauben.</p></div></body></html>"""
+WRITER = """<html><head><meta name="generator" content="LibreOffice 7.4"/><meta name="author" content="Kim"/>
+</head><body><p>{text}<a class="sdfootnoteanc" href="#sdfootnote1sym"><sup>1</sup></a></p>
+<p>Sie heirateten bald.</p><div id="sdfootnote1"><p class="sdfootnote">Der Herausgeber starb.</p></div>"""
+
+
+@pytest.mark.parametrize(
+    ("markup", "charset"),
+    [(WORD, "windows-1252"), (WORD, "macintosh"), (WORD, "utf-16"), (WRITER, "utf-8")],
+    ids=["Word", "Word for Mac", "Word in Unicode", "Writer"],
+)
+def test_a_word_processors_notes_and_revisions_are_no_story(tmp_path, markup, charset):
+    document = read(tmp_path, markup.format(text=ABSATZ, charset=charset).encode(charset), "novel.htm")
+    assert story(document) == f"{ABSATZ}\n\nSie heirateten bald."
+    assert document.metadata == {"title": "Novel", "language": "de"}

@@ -2,6 +2,7 @@ import pytest
 
 from engine.errors import Problem
 from engine.readers.lexicon_files import Lexicon, read_lexicon
+from tests.engine.readers.workbooks import workbook
 
 NRC = (
     "anger",
@@ -110,7 +111,10 @@ def test_one_number_per_word_is_a_polarity(read, text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "not laid out as a lexicon"),
+        ("file,author,title,year\nemma.txt,Austen,Emma,1815", "a table of novels"),
+        ("Titel;Ende\nEmma;1\nArmadale;0", "a table of novels"),
+        ("emma.txt,1\nthe mill.txt,1", "such as “emma.txt”, are not single words"),
+        ("name,mentions\nOrla Vey,12\nMr. Quill,3\nTam,9", "not single words"),
         ("glad\ngrim", "not laid out as a lexicon"),
         ("word,joy\nglad,0", "gives no word an emotion"),
         ("word,joy\nglad,1\ngrim,inf", "“inf” in row 3"),
@@ -125,3 +129,13 @@ def test_one_number_per_word_is_a_polarity(read, text):
 def test_refusals(read, text, cause):
     with pytest.raises(Problem, match=f"^words0.txt .*{cause}"):
         read(text)
+
+
+def test_words_about_novels_and_a_few_phrases_are_still_a_lexicon(read):
+    assert len(read("title\t1\nauthor\t1\ngive up\t-1").entries) == 3
+    assert len(read("word,joy,author\nglad,1,Kim").entries) == 1
+
+
+def test_a_lexicon_may_follow_a_sheet_about_it(tmp_path):
+    (path := tmp_path / "words.xlsx").write_bytes(workbook([["Read me"]], [["word", "joy"], ["glad", 0.5]]))
+    assert read_lexicon([path]) == Lexicon(("joy",), {"glad": (0.5,)})

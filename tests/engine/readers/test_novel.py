@@ -1,9 +1,13 @@
+import io
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from engine.errors import Problem
-from engine.readers.novel import novel_files, read_novel
+from engine.readers.files import novel_files
+from engine.readers.novel import read_novel
 from tests.engine.readers.novel_samples import ABSATZ, PARAGRAPH, epub, novel, page, read, story, tei
 
 FRENCH = "Il était une fois une jeune fille qui vivait dans la forêt avec sa mère, et elle ne sortait jamais."
@@ -35,6 +39,54 @@ def test_given_language_wins_over_header_and_header_over_text(tmp_path):
     assert read(tmp_path, text, language="de").metadata["language"] == "de"
 
 
+def test_a_header_does_not_make_a_german_novel_english(tmp_path):
+    book = epub({"one": page(f"<p>{ABSATZ}</p>" * 10)}, "<dc:language>en</dc:language>")
+    assert read(tmp_path, book, "novel.epub").metadata["language"] == "de"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        novel().replace("\n\n", "\u2029").replace("\n", "\u2028"),
+        novel().replace("harbour", "har\xadbour"),
+    ],
+    ids=["separators", "soft hyphens"],
+)
+def test_an_editors_invisible_characters_change_nothing(tmp_path, saved):
+    assert read(tmp_path, saved).text == novel()
+
+
+def test_a_chapter_may_start_a_new_page(tmp_path):
+    document = read(tmp_path, novel().replace("CHAPTER", "\fCHAPTER"))
+    assert [chapter.title for chapter in document.chapters] == ["CHAPTER I", "CHAPTER II", "CHAPTER III"]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.xml", "a.html"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"\ufeff<!DOCTYPE html><p>{PARAGRAPH}",
+        page(f"<p>{PARAGRAPH}</p>"),
+        tei(f"<p>{PARAGRAPH}<note>Ed.</note></p>"),
+        epub({"one": page(f"<p>{PARAGRAPH}</p>")}),
+    ],
+    ids=["html", "xhtml", "tei", "epub"],
+)
+def test_the_contents_count_for_more_than_the_extension(tmp_path, name, content):
+    assert read(tmp_path, content, name).text == PARAGRAPH
+
+
+def test_plain_text_under_a_web_pages_name_keeps_its_paragraphs(tmp_path):
+    assert read(tmp_path, novel(), "a.html").text == novel()
+
+
+def test_an_epub_that_is_a_folder_is_one_novel(tmp_path):
+    book = epub({"one": page(f"<p>{PARAGRAPH}</p>"), "two": page("<p>They wed.</p>")})
+    zipfile.ZipFile(io.BytesIO(book)).extractall(tmp_path / "Salt.epub")
+    [file] = novel_files([tmp_path])
+    assert read_novel(file).text == f"{PARAGRAPH}\n\nThey wed."
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [
@@ -58,9 +110,11 @@ def test_upper_case_extensions(tmp_path, name, content):
         ("salt.txt", b"%PDF-1.7", "PDF"),
         ("salt.docx", b"PK\x03\x04", "word processor"),
         ("salt.txt", b"{\\rtf1 Orla}", "word processor"),
+        ("salt.azw3", b"BOOKMOBI", "Kindle"),
+        ("salt.zip", b"PK\x03\x04", "Unpack it"),
         ("salt.jpg", b"\xff\xd8", "kind of file"),
         ("salt.txt", bytes(range(256)) * 9, "not text"),
-        ("salt.txt", bytes(2000), "not text"),
+        ("salt.txt", bytes(2000), "binary data"),
         ("salt.xml", b"<TEI><text>", "XML is broken"),
         ("salt.xml", b"<shop/>", "not a TEI"),
         ("salt.xml", tei("<hi>" * 300 + "x" + "</hi>" * 300), "256 levels"),
@@ -96,3 +150,13 @@ def test_folders_are_walked_in_natural_order_without_hidden_files(tmp_path):
         (folder / name).touch()
     files = novel_files([folder, folder / "a.pdf", Path("gone.txt")])
     assert files == [*(folder / name for name in wanted), Path("gone.txt")]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Links take a privilege there")
+def test_a_linked_folder_is_read_and_a_loop_is_not_followed(tmp_path):
+    for name in ("library", "elsewhere"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "elsewhere" / "a.txt").touch()
+    (tmp_path / "library" / "more").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere" / "back").symlink_to(tmp_path / "library")
+    assert novel_files([tmp_path / "library"]) == [tmp_path / "library" / "more" / "a.txt"]

@@ -76,6 +76,11 @@ def test_story_is_never_cut(tmp_path, ending):
             "*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*Ver.04.29.93*END*",
             "End of the Project Gutenberg Etext",
         ),
+        ("*SMALL PRINT! Ver.04.29.93 FOR COPYRIGHT PROTECTED ETEXTS*END*", "End of Project Gutenberg Etext"),
+        (
+            "To contact Project Gutenberg of Australia go to its site",
+            "This site is full of FREE ebooks - Project Gutenberg Australia",
+        ),
     ],
 )
 @pytest.mark.parametrize("body", [novel(), PARAGRAPH], ids=["chapters", "short"])
@@ -85,6 +90,15 @@ def test_gutenberg_markers(tmp_path, header, footer, body):
     assert story(document) == body
     assert (document.metadata["title"], document.metadata["author"]) == ("Salt", "Orla Vey")
     assert "year" not in document.metadata
+
+
+def test_the_newest_gutenberg_headers(tmp_path):
+    marker = "*** START OF THE PROJECT GUTENBERG EBOOK 7 ***"
+    bare = read(tmp_path, f"{marker}\n\nSALT\n\nby Orla Vey\n\n{novel()}", "7-0.txt").metadata
+    assert (bare["title"], bare["author"], bare["source"]) == ("Salt", "Orla Vey", "Project Gutenberg #7")
+    dated = f"Release date: May 1, 2008\n\nOriginal publication: Leith: Kamm, 1897\n\n{marker}\n\n{novel()}"
+    assert read(tmp_path, dated).metadata["year"] == 1897
+    assert read(tmp_path, dated, "Vey_Salt_1880.txt").metadata["year"] == 1880
 
 
 @pytest.mark.parametrize("front", ["SALT\n\nby Orla Vey", CONTENTS, f"{CONTENTS}\n\nPREFACE\n\n{prose(2)}"])

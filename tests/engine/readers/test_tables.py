@@ -3,7 +3,6 @@ import datetime
 import io
 import zipfile
 
-import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,20 +10,13 @@ from hypothesis import strategies as st
 from engine.errors import Problem
 from engine.readers.lexicon_files import read_lexicon
 from engine.readers.novel_tables import Known, read_labels, read_metadata
-from engine.readers.rows import MAX_MEGABYTES, MAX_ROWS, read_rows
+from engine.readers.rows import MAX_MEGABYTES, MAX_ROWS, read_sheets
 from engine.readers.tables import read_table
+from tests.engine.readers.workbooks import workbook
 
 
-def workbook(*sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    data = io.BytesIO()
-    book.save(data)
-    return data.getvalue()
+def read_rows(path):
+    return next(read_sheets(path))
 
 
 @pytest.fixture(scope="module")
@@ -57,8 +49,9 @@ def saved(tmp_path_factory):
                 [1, "Mühle, Die", "sad"],
             ],
         ),
+        'Tabelle 1\r\n"title";"ending";;\r\n"Salt; Smoke";WAHR;;\r\n"Mühle, Die";FALSCH;;\r\n;;;\r\n',
     ],
-    ids=["windows", "tsv", "padded", "hint", "repeated header", "xlsx"],
+    ids=["windows", "tsv", "padded", "hint", "repeated header", "xlsx", "German Excel"],
 )
 def test_a_table_gives_the_same_labels_however_it_is_saved(saved, content):
     novels = [Known(1, ("a.txt",), "Salt; Smoke", "", None), Known(2, ("b.txt",), "Die Mühle", "", None)]
@@ -106,7 +99,10 @@ def test_key_columns_take_the_callers_spelling_and_a_single_column_is_not_split(
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "no column headed “title”"),
+        ("", "is empty"),
+        ("a,b", "no column headed “title”"),
+        ("title," + ",".join(map(str, range(1000))), "1,000 columns"),
+        ("title,label" + "," * 10_000 + "\nEmma" * 500, "5,000,000 cells"),
         ("title,Title\na,b", "two columns headed"),
         ('title,label\nEmma,1\n"Salt,0\n"Mühle, Die",1', "quotation mark in or after row 3"),
         (b"\xd0\xcf\x11\xe0" + bytes(100), "old Excel file"),

@@ -57,6 +57,12 @@ def test_the_date_of_the_file_is_never_the_year(tmp_path):
         ('Früh-<lb break="no"/>ling', "Frühling"),
         ('Früh<pb break="no"/><fw>12</fw><lb break="no"/>ling', "Frühling"),
         ("im<lb/>Mai", "im Mai"),
+        ("Früh-<lb/>\nling im Ha¬<lb/>\nfen", "Frühling im Hafen"),
+        ("<hi>Früh</hi>-<lb/>\n<fw>ling</fw><lb/>\n<pb/>\nling", "Frühling"),
+        ("Nord-<lb/>\nSee, Haus-<lb/>\nund Hoftür -<lb/>ja", "Nord-See, Haus- und Hoftür - ja"),
+        ("im <app><rdg>Juni</rdg> <lem>Mai</lem></app>", "im Mai"),
+        ("im <app><rdg>Mai</rdg> <rdg>Juni</rdg></app>", "im Mai"),
+        ("im <?editor look?><choice><?editor here?><orig>May</orig></choice>", "im May"),
         ("Früh\xadling <!-- sic --> im\n   <hi>Mai</hi>.", "Frühling im Mai."),
         ("Mu\u0308he und Glu<hi>\u0308</hi>ck", "Mühe und Glück"),
         ('im Mai<ref target="#n1">1</ref>.', "im Mai."),
@@ -114,3 +120,45 @@ def test_entities_load_nothing(tmp_path):
 def test_a_corpus_of_several_novels_is_refused(tmp_path):
     with pytest.raises(Problem, match=r"holds 2 texts.*A file for each novel"):
         read(tmp_path, "<teiCorpus><TEI/><TEI/></teiCorpus>", "corpus.xml")
+
+
+def test_a_text_as_textgrid_saves_it(tmp_path):
+    header = (
+        "<fileDesc><notesStmt><note>Entstanden 1890. Erstdruck: Berlin (Kamm) 1896.</note></notesStmt>"
+        '<sourceDesc><biblFull><date when="1973"/></biblFull></sourceDesc></fileDesc>'
+    )
+    text = tei("<div><desc><title>1</title></desc><p>Sie gingen heim.</p></div>", header).partition("?>")[2]
+    document = read(tmp_path, f"<teiCorpus><teiCorpus>{text}</teiCorpus></teiCorpus>", "novel.xml", "de")
+    assert (document.text, document.metadata["year"]) == ("Sie gingen heim.", 1896)
+
+
+@pytest.mark.parametrize(
+    ("body", "back"),
+    [
+        ("", '<back><div type="epilogue"><p>She died.</p></div><div><p>Buy more.</p></div></back>'),
+        ("<floatingText><body><p>Dear Tam,</p></body><back><p>She died.</p></back></floatingText>", ""),
+    ],
+    ids=["epilogue", "letter"],
+)
+def test_an_ending_marked_as_back_matter_is_story(tmp_path, body, back):
+    assert story(read_tei(tmp_path, f"<p>{PARAGRAPH}</p>{body}", back=back)).endswith("She died.")
+
+
+def test_a_dtd_is_not_read_and_its_usual_entities_still_are(tmp_path):
+    (dtd := tmp_path / "tei.dtd").write_text('<!ENTITY uuml "OUTSIDE">', "utf-8")
+    source = tei("<p>M&uuml;he</p>", "<titleStmt><title>Die M&uuml;hle</title></titleStmt>")
+    source = source.replace("?>", f'?><!DOCTYPE TEI SYSTEM "{dtd.as_uri()}">', 1)
+    document = read(tmp_path, source, "novel.xml", "de")
+    assert (document.text, document.metadata["title"]) == ("Mühe", "Die Mühle")
+
+
+def test_entities_that_multiply_are_refused(tmp_path):
+    entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    source = tei("<p>&e9;</p>").replace("?>", f'?><!DOCTYPE TEI [<!ENTITY e0 "ha">{entities}]>', 1)
+    with pytest.raises(Problem, match="limit"):
+        read(tmp_path, source, "novel.xml")
+
+
+def test_a_text_whose_ending_is_in_another_file_is_refused(tmp_path):
+    with pytest.raises(Problem, match="other files"):
+        read_tei(tmp_path, '<p>Rain.</p><include xmlns="http://www.w3.org/2001/XInclude" href="end.xml"/>')
