@@ -9,6 +9,7 @@ from __future__ import annotations
 import itertools
 import os
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, Future, wait
@@ -61,7 +62,9 @@ def _end_with(parent: int) -> None:
 
     def watch() -> None:
         with suppress(psutil.NoSuchProcess):
-            psutil.Process(parent).wait()
+            program = psutil.Process(parent)
+            while program.is_running() and program.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(1)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

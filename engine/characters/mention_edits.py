@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -184,7 +183,7 @@ class MentionEdits:
         if not names or who in [made.annotator for made in self.project.store.decisions.read(MENTION, text)]:
             return
         volumes = {volume.id: volume for book in self.project.novels.all() for volume in book.volumes}
-        volume, source = replace(volumes[text], offset=0), self.project.store.texts.read(text)
+        volume, source = volumes[text]._replace(offset=0), self.project.store.texts.read(text)
         keys, marks, reached = dict[str, str](), [], volume.story[0]
         for name in sorted(names, key=lambda name: name.start):
             start, end = trimmed(source, name.start, name.end)
