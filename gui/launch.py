@@ -94,6 +94,9 @@ def launch(project: str | None) -> int | str:
     from gui import theme
     from gui.window import Window
 
+    if sys.platform == "win32":
+        # Otherwise the taskbar shows Python's icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Everafter")
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Everafter")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "everafter.svg")))
