@@ -32,5 +32,14 @@ class Cache:
         )
         return None if packed is None else unpack(packed)
 
+    def get_many(self, kind: str, keys: dict[str, str]) -> dict[str, tuple[Any, Arrays]]:
+        """`get` for many owners at once, each with its key."""
+        rows = self._db.rows(
+            """SELECT owner, cache.value FROM json_each(?) AS wanted CROSS JOIN cache
+               ON kind = ? AND owner = wanted.key AND cache.key = wanted.value""",
+            [to_json(keys), kind],
+        )
+        return {owner: unpack(packed) for owner, packed in rows}
+
     def keys(self, kind: str) -> dict[str, str]:
         return dict(self._db.rows("SELECT owner, key FROM cache WHERE kind = ?", [kind]))

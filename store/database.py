@@ -30,6 +30,7 @@ class Database:
         """`mode` is SQLite's: ro, rw or rwc. `patience` is how many seconds to wait for a lock."""
         self.path = path
         self._in_snapshot = False
+        self._stamps: dict[str, int] | None = None  # kept while no other connection can change them
         with self.plain_errors():
             self.connection = sqlite3.connect(
                 f"{path.as_uri()}?mode={mode}", timeout=patience, uri=True, isolation_level=None
@@ -57,7 +58,10 @@ class Database:
         with self.plain_errors(), self.utils.atomic():
             # SQLite waits for the write lock only if the transaction has not read anything yet.
             self.connection.execute("DELETE FROM stamps WHERE 0")
-            yield
+            try:
+                yield
+            finally:
+                self._stamps = None
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -74,7 +78,7 @@ class Database:
 
     def _end_snapshot(self) -> None:
         if self._in_snapshot:
-            self._in_snapshot = False
+            self._in_snapshot, self._stamps = False, None
             with self.plain_errors():
                 self.connection.commit()
 
@@ -99,9 +103,12 @@ class Database:
     def touch(self, topic: str) -> None:
         """Announce a change to every reader of the file. Random, so that a rollback cannot reuse a stamp."""
         self.run("INSERT OR REPLACE INTO stamps VALUES (?, random())", [topic])
+        self._stamps = None
 
     def stamps(self) -> dict[str, int]:
-        return dict(self.rows("SELECT topic, stamp FROM stamps"))
+        stamps = self._stamps or dict(self.rows("SELECT topic, stamp FROM stamps"))
+        self._stamps = stamps if self.connection.in_transaction else None
+        return stamps
 
     def is_locked(self) -> bool:
         """Would reading have to wait? Asking does not."""

@@ -63,13 +63,11 @@ class Analyses(Topic):
     @remembered(*TOPICS)
     def current(self) -> dict[int, Analysis]:
         """The analyses that are up to date."""
-        found = {}
-        for novel, key in self.keys().items():
-            is_loaded = novel in self._loaded and self._loaded[novel].key == key
-            if not is_loaded and (stored := self.store.cache.get(_CACHE, str(novel), key)):
-                self._loaded[novel], is_loaded = Analysis(key, *stored), True
-            if is_loaded:
-                found[novel] = self._loaded[novel]
+        keys = self.keys()
+        found = {novel: loaded for novel, loaded in self._loaded.items() if loaded.key == keys.get(novel)}
+        lacking = {str(novel): key for novel, key in keys.items() if novel not in found}
+        for owner, stored in self.store.cache.get_many(_CACHE, lacking).items():
+            found[int(owner)] = self._loaded[int(owner)] = Analysis(lacking[owner], *stored)
         return found
 
     def missing(self) -> list[int]:

@@ -15,7 +15,7 @@ from engine.library.search import Hit, search
 from engine.library.shelf import Shelf
 from engine.readers.document import Chapter
 from engine.text.language import checked_code
-from engine.text.tokens import tokenise
+from engine.text.tokens import word_starts
 from engine.topic import Topic, remembered
 from engine.wording import counted
 from store.cache import key_of
@@ -144,7 +144,7 @@ class Novels(Topic):
         volume = book.volume_at(start if start is not None else (end or 0) - 1)
         start = volume.story[0] if start is None else max(start - volume.offset, 0)
         end = volume.story[1] if end is None else min(end - volume.offset, volume.length)
-        words = len(tokenise(self.store.texts.read(volume.id)[start:end])) if start < end else 0
+        words = len(word_starts(self.store.texts.read(volume.id)[start:end])) if start < end else 0
         if not words:
             raise Problem("That would leave no story. Its start must come before its end.")
         with self.project.edit(f"Move the story bounds of “{book.title}”"):

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from engine.library.novels import Novels
 
 _WORD = re.compile(r"[^\W_]+\*?")
+_GAP = re.compile(r"\s{2,}|[^\S ]")
 _CONTEXT = 90
 
 
@@ -45,7 +46,7 @@ def find(phrase: str, text: str) -> list[tuple[int, int]]:
 
 def in_context(novel: int, text: str, start: int, end: int) -> Hit:
     pieces = text[max(start - _CONTEXT, 0) : start], text[start:end], text[end : end + _CONTEXT]
-    return Hit(novel, start, end, *(re.sub(r"\s+", " ", piece) for piece in pieces))
+    return Hit(novel, start, end, *(_GAP.sub(" ", piece) for piece in pieces))
 
 
 def search(novels: Novels, phrase: str) -> Iterator[list[Hit]]:
