@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSize, QStandardPaths, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
+from shiboken6 import delete
 
 from engine.errors import Problem, StorageProblem
 from engine.project import SUFFIX, is_project
@@ -18,7 +19,7 @@ from gui.session import Session
 from gui.trainer import Trainer
 from gui.workspace import Workspace
 
-_MESSAGE_TIME = 8000  # milliseconds
+_MESSAGE_TIME, _RESTYLE_LATER = 8000, 500  # milliseconds
 
 
 class Window(QMainWindow):
@@ -85,7 +86,13 @@ class Window(QMainWindow):
         """Pages take their colours when they are built, so they are built again."""
         app = QApplication.instance()
         assert isinstance(app, QApplication)
-        if self.session is None or self.session.flush():
+        if app.activeModalWidget() or app.activePopupWidget():
+            # The system may turn dark at any moment, and an open dialog would go with its page.
+            QTimer.singleShot(_RESTYLE_LATER, self, self.restyle)
+        elif self.session is None or self.session.flush():
+            # Otherwise every widget of the old pages would be restyled first.
+            if pages := self.takeCentralWidget():
+                delete(pages)
             theme.apply(app)
             self._show_content()
 

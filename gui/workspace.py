@@ -1,9 +1,10 @@
 """An open project's pages, and the tabs that lead to them."""
 
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from engine import labels, people
@@ -82,23 +83,30 @@ class Workspace(Page):
         else:
             self._tabs.setCurrentIndex(list(PAGES).index(title))
 
-    def _open_tab(self) -> None:
-        title = self.title
+    def with_page(self, title: str, then: Callable[[Any], object], owner: QObject) -> None:
+        """Hand the page to `then`, without holding the window while its code loads."""
         if title in _AT_ONCE or title in self.pages:
-            self._present(title)
+            then(self.page(title))
         else:
-            self._stack.setCurrentWidget(self._opening)
-            self.session.load(PAGES[title][0], lambda: self._present(title), self)
+            self.session.load(PAGES[title][0], lambda: then(self.page(title)), owner)
 
-    def _present(self, title: str) -> None:
-        if title == self.title:
-            self._stack.setCurrentWidget(self.page(title))
-            preferences.put("reviewing", str(self.project.path) if title == "Review" else "")
-            self.page(title).setFocus()
+    def _open_tab(self) -> None:
+        if self.title not in self.pages:
+            self._stack.setCurrentWidget(self._opening)
+        self.with_page(self.title, self._present, self)
+
+    def _present(self, page: QWidget) -> None:
+        if page is self.pages.get(self.title):
+            self._stack.setCurrentWidget(page)
+            preferences.put("reviewing", str(self.project.path) if self.title == "Review" else "")
+            page.setFocus()
 
     def _show_cast(self, novel: int) -> None:
-        self.page("Characters").open_novel(novel)
-        self.show_page("Characters")
+        def show(page: Any) -> None:
+            page.open_novel(novel)
+            self.show_page("Characters")
+
+        self.with_page("Characters", show, self)
 
     def _show_passage(self, novel: int, start: int, end: int) -> None:
         self.passage = self.passage or PassageWindow(self, self.session)

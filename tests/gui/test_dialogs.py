@@ -103,7 +103,7 @@ def test_back_up_and_the_recent_list(open_window, settle, labelled, choose_file,
     assert window.session.project.path == labelled.path
 
 
-def test_every_page_of_the_sample_names_its_controls_and_fits_in_the_dark(open_window, settle, qapp):
+def test_every_page_of_the_sample_names_its_controls_and_fits_in_the_dark(open_window, settle, qtbot):
     window = open_window()
     window.centralWidget().sample.click()
     settle(window)
@@ -123,9 +123,21 @@ def test_every_page_of_the_sample_names_its_controls_and_fits_in_the_dark(open_w
         if not (control.accessibleName() or control in captioned or is_part_of_a_control(control))
     ]
     assert nameless == []
-    assert ("Review", "Happy", "H") in ShortcutsDialog(window).table.rows
+    sheet = ShortcutsDialog(window)
+    qtbot.waitUntil(lambda: "Team" in {line[0] for line in sheet.table.rows})
+    assert {("Review", "Happy", "H"), ("Everywhere", "Quit", "Ctrl+Q")} <= set(sheet.table.rows)
     preferences.put("appearance", "Light")
     window.restyle()
+
+
+def test_a_change_of_appearance_waits_for_an_open_dialog(open_window, stocked, qtbot):
+    window = open_window(stocked.path)
+    dialog, before = DetailsDialog(window.session, stocked.novels.all()[:1]), window.workspace
+    dialog.open()
+    window.restyle()
+    assert window.workspace is before
+    dialog.reject()
+    qtbot.waitUntil(lambda: window.workspace is not before)
 
 
 def is_part_of_a_control(widget: QWidget):
