@@ -11,22 +11,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import Problem
+from engine.exports.background import Background
 from engine.exports.column_types import Typed
-from engine.exports.markup import printable
+from engine.exports.marked import MarkedText
 from engine.exports.names import Names
-from engine.exports.options import Options
+from engine.exports.options import NoGold, Options
 from engine.exports.privacy import Privacy
 from engine.jobs import Progress
 from engine.labels import Label, Remarks
 from engine.library.novel import Novel
 from engine.readers.document import Chapter
-from engine.text.paragraphs import flow
 from engine.wording import counted
 
 if TYPE_CHECKING:
     from engine.project import Project
 
 STANDARD_FIELDS = ("gender", "source", "licence")
+PREVIEWED = 50  # novels or rows at most
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,13 @@ class Corpus:
         chosen = [novel for novel in every if wanted is None or novel.id in wanted]
         if not chosen:
             raise Problem(f"There is no novel to export. {'Select' if every else 'Add'} some first.")
-        self.privacy = Privacy(project, options, chosen, self._stories(every))
+        self.privacy = Privacy(
+            project, options, chosen, self._stories(chosen[:PREVIEWED] if is_preview else every)
+        )
         self.novels = [self.privacy.novel(novel) for novel in chosen]
+        self.background = Background()
         self.splits: dict[int, str] = {}
+        self.without_gold: list[NoGold] = []
         # The fields of the JSON lines written so far, and their types.
         self.line_fields, self.line_types = list[str](), set[Typed]()
         ids = {novel.id for novel in chosen}
@@ -84,7 +89,7 @@ class Corpus:
         self.progress(len(novels), len(novels), doing)
 
     def write(self, writer: Writer, path: Path, novels: Sequence[Novel]) -> None:
-        with writer(self, path, novels) as add:
+        with self.background.working(len(novels)), writer(self, path, novels) as add:
             for novel in self.each("Exporting", novels):
                 add(Entry(self, novel))
 
@@ -169,18 +174,18 @@ class Entry:
         return self._corpus.project.novels.chapters(self.novel.id)
 
     @cached_property
-    def flowed(self) -> str:
-        return flow(printable(self.names.cast.text))
-
-    @cached_property
-    def finished(self) -> list[tuple[str, int, int]]:
-        cast, finished = self.names.cast, self.names.finished()
-        note, novel = self._corpus.note, self.novel.id
+    def marked(self) -> MarkedText:
+        cast, note, novel = self.names.cast, self._corpus.note, self.novel
+        mentions, parts = cast.confirmed, self.names.parts({chapter.start for chapter in self.chapters})
+        finished = [(part.start, part.end) for part in parts if part.is_finished]
         disputed = sum(part.done for part in cast.sections) - len(finished)
-        note("Left out of CoNLL and TEI: {} with a mention in dispute.", "chapter", novel, disputed)
-        outside = len(cast.confirmed) - len(cast.confirmed.within((start, end) for _, start, end in finished))
-        note("Left out of CoNLL and TEI: {} outside the chapters that are done.", "mention", novel, outside)
-        return finished
+        note("Left out of CoNLL and TEI: {} with a mention in dispute.", "chapter", novel.id, disputed)
+        outside = len(mentions) - len(mentions.within(finished))
+        note(
+            "Left out of CoNLL and TEI: {} outside the chapters that are done.", "mention", novel.id, outside
+        )
+        bodies = tuple(self._corpus.project.novels.bodies(novel.id))
+        return MarkedText(novel, bodies, parts, mentions, cast.pronouns(mentions))
 
 
 Add = Callable[[Entry], object]

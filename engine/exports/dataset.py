@@ -100,6 +100,7 @@ def write(corpus: Corpus, folder: Path, novels: Sequence[Novel]) -> Iterator[Add
                     add_to_part(entry)
 
         yield add
+    corpus.background.wait()
     _write_text(folder / "README.md", _card(corpus, chosen))
     sums = _checksums(corpus, folder)
     _write_text(
@@ -148,6 +149,6 @@ datasets.load_dataset("path/to/this/folder")
 pandas.read_json("train.jsonl", lines=True)
 ```
 
-`label` is what people decided; `prediction` is a model's. Offsets count Unicode code points, and a range
-ends before its `end`.
+`label` is what people decided; `prediction` is a model's, and `probability` is the chance that it gives to
+a happy ending. Offsets count Unicode code points, and a range ends before its `end`.
 """

@@ -1,5 +1,7 @@
 """`project.exports`: write the project's work to files that other tools can load."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,9 @@ from engine.exports.options import Options, Report
 from engine.exports.preview import Preview, preview
 from engine.jobs import Progress, quietly
 from engine.library.novel import Novel
+from engine.project import Project
 from engine.topic import Topic
+from store.copying import freeze
 
 
 class Exports(Topic):
@@ -31,20 +35,31 @@ class Exports(Topic):
         is_folder = settings.separate or not chosen.suffixes
         with self.project.writing(target) as scratch:
             _check_free(target, is_folder)
-            corpus = Corpus(self.project, settings, progress)
-            novels = _select(corpus, chosen)
-            corpus.write(write, scratch, novels)
+            if chosen.heeds("model") and settings.predictions:
+                # Here rather than in the frozen project, where the result would be thrown away.
+                self.project.endings.train(settings.model, progress)
+            with self._frozen() as project:
+                corpus = Corpus(project, settings, progress)
+                novels = _select(corpus, chosen)
+                corpus.write(write, scratch, novels)
             if is_folder and target.exists():
                 target.rmdir()  # Which fails unless it is still empty.
-        return Report(chosen.name, len(novels), corpus.notes())
+        return Report(chosen.name, len(novels), corpus.notes(), corpus.without_gold)
 
     def preview(self, format: str, *, progress: Progress = quietly, **options: Any) -> Preview:
         """The export's beginning, without what the current annotator may not see before labelling."""
-        chosen, corpus = (
-            format_named(format),
-            Corpus(self.project, Options(**options), progress, is_preview=True),
-        )
-        return preview(corpus, chosen, _select(corpus, chosen))
+        chosen, settings = format_named(format), Options(**options)
+        with self._frozen() as project:
+            corpus = Corpus(project, settings, progress, is_preview=True)
+            return preview(corpus, chosen, _select(corpus, chosen))
+
+    @contextmanager
+    def _frozen(self) -> Iterator[Project]:
+        """The project as it is now, however long the export takes and whatever is edited meanwhile."""
+        me = self.project.people.current()
+        with Project(self.project.path, read_only=True, annotator=me.name if me else None) as project:
+            freeze(project.store.db)
+            yield project
 
 
 def _check_free(target: Path, is_folder: bool) -> None:

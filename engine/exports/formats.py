@@ -42,6 +42,7 @@ class Format:
 
 def _labels(name: str, caption: str, about: str) -> Format:
     options = "predictions model anonymous"
+    about += " “probability” is the chance that the model gives to a happy ending."
     return Format(name, caption, about, (f".{name}",), tables.labels, selecting.every_novel, options)
 
 
@@ -68,7 +69,7 @@ FORMATS = {
             "The numbers by which the model judges each ending, beside the gold label.",
             _TABLE,
             tables.features,
-            selecting.analysed,
+            selecting.with_features,
             "model",
             "The model can judge none of these novels. Check their language and length.",
         ),

@@ -7,6 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from engine.characters.model import CONFIRMED, DOUBTFUL, WAYS
 from engine.endings.endings import verdict
 from engine.exports.column_types import Written, show_types_first, types_in
@@ -26,16 +28,13 @@ def write(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
     recorder, written, every_types = Recorder(corpus), list[Written](), dict[Any, Any]()
 
     def add(entry: Entry) -> None:
-        line = line_of(corpus, entry)
+        line = _line(corpus, entry)
         record = {} if entry.novel.id in corpus.hidden_labels else recorder.record(entry.novel)
         line["record"] = _to_json(record)
         line["seal"] = seal(line)
-        text = _to_json(line)
-        for character in _LINE_ENDS:
-            text = text.replace(character, f"\\u{ord(character):04x}")
-        types = frozenset(types_in(line))
-        start = file.tell()
-        written.append(Written(start, file.write(f"{text}\n".encode()), every_types.setdefault(types, types)))
+        start, types = file.tell(), frozenset(types_in(line))
+        file.writelines(_encoded(line))
+        written.append(Written(start, file.tell() - start, every_types.setdefault(types, types)))
         corpus.line_types |= types
         corpus.line_fields = list(line)
 
@@ -44,7 +43,32 @@ def write(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
     show_types_first(path, written)
 
 
-def line_of(corpus: Corpus, entry: Entry) -> dict[str, Any]:
+def _encoded(line: dict[str, Any]) -> list[bytes]:
+    """The text is most of a line, and is escaped several times faster as bytes."""
+    if line["text"] is None:
+        return [_without_line_ends(_to_json(line)).encode(), b"\n"]
+    names = list(line)
+    before, after = (
+        _without_line_ends(_to_json({name: line[name] for name in part})).encode()
+        for part in (names[: names.index("text")], names[names.index("text") + 1 :])
+    )
+    text = line["text"].encode()
+    codes = np.frombuffer(text, np.uint8)
+    for special in ["\\", '"', *map(chr, np.unique(codes[codes < ord(" ")]).tolist())]:
+        text = text.replace(special.encode(), _to_json(special)[1:-1].encode())
+    for end in _LINE_ENDS:
+        if end in line["text"]:
+            text = text.replace(end.encode(), _without_line_ends(end).encode())
+    return [before[:-1], b',"text":"', text, b'",', after[1:], b"\n"]
+
+
+def _without_line_ends(text: str) -> str:
+    for end in _LINE_ENDS:
+        text = text.replace(end, f"\\u{ord(end):04x}")
+    return text
+
+
+def _line(corpus: Corpus, entry: Entry) -> dict[str, Any]:
     novel, names, with_text = entry.novel, entry.names, corpus.options.texts
     chance = corpus.predictions.get(novel.id)
     return {

@@ -1,12 +1,14 @@
 """A novel's cast as exports show it: what people decided, and the proposals apart if they are wanted."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.characters.model import Mentions, NovelCast
 from engine.characters.words import is_pronoun
+from engine.exports.marked import Part
 from engine.exports.privacy import Privacy
 
 
@@ -64,15 +66,23 @@ class Names:
         ranked = sorted(members.items(), key=lambda pair: _rank(pair[1]))
         return cls(cast, dict(ranked), mentions)
 
-    def finished(self) -> list[tuple[str, int, int]]:
-        """The title, start and end of each chapter that is done. No edge cuts through a mention."""
-        mentions = self.cast.confirmed
+    def parts(self, chapters: Collection[int]) -> list[Part]:
+        """The story, cut at these offsets of chapters. No edge cuts through a mention."""
+        mentions, finished = self.cast.confirmed, set(self.cast.finished())
 
         def moved(edge: int) -> int:
             across = mentions.ends[mentions.touching(edge, edge)]
             return int(across[0]) if len(across) else edge
 
-        return [(part.title, moved(part.start), moved(part.end)) for part in self.cast.finished()]
+        return [
+            Part(
+                one.title if one.start in chapters else None,
+                moved(one.start),
+                moved(one.end),
+                one in finished,
+            )
+            for one in self.cast.sections
+        ]
 
 
 def _rank(member: Member) -> tuple[int, int, str]:

@@ -34,10 +34,18 @@ class Options:
 
 
 @dataclass(frozen=True)
+class NoGold:
+    file: str
+    title: str
+    reason: str
+
+
+@dataclass(frozen=True)
 class Report:
     format: str
     novels: int
     notes: list[str]  # what was left out, and what a reader should know
+    without_gold: list[NoGold]  # of the novels that went in, if the format holds gold labels
 
     @property
     def summary(self) -> str:

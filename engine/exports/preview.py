@@ -10,14 +10,14 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from engine.exports import dataset
-from engine.exports.corpus import Corpus
+from engine.exports.corpus import PREVIEWED, Corpus
 from engine.exports.datasheet import NameCounts, datasheet
 from engine.exports.formats import Format
 from engine.exports.spreadsheets import unguarded
 from engine.library.novel import Novel
 from engine.wording import counted
 
-_ROWS, _CASTS, _CHARACTERS = 50, 3, 60_000
+_CASTS, _CHARACTERS = 3, 60_000
 _SHOWN_TEXT, _SHOWN_ITEMS = 160, 3
 
 
@@ -40,14 +40,14 @@ def preview(corpus: Corpus, format: Format, novels: list[Novel]) -> Preview:
             f"The folder will hold {files} and this datasheet, with counts of names and checksums.\n\n{sheet}"
         )
         return Preview(len(novels), _notes(corpus, format), text=text, is_markdown=True)
-    first = novels[: 1 if not format.is_table else _CASTS if format.heeds("include_proposed") else _ROWS]
+    first = novels[: 1 if not format.is_table else _CASTS if format.heeds("include_proposed") else PREVIEWED]
     with TemporaryDirectory() as folder:
         path = Path(folder) / "preview"
         corpus.write(format.write, path, first)
         notes = _notes(corpus, format)
         with path.open(encoding="utf-8-sig", newline="") as file:
             if format.is_table:
-                rows = list(islice(csv.reader(file), _ROWS + 1))
+                rows = list(islice(csv.reader(file), PREVIEWED + 1))
                 if format.name == "xlsx":
                     rows = [[unguarded(cell) for cell in row] for row in rows]
                 return Preview(len(novels), notes, rows)

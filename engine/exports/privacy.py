@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
-from uuid import uuid4
 
 from engine.exports.options import Options
 from engine.exports.quotations import SHORTEST_PASSAGE, without_quotations
@@ -33,7 +32,7 @@ class Privacy:
         self._options = options
         self.restricts = options.anonymous or not options.texts
         real = project.people.all()
-        self._project, self._pseudonyms = project, _pseudonyms(project) if options.anonymous else {}
+        self._people = _pseudonyms(project) if options.anonymous else real
         self._stand_ins = {
             part.casefold(): (part, self.person(person.id).name)
             for person in real.values()
@@ -47,13 +46,7 @@ class Privacy:
         self._unquoted = {} if options.texts else without_quotations(writings, stories)
 
     def person(self, annotator: int) -> Annotator:
-        """A merge can bring in somebody new while the export is running."""
-        if not self._options.anonymous:
-            return self._project.people.all()[annotator]
-        number = len(self._pseudonyms) + 1
-        return self._pseudonyms.setdefault(
-            annotator, Annotator(annotator, uuid4().hex, f"annotator {number}")
-        )
+        return self._people[annotator]
 
     def note(self, note: str) -> str:
         """A note may quote the novel or give its writer away in too many ways to be cleaned."""

@@ -3,11 +3,15 @@
 from engine.characters import finding, sections
 from engine.characters.cast import CHARACTER, MENTION
 from engine.exports.corpus import Corpus
+from engine.exports.options import NoGold
+from engine.labels import UNSURE
 from engine.library.novel import Novel
 from engine.wording import counted
 from store.carried import texts_with
 
 _MOST_NAMED = 5
+_DISPUTED, _TOO_FEW = "the annotators disagree", "too few annotators have given a label"
+_UNLABELLED = "nobody has given a label"
 
 
 def named(novels: list[Novel]) -> str:
@@ -17,11 +21,16 @@ def named(novels: list[Novel]) -> str:
 
 
 def every_novel(corpus: Corpus) -> list[Novel]:
-    without_gold = corpus.labels.keys() - corpus.gold.keys()
-    if lacking := [novel for novel in corpus.novels if novel.id in without_gold]:
-        corpus.note(
-            f"No gold label for {named(lacking)}: the annotators disagree, or too few have given a label."
-        )
+    """Says which of them have no gold label, and why."""
+    lacking: dict[str, list[Novel]] = {reason: [] for reason in (_DISPUTED, _TOO_FEW, _UNLABELLED)}
+    for novel in corpus.novels:
+        if novel.id not in corpus.gold and novel.id not in corpus.hidden_labels and novel.exclusion is None:
+            votes = {given.label for given in corpus.labels.get(novel.id, {}).values()} - {UNSURE}
+            lacking[_DISPUTED if len(votes) > 1 else _TOO_FEW if votes else _UNLABELLED].append(novel)
+    for reason, novels in lacking.items():
+        corpus.without_gold += [NoGold(novel.file, novel.title, reason) for novel in novels]
+        if novels:
+            corpus.note(f"No gold label for {named(novels)}: {reason}.")
     return corpus.novels
 
 
@@ -36,6 +45,11 @@ def analysed(corpus: Corpus) -> list[Novel]:
     analyses.complete(corpus.progress)
     ready = {novel for novel, analysis in analyses.current().items() if corpus.model in analysis.arrays}
     return _kept(corpus, ready, "Left out of the features: {} that the model cannot judge.")
+
+
+def with_features(corpus: Corpus) -> list[Novel]:
+    corpus.novels = analysed(corpus)
+    return every_novel(corpus)
 
 
 def with_everything(corpus: Corpus) -> list[Novel]:

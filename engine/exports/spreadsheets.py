@@ -20,6 +20,10 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _WIDE_COLUMNS = ("file", "title", "author", "character", "aliases", "source", "note")
 
 
+class Chance(float):
+    """The probability of a happy ending. A workbook shows 0.93 as `93% happy`."""
+
+
 def write_csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     with _csv(path) as add:
         for row in rows:
@@ -84,6 +88,10 @@ def _xlsx(path: Path, title: str, header: Sequence[str]) -> Iterator[AddRow]:
         sheet.column_dimensions[get_column_letter(number)].width = min(width, 40)
 
     def as_cell(value: Any) -> Any:
+        if isinstance(value, Chance):
+            cell = WriteOnlyCell(sheet, float(value))
+            cell.number_format = '0%" happy"'
+            return cell
         if not isinstance(value, str) or not value:
             return None if value == "" else value
         cell = WriteOnlyCell(sheet, printable(_fitted(value)))

@@ -60,7 +60,9 @@ def labels(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]
         row += [labels[who].label if who in labels else None for who in annotators]
         if corpus.options.predictions:
             chance = corpus.predictions.get(novel.id)
-            row += [None, None] if chance is None else [verdict(chance), round(chance, 4)]
+            row += (
+                [None, None] if chance is None else [verdict(chance), spreadsheets.Chance(round(chance, 4))]
+            )
         row += [remarks.get(who, Remarks()).note for who in annotators if with_notes]
         yield [*row, novel.exclusion, *map(novel.fields.get, corpus.fields)]
 

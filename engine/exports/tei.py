@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from engine.characters.model import Mentions
 from engine.exports.corpus import Add, Corpus, Entry
+from engine.exports.marked import MarkedText, Part
 from engine.exports.markup import XML_DECLARATION, escaped
 from engine.exports.names import Member
 from engine.library.novel import Novel
@@ -29,48 +29,43 @@ def write(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
     if is_corpus:
         corpus.note("To import the TEI into Everafter again, export a file for each novel.")
     numbers = {novel.id: number for number, novel in enumerate(novels, 1)}
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(XML_DECLARATION + (f"<teiCorpus {_NAMESPACE}>\n{_CORPUS_HEADER}" if is_corpus else ""))
-        yield lambda entry: file.writelines(
-            _novel(entry, f"n{numbers[entry.novel.id]}." if is_corpus else "")
-        )
-        file.write("</teiCorpus>\n" if is_corpus else "")
+    append = corpus.background.append
+
+    def add(entry: Entry) -> None:
+        members = {owner: one for owner, one in entry.names.members.items() if one.status == "confirmed"}
+        append(path, _document, entry.marked, members, f"n{numbers[entry.novel.id]}." if is_corpus else "")
+
+    append(path, str.encode, XML_DECLARATION + f"<teiCorpus {_NAMESPACE}>\n{_CORPUS_HEADER}" * is_corpus)
+    yield add
+    append(path, str.encode, "</teiCorpus>\n" * is_corpus)
 
 
-def _novel(entry: Entry, prefix: str) -> Iterator[str]:
-    names = entry.names
-    members = {owner: member for owner, member in names.members.items() if member.status == "confirmed"}
+def _document(marked: MarkedText, members: dict[int, Member], prefix: str) -> bytes:
     ids = {owner: f"{prefix}c{number}" for number, owner in enumerate(members, 1)}
     people = "".join(_person(ids[owner], member) for owner, member in members.items())
-    yield f"<TEI {_NAMESPACE}>\n{_header(entry.novel, people)}<text><body>\n"
-    cast, mentions = names.cast, names.cast.confirmed
-    finished = dict(zip((part.start for part in cast.finished()), entry.finished, strict=True))
-    chapters = {chapter.start for chapter in entry.chapters}
-    for part in cast.sections:
-        if part.start not in finished:
-            yield f'<div type="chapter">{_GAP}</div>\n'
-            continue
-        title, start, end = finished[part.start]
-        own = mentions.within([(start, end)])
-        lines = _marked_lines(entry, start, end, own, ids)
-        if part.start in chapters:
-            yield f'<div type="chapter" n="{escaped(title)}">\n{_paragraphs(lines, title)}</div>\n'
-        else:
-            yield f"<div>\n{_paragraphs(lines, '')}</div>\n"
-    yield "</body></text>\n</TEI>\n"
+    body = "".join(_division(marked, part, ids) for part in marked.parts)
+    header = _header(marked.novel, people)
+    return f"<TEI {_NAMESPACE}>\n{header}<text><body>\n{body}</body></text>\n</TEI>\n".encode()
 
 
-def _marked_lines(entry: Entry, start: int, end: int, mentions: Mentions, ids: dict[int, str]) -> list[str]:
+def _division(marked: MarkedText, part: Part, ids: dict[int, str]) -> str:
+    if not part.is_finished:
+        return f'<div type="chapter">{_GAP}</div>\n'
+    attributes = "" if part.title is None else f' type="chapter" n="{escaped(part.title)}"'
+    return f"<div{attributes}>\n{_paragraphs(_marked_lines(marked, part, ids), part.title or '')}</div>\n"
+
+
+def _marked_lines(marked: MarkedText, part: Part, ids: dict[int, str]) -> list[str]:
     """A pronoun refers to a person without naming one, which makes it an `rs`."""
-    text, pieces, at = entry.flowed, [], start
-    for (first, last), owner, is_pronoun in zip(
-        mentions.spans(), mentions.owners.tolist(), entry.names.cast.pronouns(mentions).tolist(), strict=True
-    ):
+    text, pieces, at, mentions = marked.text, [], part.start, marked.mentions
+    own = mentions.touching(part.start, part.end)
+    columns = (mentions.starts, mentions.ends, mentions.owners, marked.pronouns)
+    for first, last, owner, is_pronoun in zip(*(column[own].tolist() for column in columns), strict=True):
         opening, closing = ('rs type="person"', "rs") if is_pronoun else ("persName", "persName")
         name = _content(text[first:last]).replace("\n", " ")
         pieces += [_content(text[at:first]), f'<{opening} ref="#{ids[owner]}">{name}</{closing}>']
         at = last
-    lines = ("".join(pieces) + _content(text[at:end])).split("\n")
+    lines = ("".join(pieces) + _content(text[at : part.end])).split("\n")
     return list(filter(None, map(str.strip, lines)))
 
 

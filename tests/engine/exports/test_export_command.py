@@ -9,7 +9,7 @@ from tests.engine.exports.worked import marked_tale, read_lines
 
 def test_a_selection_is_exported_and_another_project_adds_it(everafter, labelled, tmp_path):
     result = everafter("export", labelled.path, tmp_path / "some.JSONL", "--author", "writerb", "--json")
-    assert json.loads(result.stdout) == {"format": "jsonl", "novels": 3, "notes": []}
+    assert json.loads(result.stdout) == {"format": "jsonl", "novels": 3, "notes": [], "without_gold": []}
     assert "Added 3 novels" in everafter("add", tmp_path / "new.everafter", tmp_path / "some.JSONL").stdout
     everafter(
         "export",

@@ -2,6 +2,7 @@ import pandas
 import pytest
 
 from engine.exports import column_types
+from engine.project import Project
 from tests.engine.exports.worked import TALE, add_book, exported, marked_tale, spans
 
 
@@ -100,3 +101,25 @@ def test_types_are_declared_as_a_dataset_card_does():
         {"name": "done", "list": {"list": "int64"}},
         {"name": "labels", "list": [{"name": "by", "dtype": "string"}]},
     ]
+
+
+def test_an_export_shows_one_moment_and_keeps_nobody_from_editing(labelled):
+    before, novels = exported(labelled), labelled.novels.all()
+
+    def edit(done, total, doing):
+        if (done, doing) == (1, "Exporting"):
+            with Project(labelled.path, annotator="Lee", patience=0) as window:
+                window.labels.set(novels[5].id, "unsure")
+                window.labels.mark_evidence(novels[6].id, 20, 60)
+                window.cast.mentions.give(novels[7].id, [(17, 21)], "Orla")
+                window.novels.remove([novels[8].id])
+
+    assert exported(labelled, progress=edit) == before
+    assert len(exported(labelled)) == len(before) - 1
+
+
+def test_a_text_is_escaped_as_json_would_have_it(project):
+    text = 'A \\ "b"\t\\n \x1f\x7f\x85 \u2028\u2029 é🌹\nend'
+    add_book(project, text)
+    [line] = exported(project)
+    assert line["text"] == text

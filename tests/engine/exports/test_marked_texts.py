@@ -194,11 +194,13 @@ def test_every_exported_span_equals_its_text(pieces, data):
         assert letters(document.text) == letters(text)
 
 
-def test_a_worker_writes_the_same_conll(project, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("name", "opening"), [("names.conll", b"-DOCSTART-"), ("names.xml", b"<TEI ")])
+def test_a_worker_writes_the_same(project, tmp_path, monkeypatch, name, opening):
     for number in range(6):
         novel = add_cast_novel(project, f"{TEXT}Orla left on day {number}.", f"Tale {number}")
         project.cast.mentions.mark_done(novel, accept_rest=True)
-    project.exports.write(alone := tmp_path / "alone.conll")
+    project.exports.write(path := tmp_path / name)
+    alone = path.read_bytes()
     monkeypatch.setattr(background, "FEWEST_NOVELS", 1)
-    project.exports.write(helped := tmp_path / "helped.conll")
-    assert helped.read_bytes() == alone.read_bytes() and alone.read_bytes().count(b"-DOCSTART-") == 6
+    project.exports.write(path)
+    assert path.read_bytes() == alone and alone.count(opening) == 6

@@ -5,6 +5,7 @@ import pytest
 
 from engine.errors import Problem
 from engine.labels import ASSISTED, Label, Remarks
+from tests import teamwork
 from tests.engine.exports.worked import TALE, add_book, marked_tale
 
 AWKWARD = ["=SUM(A1)", "<b>Kim</b> & co", "#N/A", "1984", "-1", 'Salt; "Smoke",\nand Mühle 🌹', "@home"]
@@ -36,6 +37,31 @@ def test_the_label_table_is_read_back_with_each_annotators_labels_and_notes(proj
         assert [one.note for one in other.labels.remarks()[novel.id].values()] == [AWKWARD[number]]
 
 
+@pytest.mark.parametrize("format", ["csv", "features", "jsonl", "dataset"])
+def test_the_report_names_every_novel_without_a_gold_label(stocked, tmp_path, format):
+    stocked.team.require_for_gold(2)
+    teamwork.label(stocked, {0: "happy", 1: "happy", 2: "happy"})
+    stocked.people.introduce("Lee")
+    teamwork.label(stocked, {0: "happy", 1: "not happy"})
+    stocked.novels.exclude([teamwork.novel(stocked, 3)], "a fragment")
+    report = stocked.exports.write(tmp_path / "out", format)
+    assert [(each.file, each.reason) for each in report.without_gold] == [
+        ("novel01.txt", "the annotators disagree"),
+        ("novel02.txt", "too few annotators have given a label"),
+        *((f"novel{number:02}.txt", "nobody has given a label") for number in range(4, 24)),
+    ]
+    assert "No gold label for 1 novel (“Novel 01”): the annotators disagree." in report.notes
+
+
+def test_a_workbook_says_what_its_probability_is_of(labelled, tmp_path):
+    labelled.exports.write(path := tmp_path / "labels.xlsx")
+    [column] = [
+        cells for cells in openpyxl.load_workbook(path).active.columns if cells[0].value == "probability"
+    ]
+    assert {cell.number_format for cell in column[1:]} == {'0%" happy"'}
+    assert read(path)["probability"].astype(float).between(0, 1).all()
+
+
 def test_text_stays_text_in_a_workbook(project, tmp_path):
     for number, title in enumerate([*AWKWARD, "Bell\x07s"]):
         add_book(project, f"Story {number}.", f"{number}.txt", title=title, year=1815)
@@ -61,7 +87,7 @@ def test_a_cell_too_long_for_excel_is_cut_and_reported(project, tmp_path, suffix
     report = project.exports.write(path := tmp_path / f"labels{suffix}")
     note = read(path)["note: Kim"][0]
     assert note.endswith("🌹 […]") and 32_700 < len(note.encode("utf-16-le")) // 2 <= 32_767
-    assert report.notes == ["Cut short at a spreadsheet's limit of 32,767 characters: 1 cell."]
+    assert report.notes[-1] == "Cut short at a spreadsheet's limit of 32,767 characters: 1 cell."
 
 
 def test_single_labels_tell_how_each_was_made(project, tmp_path):

@@ -273,7 +273,7 @@ def test_a_label_is_only_ever_replaced_by_somebody_who_saw_it(tmp_path_factory, 
             last.append(dict(last[who]))
         elif move == "send":
             home.team.merge(files[who].path)
-        else:
+        elif labels_of(files[who]).get((number, "Bo")) != given:
             label(files[who], {number: given})
             replaced.add(last[who].get(number))
             last[who][number] = turn
