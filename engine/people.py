@@ -7,6 +7,7 @@ import platform
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import Problem
+from engine.readers.files import readable
 from engine.topic import Topic, remembered
 from store.annotators import Annotator
 from store.cache import key_of
@@ -19,6 +20,10 @@ _SEAT = f"seat {key_of(getpass.getuser(), platform.node())}"
 TOPICS = ("annotators", f"state:{_SEAT}", "state:invited")
 
 
+def _tidy(name: str) -> str:
+    return " ".join(readable(name).split())
+
+
 class People(Topic):
     def __init__(self, project: Project, name: str | None) -> None:
         super().__init__(project)
@@ -29,14 +34,16 @@ class People(Topic):
         return self.store.annotators.all()
 
     def find(self, name: str) -> Annotator | None:
-        wanted = " ".join(name.split()).casefold()
-        return next((person for person in self.all().values() if person.name.casefold() == wanted), None)
+        wanted = _tidy(name).casefold()
+        return next(
+            (person for person in self.all().values() if _tidy(person.name).casefold() == wanted), None
+        )
 
     def named(self, name: str) -> Annotator:
         """The annotator of that name, added if new."""
         if not name.strip():
             raise Problem("An annotator's name cannot be empty. Give a name or initials.")
-        return self.find(name) or self.store.annotators.add(" ".join(name.split()))
+        return self.find(name) or self.store.annotators.add(_tidy(name))
 
     @remembered(*TOPICS)
     def current(self) -> Annotator | None:
@@ -76,7 +83,7 @@ class People(Topic):
         with self.store.db.transaction():
             unnamed = None if self.is_introduced() else self.current()
             if unnamed and name.strip() and not self.find(name):
-                self.store.annotators.rename(unnamed.id, " ".join(name.split()))
+                self.store.annotators.rename(unnamed.id, _tidy(name))
             person = self.named(name)
             self._take_seat(person, introduced=True)
         self._given_name = None

@@ -19,6 +19,7 @@ from engine.labels import Labels
 from engine.library.authors import Authors
 from engine.library.novels import Novels
 from engine.people import People
+from engine.readers.files import readable
 from store.project_file import ProjectFile
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ class Project:
         """Make all changes inside the block one named undo step, stored whole or not at all."""
         with (
             self.store.db.transaction(),
-            self.store.journal.step(name, self.people.me().id, resume, copied) as step,
+            self.store.journal.step(readable(name), self.people.me().id, resume, copied) as step,
         ):
             yield step
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from engine.errors import Problem
 from engine.resources import RESOURCES
+from engine.text.table_words import meanings, plain
 from engine.text.tokens import LINE_END, PUNCTUATION, STOP, Tokens, lower_case
 
 _REMEMBERED_FORMS = 500_000
@@ -81,7 +82,9 @@ class Language:
 
 
 def checked_code(given: str) -> str:
-    if not re.fullmatch("[a-z]{2,3}", code := given.strip().lower()):
+    """Common languages may also be given by name, or by their three-letter codes."""
+    code = meanings("languages").get(plain(given), given.strip().lower())
+    if not re.fullmatch("[a-z]{2,3}", code):
         raise Problem(f"“{given}” is not a language code. Give one such as en, de or fr.")
     return code
 

@@ -47,3 +47,11 @@ def test_help_and_the_first_window_load_no_heavy_library(start):
     )
     assert ran.returncode == 0, ran.stderr
     assert not {"sklearn", "gensim", "nltk", "scipy", "pyqtgraph", "simplemma"} & set(ran.stderr.split())
+
+
+def test_names_that_the_system_cannot_decode_and_languages_by_name(stocked):
+    with stocked.edit("Import T\udcfc.csv"):
+        stocked.novels.describe({1: {"language": "German"}, 2: {"language": "deu"}})
+    assert stocked.history.next_undo().name == "Import T\ufffd.csv"
+    assert [stocked.novels.get(novel).language for novel in (1, 2)] == ["de", "de"]
+    assert stocked.people.named("Zoe\u0308") == stocked.people.named("zoë")
