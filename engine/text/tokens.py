@@ -74,7 +74,7 @@ def _kinds() -> NDArray[np.uint8]:
 def _classified(text: str) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
     """The code points, with a space at either end, and the kind of each."""
     codes = code_points(f" {text} ")
-    kinds = _kinds()[codes]
+    kinds = _kinds().take(codes)
     apostrophes = np.flatnonzero(kinds == _APOSTROPHE)
     inside = (kinds[apostrophes - 1] == _LETTER) & (kinds[apostrophes + 1] == _LETTER)
     kinds[apostrophes] = np.where(inside, _LETTER, PUNCTUATION)
@@ -87,19 +87,26 @@ def word_starts(text: str) -> NDArray[np.intp]:
     return np.flatnonzero(letters[1:] > letters[:-1])
 
 
-def tokenise(text: str) -> Tokens:
-    """Pass `flow(text)` where pauses matter, so that a line end means the end of a paragraph."""
-    codes, kinds = _classified(text)
+def word_edges(text: str) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.uint8]]:
+    """The `starts`, `ends` and `pauses` of `tokenise(text)`, several times faster."""
+    return _edges(_classified(text)[1])
+
+
+def _edges(kinds: NDArray[np.uint8]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.uint8]]:
     letters = kinds == _LETTER
     edges = np.flatnonzero(letters[1:] != letters[:-1])
     starts, ends = edges[0::2], edges[1::2]
-
-    # str.split is several times faster than any regular expression.
-    words = np.where(letters, codes, np.uint32(32)).tobytes().decode("utf-32-le").split()
-    numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-    ids = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
-
-    pauses = np.zeros(len(ids) + 1, np.uint8)
+    pauses = np.zeros(len(starts) + 1, np.uint8)
     marks = np.flatnonzero((kinds != SPACE) & ~letters)
     np.maximum.at(pauses, np.searchsorted(ends, marks), kinds[marks])
-    return Tokens(list(numbers), ids, starts, ends, pauses[1:])
+    return starts, ends, pauses[1:]
+
+
+def tokenise(text: str) -> Tokens:
+    """Pass `flow(text)` where pauses matter, so that a line end means the end of a paragraph."""
+    codes, kinds = _classified(text)
+    # str.split is several times faster than any regular expression.
+    words = np.where(kinds == _LETTER, codes, np.uint32(32)).tobytes().decode("utf-32-le").split()
+    numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+    ids = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
+    return Tokens(list(numbers), ids, *_edges(kinds))
