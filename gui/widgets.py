@@ -166,9 +166,10 @@ def card(*parts: Part) -> Card:
     return made
 
 
-def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+def scrolling(content: QWidget, name: str = "") -> QScrollArea:
+    """Name it if the content takes no focus: Tab then reaches it, and the arrows scroll."""
+    area = named(QScrollArea(widgetResizable=True), name)
+    area.setFocusPolicy(Qt.FocusPolicy.TabFocus if name else Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
     return area
