@@ -86,15 +86,19 @@ class Endings(Topic):
             self.project.decide("ending", [(text, "", mark) for text, mark in marks.items()])
 
     @remembered(*analyses.TOPICS)
-    def _corpora(self, model: str) -> list[Task]:
-        """Tasks without their labels, which change far more often than the rest."""
-        analysed = self.analyses.current()
-        by_language: dict[str, list[Novel]] = defaultdict(list)
+    def _judged(self, model: str) -> dict[str, list[Novel]]:
+        """By language, the novels for which the model has features."""
+        analysed, by_language = self.analyses.current(), defaultdict(list)
         for novel in sorted(self.project.novels.included(), key=lambda novel: novel.last.hash):
             if novel.id in analysed and model in analysed[novel.id].arrays:
                 by_language[novel.language].append(novel)
-        settings, tasks = replace(self.settings(), model=model), []
-        for code, novels in sorted(by_language.items()):
+        return dict(sorted(by_language.items()))
+
+    @remembered(*analyses.TOPICS)
+    def _corpora(self, model: str) -> list[Task]:
+        """Tasks without their labels, which change far more often than the rest."""
+        analysed, settings, tasks = self.analyses.current(), replace(self.settings(), model=model), []
+        for code, novels in self._judged(model).items():
             groups, nothing = author_groups(novels), np.zeros(len(novels), bool)
             ids = [novel.id for novel in novels]
             key = key_of(asdict(settings), ids, [analysed[novel].key for novel in ids], groups.tolist())
@@ -166,10 +170,10 @@ class Endings(Topic):
     def predictions(self, model: str | None = None) -> dict[int, float]:
         """The latest probabilities of a happy ending. None comes from a model that saw the novel's label."""
         found: dict[int, float] = {}
-        for task in self._corpora(model or self.settings().model):
-            if outcome := self.outcome(task.language, model):
+        for code, judged in self._judged(model or self.settings().model).items():
+            if outcome := self.outcome(code, model):
                 novels, probabilities = outcome.arrays["novels"], outcome.arrays["probabilities"]
-                known = np.isin(novels, task.novels) & ~np.isnan(probabilities)
+                known = np.isin(novels, [novel.id for novel in judged]) & ~np.isnan(probabilities)
                 found.update(zip(novels[known].tolist(), probabilities[known].tolist(), strict=True))
         return found
 
