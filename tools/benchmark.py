@@ -180,7 +180,7 @@ def measure(size: str, ways: tuple[str, ...], data: Path, scratch: Path) -> None
         [sys.executable, "-m", "tools.benchmark_window", path], check=True, stdout=subprocess.PIPE
     )
     for title, value in json.loads(desk.stdout).items():
-        print(f"{size:<7}{'desk':<9}{title:<40}{value:,}", flush=True)
+        print(f"{size:<7}{'desk':<9}{title:<46}{value:,}", flush=True)
 
 
 @click.command(help=__doc__)

@@ -25,6 +25,7 @@ from tools.driving import pause, settle, start_window, wait_until
 from tools.measuring import PeakMemory, seconds
 
 _LABELS = 30
+_DIALOGS = ("History", "Authors", "Lexicons", "Export", "Hand out work", "Keyboard shortcuts")
 # The real program, which says when it has painted the project's first page.
 _LAUNCH = """
 import os, sys, main
@@ -111,6 +112,34 @@ def time_library(window: Window) -> dict[str, float]:
     return times
 
 
+def time_stalls(window: Window) -> dict[str, float]:
+    """How long each of these holds the window, with all that follows from it."""
+    session, workspace = window.session, window.workspace
+    assert session and workspace
+    novels, stalls, times = session.project.novels, Stalls(), {}
+    everything = dict.fromkeys(novels.by_id(), {"shelf": "A"})
+    menu = {each.text().replace("&", "").rstrip("…"): each.trigger for each in window.actions()}
+    actions: dict[str, Callable[[], object]] = {
+        "editing a novel": partial(
+            session.perform, lambda: novels.describe({min(everything): {"year": 1066}})
+        ),
+        "undo": window.menus.undo.trigger,
+        "editing all novels": partial(session.perform, lambda: novels.describe(everything)),
+        **{f"opening {title}": partial(workspace.show_page, title) for title in PAGES},
+        **{f"opening {title}": menu[title] for title in _DIALOGS},
+        "opening the project": partial(window.open_project, session.project.path),
+    }
+    for name, act in actions.items():
+        settle(window)
+        stalls.take()
+        act()
+        settle(window)
+        times[f"longest stall on {name}"] = stalls.take()
+        if dialog := QApplication.activeModalWidget():
+            dialog.close()
+    return times
+
+
 def measure(path: Path, scratch: Path) -> dict[str, float]:
     launch = [sys.executable, "-c", _LAUNCH, str(path), str(scratch)]
     times = {
@@ -128,12 +157,7 @@ def measure(path: Path, scratch: Path) -> dict[str, float]:
         times |= time_labelling(window, window.session.project)
     times["longest stall while labelling"] = stalls.take()
     times |= time_library(window)
-    for title in PAGES:
-        settle(window)
-        stalls.take()
-        window.workspace.show_page(title)
-        settle(window)
-        times[f"longest stall on opening {title}"] = stalls.take()
+    times |= time_stalls(window)
     window.close()
     QApplication.processEvents()
     return {name: round(value * 1000) for name, value in times.items()} | {
