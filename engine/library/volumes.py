@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from engine.library.novel import Novel
 from engine.readers.headings import number_of
 
-_LAST_NUMBER = re.compile(
-    r"[\W_]+(?:(?:vol|volume|part|book|band|bd|teil)[\W_]*)?(?:\d+|[ivx]+)\b(?: of \d+)?\W*$", re.I
+_LAST_WORD = re.compile(
+    r"[\W_]+(?:(?:vol|volume|part|book|band|bd|teil)[\W_]*)?([^\W_]+)(?: of \d+)?\W*$", re.I
 )
 
 
@@ -20,4 +20,7 @@ def in_volume_order(novels: Sequence[Novel]) -> list[Novel]:
 
 
 def shared_title(novels: Sequence[Novel]) -> str:
-    return _LAST_NUMBER.sub("", novels[0].title) or novels[0].title
+    title = novels[0].title
+    # A number that all the volumes have belongs to the title.
+    last = _LAST_WORD.search(title) if any(novel.title != title for novel in novels) else None
+    return (last and number_of(last[1]) is not None and title[: last.start()]) or title

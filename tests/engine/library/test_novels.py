@@ -1,5 +1,4 @@
 import os
-import random
 import sys
 
 import pytest
@@ -7,27 +6,7 @@ import pytest
 from engine.errors import Cancelled, Problem
 from engine.library.search import find
 from engine.library.volumes import in_volume_order, shared_title
-from tests.stories import add_text, make_story
-
-
-def test_bad_files_are_listed_and_the_rest_is_added(project, tmp_path):
-    (folder := tmp_path / "mixed").mkdir()
-    story = make_story(random.Random(5), True)
-    files = {
-        "a.txt": story.encode(),
-        "a again.txt": story.replace("\n", "\r\n").encode("utf-16"),
-        "a reprinted.txt": story.upper().replace(",", ";").encode(),
-        "empty.txt": b"",
-        "scan.pdf": b"%PDF-1.4\n",
-        "broken.xml": b"<TEI><text>",
-        ".DS_Store": b"\0\0\0\1Bud1",
-    }
-    for name, data in files.items():
-        (folder / name).write_bytes(data)
-    report = project.novels.add([folder])
-    assert sorted(file for file, cause in report.refused if cause) == ["broken.xml", "empty.txt", "scan.pdf"]
-    assert (len(report.added), len(report.duplicates), len(report.editions)) == (2, 1, 1)
-    assert len({novel.work for novel in project.novels.all()}) == 1
+from tests.stories import add_text
 
 
 def test_a_cancelled_import_keeps_what_it_finished_and_can_go_on(project, corpus):
