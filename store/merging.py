@@ -37,6 +37,16 @@ class Row(NamedTuple):
         return self._replace(value=None, made_at=0, revision=0)
 
 
+class Activity(NamedTuple):
+    """One annotator's decisions of one kind on one text. It differs whenever they do."""
+
+    kind: str
+    text: int
+    annotator: int
+    standing: int
+    checksum: int
+
+
 class Trace(NamedTuple):
     """What the journal remembers of one write."""
 
@@ -159,11 +169,22 @@ def residents(file: ProjectFile) -> set[int]:
     return {annotator for (annotator,) in rows}
 
 
-def makers(file: ProjectFile, kind: str) -> list[tuple[int, int]]:
-    """Each text and annotator with a standing decision of that kind. No value is read."""
+def shared_subjects(file: ProjectFile, kind: str) -> list[tuple[int, str]]:
+    """Each text and subject on which several annotators have a standing decision of that kind."""
     return file.db.rows(
-        "SELECT DISTINCT text, annotator FROM decisions WHERE kind = ? AND value NOTNULL", [kind]
+        """SELECT text, subject FROM decisions WHERE kind = ? AND value NOTNULL
+           GROUP BY text, subject HAVING count(*) > 1""",
+        [kind],
     )
+
+
+def activity(file: ProjectFile, kinds: Iterable[str]) -> list[Activity]:
+    rows = file.db.rows(
+        """SELECT kind, text, annotator, sum(typeof(value) = 'text'), sum(revision % 1000003) FROM decisions
+           WHERE kind IN (SELECT value FROM json_each(?)) GROUP BY kind, text, annotator""",
+        [json.dumps(list(kinds))],
+    )
+    return list(map(Activity._make, rows))
 
 
 def unindexed_texts(file: ProjectFile, texts: Iterable[int]) -> Iterator[NewText]:

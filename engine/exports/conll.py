@@ -13,7 +13,7 @@ from engine.exports.corpus import Add, Corpus, Entry
 from engine.exports.marked import MarkedText
 from engine.library.novel import Novel
 from engine.text.language import Language, language
-from engine.text.tokens import STOP, Tokens, code_points, tokenise
+from engine.text.tokens import STOP, Tokens, code_points, word_edges
 
 _WIDE_SPACES = [code for code in range(0x80, 0x3001) if chr(code).isspace()]
 # What follows a token until its columns are filled in. The text has no control characters.
@@ -94,8 +94,7 @@ def _with_marks(codes: NDArray[np.uint32], lasts: NDArray[np.intp], marks: NDArr
 
 def _words(text: str, tongue: Language) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.uint8]]:
     """Starts, ends and pauses. Only the words on either side of a stop need to be looked at."""
-    words = tokenise(text)
-    starts, ends, pauses = words.starts, words.ends, words.pauses
+    starts, ends, pauses = word_edges(text)
     is_near = (pauses == STOP) | np.roll(pauses == STOP, 1)
     is_near[-1:] = True
     near = np.flatnonzero(is_near)

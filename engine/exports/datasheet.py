@@ -11,7 +11,7 @@ from typing import Any
 from engine.characters.model import WAYS
 from engine.characters.votes import ANNOTATOR, KEY, NOBODY, Votes
 from engine.endings.settings import PUBLISHED
-from engine.exports.corpus import Corpus
+from engine.exports.corpus import PREVIEWED, Corpus
 from engine.exports.names import Names
 from engine.exports.reading import FORMAT
 from engine.exports.splits import SPLITS
@@ -52,7 +52,7 @@ def datasheet(corpus: Corpus, names: NameCounts, checksums: dict[str, str]) -> s
         "Agreement": _agreement(corpus),
         "Predictions and settings": _settings(corpus),
         "Limits and omissions": [_list(corpus.notes()) or "Nothing was left out."],
-        "Sources and licences": _sources(corpus.novels, corpus.splits),
+        "Sources and licences": _sources(corpus),
         "Versions": [_list(_versions())],
         "Checksums": [_table(["File", "SHA-256"], checksums.items())] if checksums else [],
     }
@@ -185,7 +185,9 @@ def _settings(corpus: Corpus) -> list[str]:
     ]
 
 
-def _sources(novels: list[Novel], splits: dict[int, str]) -> list[str]:
+def _sources(corpus: Corpus) -> list[str]:
+    novels, splits = corpus.novels, corpus.splits
+
     def recorded(novel: Novel, field: str) -> str:
         return novel.fields.get(field, "not recorded")
 
@@ -202,6 +204,8 @@ def _sources(novels: list[Novel], splits: dict[int, str]) -> list[str]:
         for one in sorted(novels, key=lambda novel: (novel.author.casefold(), novel.title.casefold()))
     ]
     header = ["Author", "Title", "Year", "Split", "Source", "Licence"]
+    if corpus.is_preview and rows[PREVIEWED:]:
+        rows[PREVIEWED:] = [["…"] * len(header)]
     return [_table(["Licence of the text", "Novels"], licences), _table(header, rows)]
 
 

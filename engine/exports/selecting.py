@@ -10,7 +10,7 @@ from engine.wording import counted
 from store.carried import texts_with
 
 _MOST_NAMED = 5
-_DISPUTED, _TOO_FEW = "the annotators disagree", "too few annotators have given a label"
+_DISPUTED, _TOO_FEW = "the annotators disagree", "too few have given a label"
 _UNLABELLED = "nobody has given a label"
 
 

@@ -1,6 +1,7 @@
 """A question on which annotators differ. Offsets are the novel's."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from store.cache import key_of
@@ -33,7 +34,7 @@ class Disagreement:
     places: tuple[Span, ...] = ()  # for names: every mention on which they differ in this way
     votes: Any = field(default=None, repr=False)  # what a ruling records as seen
 
-    @property
+    @cached_property
     def id(self) -> str:
         """Unchanged while other questions come and go."""
         return key_of(self.topic, self.text, self.subject)[:6]

@@ -1,6 +1,5 @@
 """Disagreements on story bounds and on details. Until one is settled, the latest edit applies."""
 
-from collections import defaultdict
 from typing import Any
 
 from engine.errors import Problem
@@ -9,26 +8,31 @@ from engine.library.novels import TOPICS
 from engine.team.disagreement import BOUNDS, DETAILS, Disagreement, Side
 from engine.team.kinds import RULING
 from engine.topic import Topic, remembered
+from store import merging
 from store.decisions import Decision
 
 
 class Facts(Topic):
+    @remembered(*TOPICS)
+    def _edits(self) -> dict[tuple[int, str], list[Decision]]:
+        """By text and subject of a ruling, wherever several people have made one."""
+        edits = {}
+        for kind in ("bounds", "metadata"):
+            for text, subject in merging.shared_subjects(self.store, kind):
+                # A novel has the details of its first volume.
+                if kind == "bounds" or text in self.project.novels.by_id():
+                    made = [each for each in self.store.decisions.read(kind, text) if each.subject == subject]
+                    edits[text, f"{kind}:{subject}" if subject else kind] = made
+        return dict(sorted(edits.items()))
+
     @remembered(RULING, "annotators", *TOPICS)
     def disagreements(self) -> list[Disagreement]:
-        novels = self.project.novels.by_id()
-        volumes = {volume.id: (novel, volume) for novel in novels.values() for volume in novel.volumes}
+        volumes = {each.id: (novel, each) for novel in self.project.novels.all() for each in novel.volumes}
         rulings = {(made.text, made.subject): made for made in self.store.decisions.read(RULING)}
-        edits = defaultdict(list)
-        for made in self.store.decisions.read("bounds"):
-            edits[made.text, "bounds"].append(made)
-        for made in self.store.decisions.read("metadata"):
-            # A novel has the details of its first volume.
-            if made.text in novels:
-                edits[made.text, f"metadata:{made.subject}"].append(made)
         found = (
             self._disagreement(*volumes[text], subject, made, rulings.get((text, subject)))
-            for (text, subject), made in sorted(edits.items())
-            if text in volumes and made[1:]
+            for (text, subject), made in self._edits().items()
+            if text in volumes
         )
         return [each for each in found if each]
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.characters.votes import MENTION
-from engine.team.kinds import APART, NEVER_MERGED, substance
+from engine.team.kinds import APART, NEVER_MERGED
 from engine.team.snapshot import Snapshot
 from store.cache import key_of
 from store.merging import Row
@@ -49,7 +49,7 @@ class Fork:
     since: int  # when it parted
     steps: list[int] | None = None  # the copy's, if they are news here
     has_rival: bool = False  # the same annotator has also worked here, or in a third copy
-    clashes: int = 0  # decisions that differ, neither made in knowledge of the other
+    clashes: int = 0  # decisions on one thing, neither made in knowledge of the other
 
 
 class _Parting(NamedTuple):
@@ -174,7 +174,8 @@ class Forks:
         return clashes + sum(own_marks.get(span, key) != key for span, key in marks.items())
 
     def _would_lose_work(self, ours: Row, theirs: Row) -> bool:
-        if ours.kind in ("present", "first label") or substance(ours) == substance(theirs):
+        # Two labels are two readings even if they agree, and either may change later.
+        if ours.kind in ("present", "first label") or (ours.kind != "label" and ours.value == theirs.value):
             return False
         loser, winner, side = (
             (ours, theirs, self._there) if theirs.outranks(ours) else (theirs, ours, self._here)

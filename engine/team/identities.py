@@ -117,7 +117,9 @@ class _Recogniser:
                 given = self._same.get(person.name.casefold())
                 answer = {True: SAME, False: APART, None: APART if fork.clashes else ASSUMED_SAME}[given]
                 reason = f"Somebody has worked as {person.name} in two copies of this project"
-                clashes = f", and they differ in {counted(fork.clashes, 'decision')}" if fork.clashes else ""
+                clashes = (
+                    f", and {counted(fork.clashes, 'decision')} would be replaced" if fork.clashes else ""
+                )
                 self.found.doubts.append(Doubt(person.name, f"{reason}{clashes}.", answer != APART))
         if answer != earlier:
             self.found.answers.append((LINE_OF_WORK, str(fork.line), answer))

@@ -6,20 +6,22 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from engine.characters.cast import KINDS
 from engine.characters.model import NovelCast, tidy
 from engine.characters.roster import Roster
 from engine.characters.sections import DONE
-from engine.characters.votes import MENTION, Dispute
+from engine.characters.votes import MENTION, RULING, Dispute
 from engine.errors import Problem
+from engine.jobs import Progress, quietly
 from engine.library import novels
 from engine.team.disagreement import NAMES, Disagreement, Side
 from engine.team.name_scores import NameScores, compare
 from engine.topic import Topic, remembered
 from engine.wording import counted
 from store import merging
+from store.merging import Activity
 
 if TYPE_CHECKING:
     from engine.project import Project
@@ -27,8 +29,16 @@ if TYPE_CHECKING:
 Reading = tuple[tuple[str, str], ...]  # the words and the character's key of each mention in a dispute
 
 
+class _Inputs(NamedTuple):
+    """What a comparison depends on. The scores do not depend on rulings."""
+
+    marks: object
+    rulings: object
+
+
 @dataclass(frozen=True)
 class Comparison:
+    inputs: _Inputs
     scores: dict[tuple[int, int], NameScores]
     disagreements: list[Disagreement]
 
@@ -36,60 +46,73 @@ class Comparison:
 class Names(Topic):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._compared: dict[int, tuple[object, Comparison]] = {}
+        # The window adds those that a job has made.
+        self.compared: dict[int, Comparison] = {}
 
-    @remembered(MENTION, DONE, *novels.TOPICS)
+    @remembered(*KINDS, *novels.TOPICS)
+    def _activity(self) -> dict[int, list[Activity]]:
+        novel_of = {volume.id: novel.id for novel in self.project.novels.all() for volume in novel.volumes}
+        found = defaultdict(list)
+        for each in merging.activity(self.store, KINDS):
+            if each.text in novel_of:
+                found[novel_of[each.text]].append(each)
+        return dict(sorted(found.items()))
+
+    @remembered(*KINDS, *novels.TOPICS)
     def markers(self) -> dict[int, set[int]]:
         """For each novel, who has marked names in it."""
-        novel_of = {volume.id: novel.id for novel in self.project.novels.all() for volume in novel.volumes}
-        found = defaultdict(set)
-        for text, annotator in merging.makers(self.store, MENTION) + merging.makers(self.store, DONE):
-            if text in novel_of:
-                found[novel_of[text]].add(annotator)
-        return dict(found)
+        return {
+            novel: {each.annotator for each in activity if each.standing and each.kind in (MENTION, DONE)}
+            for novel, activity in self._activity().items()
+        }
 
     @remembered(*KINDS, "annotators", *novels.TOPICS)
-    def _inputs(self) -> dict[int, object]:
-        """For each novel in which several people have marked names, what its comparison depends on."""
-        shared = sorted(novel for novel, people in self.markers().items() if len(people) > 1)
-        return {novel: (self.project.cast.revision(novel), self.project.people.all()) for novel in shared}
+    def _inputs(self) -> dict[int, _Inputs]:
+        """For each novel in which several people have marked names."""
+        books, people, markers = self.project.novels.by_id(), self.project.people.all(), self.markers()
+        return {
+            novel: _Inputs(
+                (books[novel].story_key, people, [each for each in activity if each.kind != RULING]),
+                [each for each in activity if each.kind == RULING],
+            )
+            for novel, activity in self._activity().items()
+            if len(markers[novel]) > 1
+        }
 
-    def _outdated(self) -> list[int]:
+    def outdated(self) -> list[int]:
         return [
             novel
             for novel, inputs in self._inputs().items()
-            if self._compared.get(novel, [None])[0] != inputs
+            if novel not in self.compared or self.compared[novel].inputs != inputs
         ]
 
-    def _compare(self, novel: int) -> None:
-        self._compared[novel] = (
-            self._inputs()[novel],
-            Comparison(self._scores(novel), self._disagreements(novel)),
-        )
+    def compare(self, novels: Collection[int], progress: Progress = quietly) -> None:
+        """Bring these novels' comparisons up to date."""
+        waiting = [novel for novel in self.outdated() if novel in novels]
+        for done, novel in enumerate(waiting):
+            progress(done, len(waiting), "Comparing names")
+            with self.project.snapshot():
+                if inputs := self._inputs().get(novel):
+                    old = self.compared.get(novel)
+                    scores = old.scores if old and old.inputs.marks == inputs.marks else self._scores(novel)
+                    self.compared[novel] = Comparison(inputs, scores, self._disagreements(novel))
 
-    def compare_next(self) -> int:
-        """For the window, which compares one novel between paints. Returns how many are left."""
-        outdated = self._outdated()
-        if outdated:
-            self._compare(outdated.pop())
-        return len(outdated)
-
-    def _comparisons(self, novels: Collection[int]) -> list[Comparison]:
-        for novel in self._outdated():
-            if novel in novels:
-                self._compare(novel)
-        return [self._compared[novel][1] for novel in self._inputs() if novel in novels]
+    def _current(self) -> dict[int, Comparison]:
+        outdated = set(self.outdated())
+        return {novel: self.compared[novel] for novel in self._inputs() if novel not in outdated}
 
     def scores(self, novels: Collection[int]) -> dict[tuple[int, int], NameScores]:
+        """Of those that are compared."""
         total: dict[tuple[int, int], NameScores] = defaultdict(NameScores)
-        for comparison in self._comparisons(novels):
-            for pair, scores in comparison.scores.items():
+        for novel, comparison in self._current().items():
+            for pair, scores in comparison.scores.items() if novel in novels else ():
                 total[pair] += scores
         people = self.project.people.all()
         return dict(sorted(total.items(), key=lambda item: [people[who].name for who in item[0]]))
 
     def disagreements(self) -> list[Disagreement]:
-        return [each for found in self._comparisons(self._inputs()) for each in found.disagreements]
+        """In the novels that are compared."""
+        return [each for found in self._current().values() for each in found.disagreements]
 
     def _by_name(self, annotators: Collection[int]) -> list[int]:
         return sorted(annotators, key=lambda who: self.project.people.all()[who].name)
@@ -111,7 +134,8 @@ class Names(Topic):
             words = tidy(cast.text[dispute.start : dispute.end])
             annotators = self._by_name({vote.annotator for vote in dispute.votes})
             alike[words, tuple((who, _reading(cast, dispute, who)) for who in annotators)].append(dispute)
-        rosters = {who: Roster.of(self.project, cast.novel, who) for who in self.project.people.all()}
+        voters = {who for _, readings in alike for who, _ in readings}
+        rosters = {who: Roster.of(self.project, cast.novel, who) for who in voters}
         return [
             Disagreement(
                 NAMES,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -44,6 +44,12 @@ class Shares:
             f" Names are marked in {counted(len(self.chapters), 'chapter')} of {counted(novels, 'novel')}."
         )
         return f"Novels: {', '.join(shares)}.{common}{sample if novels else ''}"
+
+
+def several(project: Project, novels: Iterable[int]) -> list[Novel]:
+    """As `project.novels.get` for each, which would take a while for thousands."""
+    known = project.novels.by_id()
+    return [known.get(novel) or project.novels.get(novel) for novel in novels]
 
 
 def share_out(
@@ -90,11 +96,14 @@ def _checked_names(colleagues: Sequence[str]) -> list[str]:
 
 def _sample_chapters(project: Project, novels: list[Novel], count: int, seed: int) -> list[SampledChapter]:
     """Spread over as many novels as possible, and of a usual length where there is a choice."""
-    ranked = []
-    for novel in novels:
+    ranked, usual = [], 0
+    for novel in sorted(novels, key=lambda novel: key_of(seed, novel.last.hash)):
+        if usual == count:
+            break
         chance, chapters = random.Random(key_of(novel.last.hash, seed)), sections.sections(project, novel)
         chance.shuffle(chapters)
         is_odd = {chapter: chapter.end - chapter.start not in _USUAL_CHAPTER for chapter in chapters}
+        usual += not all(is_odd.values())
         ranked += [
             (is_odd[chapter], turn, chance.random(), SampledChapter(novel.id, chapter.start, chapter.end))
             for turn, chapter in enumerate(sorted(chapters, key=is_odd.__getitem__))

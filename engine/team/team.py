@@ -20,7 +20,7 @@ from engine.team.kinds import GOLD_RULE, OWN_SHARE
 from engine.team.members import Members
 from engine.team.merge_report import MergeReport
 from engine.team.names import Names
-from engine.team.shares import Shares, share_out
+from engine.team.shares import Shares, several, share_out
 from engine.topic import Topic
 from engine.wording import counted
 from store.decisions import WHOLE_PROJECT
@@ -55,8 +55,7 @@ class Team(Topic):
         Everybody gets the share `overlap` of the novels, and the rest is dealt out, to you as well with
         `keep_share`. `name_chapters` are sampled from the novels that everybody gets.
         """
-        shelf = self.project.novels
-        books = shelf.included() if novels is None else [shelf.get(novel) for novel in set(novels)]
+        books = self.project.novels.included() if novels is None else several(self.project, set(novels))
         return share_out(self.project, colleagues, books, overlap, keep_share, name_chapters, seed)
 
     def hand_out(
@@ -84,7 +83,7 @@ class Team(Topic):
 
     def own_share(self) -> list[int]:
         """The novels that the last hand-out dealt to you, and that you have not labelled yet."""
-        waiting = {novel.id for novel in self.project.novels.included()} - self.project.labels.mine().keys()
+        waiting = self._included() - self.project.labels.mine().keys()
         return [novel for novel in self.store.state.get(OWN_SHARE, []) if novel in waiting]
 
     def review_own_share(self) -> None:
@@ -104,16 +103,23 @@ class Team(Topic):
 
     def agreement(self, novels: Iterable[int] | None = None, with_names: bool = True) -> Agreement:
         """On these novels, or on all that are not excluded. Comparing names takes most of the time."""
-        chosen = {novel.id for novel in self.project.novels.included()} if novels is None else set(novels)
-        given = [labels for novel, labels in self.verdicts.independent().items() if novel in chosen]
+        with self.project.snapshot():
+            chosen = self._included() if novels is None else set(novels)
+            given = [labels for novel, labels in self.verdicts.independent().items() if novel in chosen]
+        if with_names:
+            self.names.compare(chosen)
         people = {person.id: person.name for person in self.project.people.all().values()}
         return Agreement.of(given, self.names.scores(chosen) if with_names else {}, people)
 
-    def disagreements(self, settled: bool = False, with_names: bool = True) -> list[Disagreement]:
+    def disagreements(self, settled: bool = False, compare_names: bool = True) -> list[Disagreement]:
         """The open ones, or those that a ruling has settled. Settled mentions are not listed."""
-        found = [*self.verdicts.disagreements(), *self.facts.disagreements()]
-        found += self.names.disagreements() if with_names and not settled else []
+        if compare_names and not settled:
+            self.names.compare(self.names.markers())
+        found = [*self.verdicts.disagreements(), *self.facts.disagreements(), *self.names.disagreements()]
         return [each for each in found if (each.ruling is not None) == settled]
+
+    def _included(self) -> set[int]:
+        return {novel.id for novel in self.project.novels.included()}
 
     def reveal(self, novels: Iterable[int]) -> None:
         """See others' labels without giving yours. One that you give later will not count as blind."""
@@ -150,7 +156,7 @@ class Team(Topic):
 
     def standing(self) -> dict[str, int]:
         """How many of the novels that are not excluded are in each state."""
-        labels, included = self.project.labels, {novel.id for novel in self.project.novels.included()}
+        labels, included = self.project.labels, self._included()
         labelled, gold = included & labels.all().keys(), included & labels.gold().keys()
         unsure = gold & {novel for novel, label in labels.gold().items() if label == UNSURE}
         disputed = {each.novel for each in self.verdicts.disagreements() if each.ruling is None}

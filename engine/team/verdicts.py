@@ -1,11 +1,14 @@
 """Disagreements on endings, and who may see them."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache
 
 from engine import labels
+from engine.characters.votes import span_of
 from engine.errors import Problem
 from engine.labels import ASSISTED, IMPORTED, LABELS, UNSURE, Label, Remarks
-from engine.library.novel import Novel
+from engine.library import novels
 from engine.team.disagreement import ENDING, Disagreement, Side
 from engine.team.kinds import RULING, SAW_LABELS
 from engine.topic import Topic, remembered
@@ -47,13 +50,14 @@ class Verdicts(Topic):
     def disagreements(self) -> list[Disagreement]:
         people, gold, visible = self.project.people.all(), self.project.labels.gold(), self.visible()
         rulings, books, found = self.store.decisions.latest(RULING), self.project.novels.by_id(), []
+        sides_of = self._sides()
         for novel, given in sorted(self.project.labels.all().items()):
             book = books[novel]
             votes = {people[who].uuid: each.label for who, each in given.items() if each.label != UNSURE}
             ruling = rulings.get((book.last.id, "label"))
             is_settled = ruling and gold.get(novel) == ruling["label"]
             if book.exclusion is None and (is_settled or len(set(votes.values())) > 1):
-                sides = self._sides(book, given) if novel in visible else ()
+                sides = sides_of(novel) if novel in visible else ()
                 ruled = (gold[novel].capitalize() if sides else "Hidden") if is_settled else None
                 question = "Is the ending happy?"
                 found.append(
@@ -63,30 +67,30 @@ class Verdicts(Topic):
                 )
         return found
 
-    def _sides(self, novel: Novel, given: dict[int, Label]) -> tuple[Side, ...]:
-        people, remarks = self.project.people.all(), self.project.labels.remarks().get(novel.id, {})
-        evidence = self.project.labels.evidence(novel.id)
-        return tuple(
-            Side(
-                who,
-                people[who].name,
-                label.label.capitalize(),
-                label.label,
-                self._note(label, remarks.get(who, Remarks())),
-                tuple(evidence.get(who, ())),
-            )
-            for who, label in sorted(given.items(), key=lambda item: people[item[0]].name)
-        )
+    @remembered("label", "remarks", "evidence", "guideline", "annotators", *novels.TOPICS)
+    def _sides(self) -> Callable[[int], tuple[Side, ...]]:
+        """Gives a novel's. They outlast a ruling, since a long queue's take a while to make."""
+        project = self.project
+        people, given, remarks = project.people.all(), project.labels.all(), project.labels.remarks()
+        older = {version.id: version.number for version in project.guideline.versions()[:-1]}
+        books, evidence = project.novels.by_id(), defaultdict(list)
+        for made in self.store.decisions.read("evidence"):
+            evidence[made.text, made.annotator].append(made.subject)
 
-    def _note(self, label: Label, remarks: Remarks) -> str:
-        *earlier, _ = self.project.guideline.versions()
-        outdated = [
-            f"under version {each.number} of the guideline" for each in earlier if each.id == label.guideline
-        ]
-        circumstances = ", ".join(
-            filter(None, [remarks.reason, remarks.basis, _MODES.get(label.mode), *outdated])
-        )
-        return "\n".join(filter(None, [remarks.note, circumstances and f"({circumstances})"]))
+        def side(novel: int, who: int, label: Label) -> Side:
+            note = _note(label, remarks.get(novel, {}).get(who, Remarks()), older.get(label.guideline or ""))
+            passages = (span_of(part, at) for part in books[novel].volumes for at in evidence[part.id, who])
+            return Side(
+                who, people[who].name, label.label.capitalize(), label.label, note, tuple(sorted(passages))
+            )
+
+        @cache
+        def sides(novel: int) -> tuple[Side, ...]:
+            return tuple(
+                sorted((side(novel, *each) for each in given[novel].items()), key=lambda one: one.name)
+            )
+
+        return sides
 
     def settle(self, disagreement: Disagreement, label: object) -> None:
         if label not in LABELS:
@@ -100,3 +104,9 @@ class Verdicts(Topic):
     def reopen(self, disagreement: Disagreement) -> None:
         with self.project.edit(f"Reopen the ending of “{self.project.novels.get(disagreement.novel).title}”"):
             self.project.decide(RULING, [(disagreement.text, "label", False)])
+
+
+def _note(label: Label, remarks: Remarks, older_version: int | None) -> str:
+    outdated = f"under version {older_version} of the guideline" if older_version else ""
+    circumstances = ", ".join(filter(None, [remarks.reason, remarks.basis, _MODES.get(label.mode), outdated]))
+    return "\n".join(filter(None, [remarks.note, circumstances and f"({circumstances})"]))

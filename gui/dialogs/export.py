@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer, QUrl
-from PySide6.QtGui import QDesktopServices, QFontDatabase
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QStackedWidget, QTextBrowser
 
 from engine.errors import Cancelled, Problem
@@ -17,12 +17,15 @@ from engine.wording import counted
 from gui import preferences
 from gui.dialogs.common import Dialog, file_to_save, folder_to_open
 from gui.dialogs.export_options import ExportOptions
+from gui.dialogs.exported import ExportedDialog, run_whole
+from gui.fitted_table import FittedTable
 from gui.jobs import Job
 from gui.session import Session
 from gui.table import Column, Table
-from gui.widgets import STRETCH, EmptyState, button, column, label, named, row
+from gui.widgets import EmptyState, column, label, named, row, scrolling
 
 _KINDS = {".csv": "CSV table", ".xlsx": "Excel workbook"}
+_LARGEST = QSize(1100, 640)
 _NARROWEST, _WIDEST = 60, 150
 
 
@@ -39,12 +42,16 @@ class ExportDialog(Dialog):
             max(self.fontMetrics().horizontalAdvance(one.caption) for one in FORMATS.values()) + 30
         )
         self._about, self.notes = label(wrap=True), label("", "muted", wrap=True)
+        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._notes_area = scrolling(self.notes, "What is left out")
+        self._notes_area.setFixedHeight(self.fontMetrics().lineSpacing() * 3)
         self._heading = label("Preview", "heading")
         self.options, self.preview = ExportOptions(session), PreviewPane()
         self.confirm_with("Export…", self._export)
-        right = column(self._about, self.options, self._heading, self.preview, self.notes, grow=self.preview)
+        right = column(
+            self._about, self.options, self._heading, self.preview, self._notes_area, grow=self.preview
+        )
         body = row(self.formats, right, spacing=16, grow=right)
-        self.arrange(body, grow=body, width=1100, height=640)
 
         self._pause = QTimer(self, singleShot=True, interval=150)
         self._pause.timeout.connect(self._start_preview)
@@ -53,6 +60,8 @@ class ExportDialog(Dialog):
         self.finished.connect(self._stop_preview)
         last = preferences.get("export format", "")
         self.formats.setCurrentRow(list(FORMATS).index(last) if last in FORMATS else 0)
+        size = _LARGEST.boundedTo(session.window.size())
+        self.arrange(body, grow=body, width=size.width(), height=size.height())
 
     @property
     def format(self) -> Format:
@@ -116,20 +125,14 @@ class ExportDialog(Dialog):
         preferences.put("export format", format.name)
         self.options.remember()
 
-        def work(project: Project, progress: Progress) -> Report | None:
-            try:
-                return project.exports.write(target, format.name, progress=progress, **options)
-            except Cancelled:
-                return None
-
-        def done(report: Report | None) -> None:
-            session.announced.emit(
-                report.summary if report else "The export was stopped, and nothing was written."
-            )
-            if report:
-                ExportedDialog(session, report, target).open()
-
-        session.run("Exporting", work, done)
+        run_whole(
+            session,
+            "Exporting",
+            lambda project, progress: project.exports.write(
+                target, format.name, progress=progress, **options
+            ),
+            lambda report: show_report(session, report, target),
+        )
         return True
 
     def _target(self, format: Format, options: dict[str, Any]) -> Path | None:
@@ -187,11 +190,14 @@ class PreviewPane(QStackedWidget):
         self.setCurrentWidget(self.table)
 
 
-class ExportedDialog(Dialog):
-    def __init__(self, session: Session, report: Report, target: Path) -> None:
-        super().__init__(session.front, "Export")
-        folder = QUrl.fromLocalFile(str(target if target.is_dir() else target.parent))
-        self.text = label("\n\n".join([str(target), *report.notes]), wrap=True)
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        show = button("Show the folder", lambda: QDesktopServices.openUrl(folder))
-        self.arrange(label(report.summary, "heading"), self.text, row(show, STRETCH), width=560)
+def show_report(session: Session, report: Report, target: Path) -> None:
+    table = None
+    if report.without_gold:
+        columns = [
+            Column("Without a gold label", lambda each: each.title),
+            Column("File", lambda each: each.file, 170),
+            Column("Because", lambda each: each.reason, 250),
+        ]
+        table = FittedTable("Novels without a gold label", columns)
+        table.set_rows(report.without_gold)
+    ExportedDialog(session, report.summary, target, report.notes, table).open()

@@ -3,7 +3,8 @@ import pytest
 
 from engine.exports.formats import FORMATS
 from engine.labels import ASSISTED, Remarks
-from gui.dialogs.export import ExportDialog, ExportedDialog
+from gui.dialogs.export import ExportDialog
+from gui.dialogs.exported import ExportedDialog
 from tests.engine.exports.worked import marked_tale, read_lines
 
 
@@ -51,7 +52,7 @@ def test_the_preview_shows_what_is_then_written(labelled, open_dialog, preview, 
     choose_file(tmp_path / "labels.csv")
     finish(qtbot, window, dialog)
     assert len(shown) == 5 and shown.equals(pandas.read_csv(tmp_path / "labels.csv", dtype=str).fillna(""))
-    assert "labels.csv" in window.findChild(ExportedDialog).text.text()
+    assert "labels.csv" in window.findChild(ExportedDialog).place.text()
 
 
 def test_a_blind_preview_gives_no_ending_away(stocked, open_dialog, preview):
@@ -103,6 +104,17 @@ def test_a_dataset_gets_a_new_folder_and_its_privacy_is_remembered(
     assert again.format.name == "dataset"
     assert {"texts": False, "anonymous": True}.items() <= again.options.chosen().items()
     again.reject()
+
+
+def test_the_report_lists_the_novels_without_gold(
+    labelled, open_dialog, preview, choose_file, qtbot, tmp_path
+):
+    labelled.labels.withdraw(labelled.novels.all()[2].id)
+    window, dialog = open_dialog(labelled)
+    preview(dialog, "csv")
+    choose_file(tmp_path / "labels.csv")
+    finish(qtbot, window, dialog)
+    assert [each.file for each in window.findChild(ExportedDialog).table.rows] == ["novel02.txt"]
 
 
 def test_cancel_keeps_the_older_file(labelled, open_dialog, preview, choose_file, qtbot, tmp_path):

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from engine.labels import Remarks
 from engine.project import Project
+from gui.jobs import JobBar
 from gui.pages.team.handout import HandOutDialog
 from gui.pages.team.merge import merge_files
 from tests.teamwork import copy_of, handed_to, label, labels_of, novel, spans_of
@@ -37,21 +38,33 @@ def bo(stocked):
         yield opened
 
 
-def open_queue(open_window, project):
-    window = open_window(project.path, "Team")
+def filled(qtbot, window):
     page = window.workspace.page("Team")
-    page.tabs.setCurrentIndex(1)
-    page.setFocus()
-    return window, page, page.adjudication
+    qtbot.waitUntil(lambda: page.empty.isVisible() or page.tabs.isVisible())
+    qtbot.waitUntil(lambda: not window.session.jobs)
+    return page
 
 
-def test_alone_the_page_says_what_to_do_next(labelled, open_window):
-    page = open_window(labelled.path, "Team").workspace.page("Team")
+@pytest.fixture
+def open_queue(open_window, qtbot):
+    def open_on(project):
+        window = open_window(project.path, "Team")
+        page = filled(qtbot, window)
+        page.tabs.setCurrentIndex(1)
+        qtbot.waitUntil(lambda: page.adjudication.case.disagreement is not None)
+        page.setFocus()
+        return window, page, page.adjudication
+
+    return open_on
+
+
+def test_alone_the_page_says_what_to_do_next(labelled, open_window, qtbot):
+    page = filled(qtbot, open_window(labelled.path, "Team"))
     assert page.empty.isVisible()
     assert "Hand out a copy" in shown(page)
 
 
-def test_handing_out_shares(stocked, open_window, choose_file, settle, messages, tmp_path):
+def test_handing_out_shares(stocked, open_window, choose_file, settle, messages, tmp_path, qtbot):
     window = open_window(stocked.path, "Team")
     form = HandOutDialog(window.session)
     form.open()
@@ -66,12 +79,27 @@ def test_handing_out_shares(stocked, open_window, choose_file, settle, messages,
     choose_file(tmp_path)
     form.confirm.click()
     settle(window)
-    assert "stocked for Bo.everafter (18 novels)" in messages[-1]
-    page = open_window(tmp_path / "stocked for Bo.everafter", "Team").workspace.page("Team")
+    saved = QApplication.activeModalWidget()
+    assert [(file.name, len(novels)) for file, novels in saved.table.rows][1] == (
+        "stocked for Bo.everafter",
+        18,
+    )
+    qtbot.waitUntil(lambda: not window.findChildren(JobBar))
+    saved.reject()
+    card = window.workspace.page("Team").handed_out
+    assert [[column.shown(each) for column in card.table.columns[::2]] for each in card.table.rows] == [
+        ["Ann", "Not yet"],
+        ["Bo", "Not yet"],
+    ]
+    card.table.selectRow(0)
+    messages.answers.append("Strike it")
+    card.forget.click()
+    assert [each.colleague for each in card.table.rows] == ["Bo"]
+    page = filled(qtbot, open_window(tmp_path / "stocked for Bo.everafter", "Team"))
     assert "label the ending of 18 novels and mark the names in 2 chapters" in shown(page)
 
 
-def test_merging_after_a_preview(stocked, bo, open_window, choose_file, dialog, settle, messages):
+def test_merging_after_a_preview(stocked, bo, open_window, choose_file, dialog, settle, messages, qtbot):
     window = open_window(stocked.path)
     choose_file(bo.path)
     merge_files(window.session)
@@ -80,7 +108,7 @@ def test_merging_after_a_preview(stocked, bo, open_window, choose_file, dialog, 
     assert len(labels_of(stocked)) == 4
     dialog().confirm.click()
     settle(window)
-    page = window.workspace.page("Team")
+    page = filled(qtbot, window)
     assert [member.name for member in page.people.table.rows] == ["<b>Bo</b>", "Kim"]
     assert page.endings.raw.text().startswith("50%")
     assert page.tabs.tabText(1) == "Disagreements (5)"
@@ -89,13 +117,15 @@ def test_merging_after_a_preview(stocked, bo, open_window, choose_file, dialog, 
     page.gold.needed.setValue(3)
     assert page.gold.counts["too few labels"].text() == "2"
 
-    for path, message in ((bo.path, "nothing new"), (stocked.path, "this very project")):
-        merge_files(window.session, [path])
-        settle(window)
-        assert message in messages[-1]
+    merge_files(window.session, [bo.path, stocked.path])
+    assert "nothing new" in shown(dialog())
+    dialog().reject()
+    settle(window)
+    assert "this very project" in messages[-1]
     window.menus.undo.trigger()
     window.menus.undo.trigger()
-    assert page.empty.isVisible()
+    assert [member.name for member in page.people.table.rows] == ["Kim"]
+    assert page.handed_out.table.rows[0].merged_at is None
 
 
 def test_the_preview_asks_whether_a_copy_is_the_same_persons(stocked, open_window, dialog, settle):
@@ -115,9 +145,9 @@ def test_the_preview_asks_whether_a_copy_is_the_same_persons(stocked, open_windo
     assert labels_of(stocked) == {(0, "Kim"): "unsure"}
 
 
-def test_the_whole_queue_is_settled_from_the_keyboard(stocked, bo, open_window, qtbot):
+def test_the_whole_queue_is_settled_from_the_keyboard(stocked, bo, open_queue, qtbot):
     stocked.team.merge(bo.path)
-    _, _, queue = open_queue(open_window, stocked)
+    _, _, queue = open_queue(stocked)
     case, book = queue.case, novel(stocked, 0)
 
     def press(keys):
@@ -147,10 +177,10 @@ def test_the_whole_queue_is_settled_from_the_keyboard(stocked, bo, open_window, 
     assert book not in stocked.labels.gold()
 
 
-def test_an_adjudicator_sees_no_label_until_choosing_to(stocked, bo, open_window, qtbot):
+def test_an_adjudicator_sees_no_label_until_choosing_to(stocked, bo, open_queue, qtbot):
     stocked.team.merge(bo.path)
     stocked.people.introduce("Cy")
-    window, page, queue = open_queue(open_window, stocked)
+    window, page, queue = open_queue(stocked)
     assert "drowns" not in shown(page)
     assert not queue.case.sides
     assert not queue.case.pane.reader.extraSelections()
@@ -164,9 +194,9 @@ def test_an_adjudicator_sees_no_label_until_choosing_to(stocked, bo, open_window
     assert window.workspace.page("Review").novel.id == novel(stocked, 1)
 
 
-def test_annotators_are_renamed_and_united(stocked, bo, open_window, dialog):
+def test_annotators_are_renamed_and_united(stocked, bo, open_window, dialog, qtbot):
     stocked.team.merge(bo.path)
-    people = open_window(stocked.path, "Team").workspace.page("Team").people
+    people = filled(qtbot, open_window(stocked.path, "Team")).people
     people.rename.click()
     dialog().findChild(QLineEdit).setText("Bo")
     dialog().confirm.click()
@@ -176,23 +206,32 @@ def test_annotators_are_renamed_and_united(stocked, bo, open_window, dialog):
     assert {name for _, name in labels_of(stocked)} == {"Kim"}
 
 
-def test_a_ruling_in_another_window_leaves_this_queue(stocked, bo, open_window, qtbot):
+def test_a_ruling_in_another_window_leaves_this_queue(stocked, bo, open_queue, qtbot):
     stocked.team.merge(bo.path)
-    _, _, queue = open_queue(open_window, stocked)
+    _, _, queue = open_queue(stocked)
     with Project(stocked.path) as other:
         other.team.settle(other.team.disagreements()[0], "happy")
     qtbot.waitUntil(lambda: len(queue.table.rows) == 4)
     assert queue.case.title.whole == "Novel 01"
 
 
-def test_endings_show_while_names_are_still_being_compared(stocked, bo, open_window, qtbot):
+def test_agreement_and_names_are_worked_out_by_a_job(stocked, bo, open_window, qtbot):
     for number in (1, 2):
         for project, name in ((stocked, "Tam"), (bo, "Thomas")):
             book = novel(project, number)
             project.cast.mentions.give(book, spans_of(project, book, "Tam")[:1], name)
             project.cast.mentions.mark_done(book)
     stocked.team.merge(bo.path)
-    page = open_window(stocked.path, "Team").workspace.page("Team")
-    assert (page.tabs.tabText(1), page.endings.novels.text()) == ("Disagreements (4)", "4 novels")
+    page = filled(qtbot, open_window(stocked.path, "Team"))
     qtbot.waitUntil(lambda: page.tabs.tabText(1) == "Disagreements (7)")
     assert [scores.span_f1 for _, scores in page.names.table.rows] == [1]
+    assert page.endings.novels.text() == "4 novels"
+
+
+def test_the_page_fits_a_small_window_in_every_view(stocked, bo, open_queue):
+    stocked.team.merge(bo.path)
+    _, page, queue = open_queue(stocked)
+    for place in range(len(queue.table.rows)):
+        queue.table.selectRow(place)
+        QApplication.processEvents()
+        assert page.minimumSizeHint().width() <= 960 and page.minimumSizeHint().height() <= 450

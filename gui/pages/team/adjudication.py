@@ -1,6 +1,8 @@
 """The queue of disagreements."""
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from engine.team.disagreement import TOPICS, Disagreement
 from gui.pages.team.case import Case
@@ -9,7 +11,7 @@ from gui.table import Column, Table
 from gui.widgets import EmptyState, action, choice, column, fill, panel, row
 
 _OPEN, _SETTLED = "open", "settled"
-_LIST_WIDTH = 300
+_LIST_WIDTHS = (210, 340)
 
 
 class Adjudication(QWidget):
@@ -18,12 +20,13 @@ class Adjudication(QWidget):
         self._project = session.project
         self._lists: dict[str, list[Disagreement]] = {}
         self._titles: dict[int, str] = {}
+        self._is_whole = False
         self.filter = choice("Which disagreements", {}, lambda _: self._list(0))
         self.table = Table(
             "Disagreements",
             [
                 Column("Novel", lambda each: self._titles[each.novel]),
-                Column("About", lambda each: each.about, 110),
+                Column("About", lambda each: each.about, 96),
             ],
             key=lambda each: each.id,
         )
@@ -33,8 +36,13 @@ class Adjudication(QWidget):
         self._views.addWidget(self.case)
         self._views.addWidget(self.empty)
         queue = panel(column(self.filter, self.table))
-        queue.setFixedWidth(_LIST_WIDTH)
-        self.setLayout(row(queue, self._views, spacing=10, grow=self._views))
+        queue.setMinimumWidth(_LIST_WIDTHS[0])
+        queue.setMaximumWidth(_LIST_WIDTHS[1])
+        queue.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        parts = row(queue, self._views, spacing=10)
+        parts.setStretch(0, 1)
+        parts.setStretch(1, 3)
+        self.setLayout(parts)
         self.table.selected.connect(self._show_selected)
         self.table.opened.connect(lambda _: self.case.setFocus())
         self.table.clicked.connect(lambda _: self.case.setFocus())
@@ -43,8 +51,8 @@ class Adjudication(QWidget):
         action(self, "Back to the previous disagreement", lambda: self._step(-1), "B")
         self.setFocusProxy(self.case)
 
-    def show_queue(self, waiting: list[Disagreement], settled: list[Disagreement]) -> None:
-        place = self._place()
+    def show_queue(self, waiting: list[Disagreement], settled: list[Disagreement], is_whole: bool) -> None:
+        place, self._is_whole = self._place(), is_whole
         self._titles = {novel.id: novel.title for novel in self._project.novels.all()}
         by_topic = {topic: [each for each in waiting if each.topic == topic] for topic in TOPICS}
         self._lists = {_OPEN: waiting, **by_topic, _SETTLED: settled}
@@ -53,6 +61,15 @@ class Adjudication(QWidget):
         }
         fill(self.filter, {key: f"{captions[key]} ({len(found):,})" for key, found in self._lists.items()})
         self._list(place)
+
+    def novels_in_hand(self) -> set[int]:
+        """The one that is being adjudicated, if any."""
+        return {each.novel for each in self.table.selected_rows() if self.isVisible()}
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        # The page may have news for the queue first.
+        QTimer.singleShot(0, self, self._show_selected)
 
     def _place(self) -> int:
         chosen = self.table.selected_rows()
@@ -74,10 +91,14 @@ class Adjudication(QWidget):
 
     def _show_selected(self) -> None:
         chosen = self.table.selected_rows()
+        if not self.isVisible():
+            return  # Setting a novel takes a while.
         if chosen:
             self.case.show_case(chosen[0])
         elif self.table.rows:
             self.empty.say("Choose a disagreement", "Click one in the list on the left.")
+        elif not self._is_whole:
+            self.empty.say("Comparing names…", "Any disagreements on them will be listed in a moment.")
         elif self._lists[_OPEN] or self.filter.currentData() == _SETTLED:
             self.empty.say("None of these", "Choose another list at the top left.")
         elif self._lists[_SETTLED]:

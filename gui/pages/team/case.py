@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QWidget
 
 from engine.labels import HAPPY, NOT_HAPPY, UNSURE
 from engine.library.novel import Novel
@@ -31,7 +31,7 @@ from gui.widgets import (
 )
 
 _VERDICTS = {HAPPY: ("Happy", "H"), NOT_HAPPY: ("Not happy", "N"), UNSURE: ("Unsure", "U")}
-_SIDE_WIDTH = 300
+_SIDE_WIDTH = 270
 _HIDDEN = (
     "You have not labelled this novel, so your colleagues' labels are hidden. If you look at them first, a "
     "label that you give later will not count towards agreement."
@@ -51,12 +51,15 @@ class Case(QWidget):
 
         self.label_first = button("Label it first", self._label_first, "primary")
         self.reveal = button("Show their labels", lambda: self._reveal(every=False))
-        self.reveal_all = button("Show them for every disagreement", lambda: self._reveal(every=True), "link")
+        self.reveal_all = button("Show them in all disagreements", lambda: self._reveal(every=True), "link")
         self.hidden = card(label(_HIDDEN, wrap=True), self.label_first, self.reveal, self.reveal_all)
         self.ruling, self.reopen = label("", "heading", wrap=True), button("Reopen", self._reopen, "link")
         self._ruled = card(row(self.ruling, self.reopen, grow=self.ruling))
         self._cards = column()
-        side = scrolling(panel(column(self.hidden, self._ruled, self._cards, STRETCH)))
+        self.one_character = button(
+            "Both mean one character", self._merge, tip="Their names are for the same character"
+        )
+        side = scrolling(panel(column(self.hidden, self._ruled, self._cards, self.one_character, STRETCH)))
         side.setFixedWidth(_SIDE_WIDTH)
 
         self.verdicts = {
@@ -66,14 +69,12 @@ class Case(QWidget):
         self.nobody = self._key("No mention", "0", lambda: self._settle(None))
         self.next_mention = self._key("Next", "M", lambda: self._show_place(self._place + 1))
         self.scope = choice("Which mentions the ruling is for", {})
-        self.one_character = button(
-            "Both mean one character", self._merge, tip="Their names are for the same character"
-        )
+        self.scope.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.value = named(QLineEdit(placeholderText="Something else"), "Another value")
         self.value.returnPressed.connect(self._settle_typed)
         self._controls = {
             ENDING: panel(row(STRETCH, label("Gold label:", "muted"), *self.verdicts.values(), STRETCH)),
-            NAMES: panel(row(self.scope, self.next_mention, STRETCH, self.one_character, self.nobody)),
+            NAMES: panel(row(self.scope, self.next_mention, STRETCH, self.nobody)),
             DETAILS: panel(row(self.value, button("Use this", self._settle_typed), grow=self.value)),
         }
         for place in range(MOST_KEYS):
@@ -99,6 +100,7 @@ class Case(QWidget):
         self.hidden.setVisible(disagreement.is_hidden)
         self._ruled.setVisible(disagreement.ruling is not None and not disagreement.is_hidden)
         self.ruling.setText(f"Settled: {disagreement.ruling}")
+        self.one_character.setVisible(len(disagreement.characters) > 1)
         self.reopen.setVisible(disagreement.topic == ENDING)
         for topic, controls in self._controls.items():
             controls.setVisible(topic == disagreement.topic and not disagreement.is_hidden)
@@ -149,12 +151,11 @@ class Case(QWidget):
         count = len(disagreement.places)
         fill(
             self.scope,
-            {False: f"For all {count:,} mentions", True: "For this one only"},
+            {False: f"For all {count:,}", True: "For this one"},
             False if is_other else None,
         )
         self.scope.setVisible(count > 1)
         self.next_mention.setVisible(count > 1)
-        self.one_character.setVisible(len(disagreement.characters) > 1)
         self._show_place(0 if is_other else self._place)
 
     def _show_place(self, place: int) -> None:

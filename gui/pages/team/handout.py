@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QPlainTextEdit, QSizePolic
 from engine.errors import Problem
 from engine.team.handout import file_name
 from engine.team.shares import Shares
-from engine.wording import counted
-from gui.dialogs.common import PROJECTS, Dialog, file_to_save, folder_to_open, tell
+from gui.dialogs.common import PROJECTS, Dialog, file_to_save, folder_to_open
+from gui.dialogs.exported import ExportedDialog, run_whole
+from gui.fitted_table import FittedTable
 from gui.session import Session
+from gui.table import Column
 from gui.widgets import STRETCH, card, choice, column, label, named, row
 
 _ABOUT = (
@@ -39,7 +41,7 @@ class HandOutDialog(Dialog):
         self.keep_share = QCheckBox("I take a share myself")
         self.overlap = named(QSpinBox(minimum=0, maximum=100, singleStep=5, suffix="%"), "Overlap")
         self.overlap.setValue(100)
-        self.chapters = named(QSpinBox(minimum=0, maximum=999), "Chapters for names")
+        self.chapters = named(QSpinBox(minimum=0, maximum=99), "Chapters for names")
         self.with_work = QCheckBox("Include everybody's labels, notes, evidence and characters")
         self.outcome = label("", wrap=True)
 
@@ -54,7 +56,7 @@ class HandOutDialog(Dialog):
             form.addRow(title, row(box, label(remark, "muted"), STRETCH))
         form.addRow("", self.with_work)
         self.confirm_with("Save…", self._save)
-        self.arrange(label(_ABOUT, wrap=True), form, STRETCH, card(self.outcome), width=660, height=460)
+        self.arrange(label(_ABOUT, wrap=True), form, STRETCH, card(self.outcome), width=660, height=430)
 
         self.colleagues.textChanged.connect(self._plan)
         for signal in (
@@ -86,7 +88,7 @@ class HandOutDialog(Dialog):
 
     def _save(self) -> bool:
         session, shares, with_work = self._session, self._shares, self.with_work.isChecked()
-        if shares is None:
+        if shares is None or not session.flush():
             return False
         first, *others = shares.colleagues
         if others:
@@ -94,7 +96,8 @@ class HandOutDialog(Dialog):
         else:
             target = file_to_save(self, "Hand out work", file_name(session.project, first), PROJECTS)
         if target:
-            session.run(
+            run_whole(
+                session,
                 "Handing out work",
                 lambda project, progress: project.team.hand_out(
                     target, shares, with_work=with_work, progress=progress
@@ -105,10 +108,12 @@ class HandOutDialog(Dialog):
 
 
 def _report(session: Session, files: list[Path], shares: Shares) -> None:
-    lines = [
-        f"{file.name} ({counted(len(novels), 'novel')})"
-        for file, novels in zip(files, shares.colleagues.values(), strict=True)
+    columns = [
+        Column("File", lambda row: row[0].name),
+        Column("Novels", lambda row: len(row[1]), 80, right=True),
     ]
+    table = FittedTable("The files", columns)
+    table.set_rows(list(zip(files, shares.colleagues.values(), strict=True)))
     own = " Your own share is waiting on the Review page." if shares.own else ""
     advice = f"Send each colleague their file, and merge it when it comes back.{own}"
-    tell(session.front, "\n".join([f"Saved in {files[0].parent}:", "", *lines, "", advice]))
+    ExportedDialog(session, "The work is ready to send.", files[0].parent, [advice], table).open()

@@ -6,7 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QDialog, QSizePolicy
 
 from engine.team.merge_report import MergeReport
-from gui.dialogs.common import PROJECTS, Dialog, files_to_open, tell
+from gui.dialogs.common import PROJECTS, Dialog, files_to_open
+from gui.dialogs.exported import run_whole
 from gui.session import Session
 from gui.table import Column, Table
 from gui.widgets import STRETCH, Part, card, choice, label, row
@@ -17,7 +18,7 @@ _ASSURANCE = "Nobody's work is overwritten, their file is only read, and Undo ta
 def merge_files(session: Session, paths: list[Path] | None = None) -> None:
     if paths is None:
         paths = files_to_open(session.front, "Merge a colleague's file", f"{PROJECTS};;All files (*)")
-    if not paths:
+    if not paths or not session.flush():
         return
     path, *waiting = paths
 
@@ -25,10 +26,14 @@ def merge_files(session: Session, paths: list[Path] | None = None) -> None:
         if report.changed:
             MergeDialog(session, path, report, waiting).open()
         else:
-            tell(session.front, report.summary)
-            merge_files(session, waiting)
+            nothing = Dialog(session.front, "Merge a colleague's file")
+            nothing.arrange(label(report.summary, wrap=True))
+            nothing.finished.connect(lambda: merge_files(session, waiting))
+            nothing.open()
 
-    session.run(f"Reading {path.name}", lambda project, _: project.team.preview(path), offer)
+    session.run(
+        f"Reading {path.name}", lambda project, progress: project.team.preview(path, progress=progress), offer
+    )
 
 
 class MergeDialog(Dialog):
@@ -79,7 +84,8 @@ class MergeDialog(Dialog):
 
     def _merge(self) -> bool:
         path, same = self._path, self._same()
-        self._session.run(
+        run_whole(
+            self._session,
             f"Merging {path.name}",
             lambda project, progress: project.team.merge(path, same, progress),
             partial(_merged, self._session, self._waiting),

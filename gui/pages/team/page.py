@@ -1,58 +1,72 @@
 """The Team page: who has labelled what, how far they agree, and the disagreements to settle."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar
+from dataclasses import replace
 
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar, QWidget
+
+from engine.jobs import Progress
+from engine.library import novels
+from engine.project import Project
 from engine.team import team
+from engine.team.agreement import Agreement
+from engine.team.kinds import SAW_LABELS
+from engine.team.names import Comparison
+from gui.jobs import Job
 from gui.pages.page import Page
 from gui.pages.team.adjudication import Adjudication
 from gui.pages.team.agreement import EndingsCard, NamesCard
+from gui.pages.team.handed_out import HandedOutCard
 from gui.pages.team.handout import HandOutDialog
 from gui.pages.team.merge import merge_files
 from gui.pages.team.people import GoldCard, PeopleCard
 from gui.session import Session
-from gui.widgets import STRETCH, EmptyState, button, column, label, named, panel, row
+from gui.widgets import STRETCH, EmptyState, button, column, named, panel, row, scrolling
 
 _ALONE = (
     "Hand out a copy of the novels to each colleague, and merge their files when they come back. This page "
     "then shows how far you agree, and lets you settle your differences. It takes no server, only files."
 )
-_PEOPLE_WIDTH = 420
+_LEFT_WIDTH = 360
+_NEXT_FRAME = 10  # milliseconds
+_ENDINGS_TOPICS = {"first label", SAW_LABELS, "annotators", *novels.TOPICS}
+_NEWS = "news"  # no topic of the project: the page has something of its own to show
 
 
 class TeamPage(Page):
-    topics = team.TOPICS
+    topics = (*team.TOPICS, _NEWS)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._job: Job | None = None
+        self._endings: Agreement | None = None
+        self._is_new = self._are_endings_outdated = True
         self.people, self.gold = PeopleCard(session), GoldCard(session)
-        self.endings, self.names = EndingsCard(session), NamesCard()
+        self.handed_out, self.endings, self.names = HandedOutCard(session), EndingsCard(session), NamesCard()
         self.adjudication = Adjudication(session)
         self._organise = self._buttons("primary")
         self._take_part = [
-            button("Label endings", lambda: session.page_wanted.emit("Review")),
+            button("Label endings", lambda: session.page_wanted.emit("Review"), "primary"),
             button("Mark names", lambda: session.cast_wanted.emit(self._unmarked[0])),
         ]
         self._unmarked: list[int] = []
         self.empty = EmptyState("", "", *self._take_part, *self._organise)
-        self.status = label("", "muted")
-        self._comparing = QTimer(self, singleShot=True, interval=0)
-        self._comparing.timeout.connect(self._compare_next)
 
-        left = panel(column(self.people, self.gold, spacing=10, grow=self.people))
-        left.setFixedWidth(_PEOPLE_WIDTH)
-        self._right = column(self.endings, self.names, STRETCH, spacing=10)
+        left = panel(column(self.gold, self.people, STRETCH, spacing=10))
+        left.setFixedWidth(_LEFT_WIDTH)
+        right = column(self.handed_out, self.endings, self.names, STRETCH, spacing=10)
         self._sections = QStackedWidget()
-        self._sections.addWidget(panel(row(left, self._right, spacing=10, grow=self._right)))
+        self._sections.addWidget(scrolling(panel(row(left, right, spacing=10, grow=right)), "Overview"))
         self._sections.addWidget(self.adjudication)
         self.tabs = named(QTabBar(expanding=False), "Parts of the Team page")
         self.tabs.addTab("Overview")
         self.tabs.addTab("Disagreements")
         self.tabs.currentChanged.connect(self._open_section)
-        bar = row(self.tabs, self.status, STRETCH, *self._buttons())
+        bar = row(self.tabs, STRETCH, *self._buttons())
         self._views = QStackedWidget()
-        self._views.addWidget(panel(column(bar, self._sections, margin=10, grow=self._sections)))
-        self._views.addWidget(self.empty)
+        self._teamwork = panel(column(bar, self._sections, margin=10, grow=self._sections))
+        for view in (QWidget(), self._teamwork, self.empty):
+            self._views.addWidget(view)
         self.setLayout(column(self._views))
 
     def _buttons(self, role: str = "") -> list[QPushButton]:
@@ -63,20 +77,48 @@ class TeamPage(Page):
 
     def _open_section(self, index: int) -> None:
         self._sections.setCurrentIndex(index)
-        self.setFocusProxy(self.adjudication if index else self.tabs)
+        self._aim_focus()
         if not self.tabs.hasFocus():
             self.setFocus()
 
-    def refresh(self, changed: set[str]) -> None:
-        self.people.refresh()
-        self.gold.refresh()
-        self._invite()
-        self._compare_next()
-        if self._comparing.isActive():
-            self._show_results(with_names=False)
+    def _aim_focus(self) -> None:
+        offered = [each for each in self._take_part + self._organise if not each.isHidden()]
+        if self._views.currentWidget() is self.empty:
+            self.setFocusProxy(offered[0] if offered else self.empty)
+        else:
+            self.setFocusProxy(self.adjudication if self.tabs.currentIndex() else self.tabs)
 
-    def _invite(self) -> None:
-        """What a person who is alone in the file can do next."""
+    def refresh(self, changed: set[str]) -> None:
+        if self._is_new:
+            # Building the page and filling it would together keep the window waiting.
+            self._is_new = False
+            QTimer.singleShot(_NEXT_FRAME, self, lambda: self._on_change({_NEWS}))
+            return
+        work = self.project.team
+        self._are_endings_outdated |= bool(changed & _ENDINGS_TOPICS)
+        for card in (self.people, self.gold, self.handed_out):
+            card.refresh()
+        # The next key must find the queue as the last ruling left it. Other novels can wait for a job.
+        work.names.compare(self.adjudication.novels_in_hand() & work.names.compared.keys())
+        waiting, settled = work.disagreements(compare_names=False), work.disagreements(settled=True)
+        self.tabs.setTabText(1, f"Disagreements ({len(waiting):,})" if waiting else "Disagreements")
+        self.adjudication.show_queue(waiting, settled, is_whole=not work.names.outdated())
+
+        is_handout = self._invite()
+        # A rule that keeps labels from being gold must stay within reach.
+        has_rule = self.project.labels.needed_for_gold() > 1
+        has_others = len(self.people.table.rows) > 1 or self.handed_out.table.rows or work.own_share()
+        is_team = has_others or has_rule or ((waiting or settled) and not is_handout)
+        had_focus = self.hasFocus() and self.focusProxy() is None
+        self._views.setCurrentWidget(self._teamwork if is_team else self.empty)
+        self._aim_focus()
+        if had_focus:
+            self.setFocus()
+        if is_team:
+            self._show_agreement()
+
+    def _invite(self) -> bool:
+        """Say what a person who is alone in the file can do next. Returns whether it is a hand-out."""
         task = self.project.team.assignment()
         self._unmarked = task.unmarked if task else []
         if task:
@@ -87,34 +129,34 @@ class TeamPage(Page):
         self._take_part[1].setVisible(bool(self._unmarked))
         for each in self._organise:
             each.setVisible(task is None)
+        return task is not None
 
-    def _compare_next(self) -> None:
-        """One novel's names at a time, so that the window stays alive after a large merge."""
-        if not self.isVisible() or self.project.is_locked():
-            self._comparing.start(500)
-            return
-        left = self.project.team.names.compare_next()
-        self.status.setText(f"Comparing names: {left:,} to go" if left else "")
-        if left:
-            self._comparing.start(0)
+    def _show_agreement(self) -> None:
+        names = self.project.team.names
+        uncompared = names.outdated()
+        if self._job is None and (uncompared or self._are_endings_outdated):
+            # The endings take a moment and the names may take a while, so each has a job of its own.
+            self._measure([] if self._are_endings_outdated else uncompared)
+        if self._endings:
+            included = {novel.id for novel in self.project.novels.included()}
+            agreement = replace(self._endings, names={} if uncompared else names.scores(included))
+            self.endings.show_agreement(agreement)
+            self.names.show_agreement(agreement, is_waiting=bool(uncompared))
+
+    def _measure(self, uncompared: list[int]) -> None:
+        def work(project: Project, progress: Progress) -> tuple[Agreement, dict[int, Comparison]]:
+            project.team.names.compare(uncompared, progress)
+            return project.team.agreement(with_names=False), project.team.names.compared
+
+        self._are_endings_outdated = False
+        self._job = self.session.run("Measuring agreement", work)
+        self._job.ended.connect(self._take_figures)
+
+    def _take_figures(self) -> None:
+        job, self._job = self._job, None
+        if job and job.result:
+            self._endings, compared = job.result
+            self.project.team.names.compared |= compared
+            self._on_change({_NEWS})
         else:
-            self._comparing.stop()
-            self._show_results(with_names=True)
-
-    def _show_results(self, with_names: bool) -> None:
-        work = self.project.team
-        agreement = work.agreement(with_names=with_names)
-        waiting, settled = work.disagreements(with_names=with_names), work.disagreements(settled=True)
-        self.names.setVisible(with_names)
-        self.endings.show_agreement(agreement)
-        self.names.show_agreement(agreement)
-        tables = [3 * bool(agreement.with_unsure.novels), 2 * bool(agreement.names)]
-        for index, stretch in enumerate([*tables, not any(tables)]):
-            self._right.setStretch(index, stretch)
-        self.tabs.setTabText(1, f"Disagreements ({len(waiting):,})" if waiting else "Disagreements")
-        self.adjudication.show_queue(waiting, settled)
-        # A rule that keeps labels from being gold must stay within reach.
-        has_rule = self.project.labels.needed_for_gold() > 1
-        has_questions = bool(waiting or settled) and work.assignment() is None
-        is_team = len(self.people.table.rows) > 1 or has_questions or work.own_share() or has_rule
-        self._views.setCurrentIndex(0 if is_team else 1)
+            self._are_endings_outdated = True

@@ -6,8 +6,9 @@ from engine.team.members import Member
 from engine.team.team import MOST_FOR_GOLD
 from engine.wording import counted
 from gui.dialogs.common import Dialog
+from gui.fitted_table import FittedTable
 from gui.session import Session
-from gui.table import Column, Table
+from gui.table import Column
 from gui.widgets import STRETCH, Card, button, choice, label, named, row, tooltip
 
 _STATES = {
@@ -27,20 +28,19 @@ class PeopleCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._members = session, session.project.team.members
-        self.table = Table(
+        self.table = FittedTable(
             "Annotators",
             [
                 Column("Name", lambda who: f"{who.name} (you)" if who.is_me else who.name),
-                Column("Labels", lambda who: who.labels, 72, right=True),
-                Column("Shared", lambda who: who.shared, 76, right=True),
-                Column("Casts", lambda who: who.names, 64, right=True),
+                Column("Labels", lambda who: who.labels, 66, right=True),
+                Column("Shared", lambda who: who.shared, 68, right=True),
+                Column("Casts", lambda who: who.names, 58, right=True),
             ],
             key=lambda who: who.id,
         )
         self.table.horizontalHeader().setToolTip(
             tooltip("Shared: labelled by somebody else too.\nCasts: novels in which they have marked names.")
         )
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.rename = button("Rename…", self._rename, "link")
         self.unite = button("Same person as…", self._unite, "link")
         self.table.selected.connect(self._enable)
@@ -88,15 +88,15 @@ class GoldCard(Card):
         self.needed = QSpinBox(minimum=1, maximum=MOST_FOR_GOLD)
         self.needed.setKeyboardTracking(False)
         self.needed.valueChanged.connect(self._require)
-        self.own_share = button("", self._review_own_share, "link")
-        form = QFormLayout(horizontalSpacing=16)
+        self.own_share = button("", self._review_own_share)
+        form = QFormLayout(horizontalSpacing=16, verticalSpacing=4)
         for state, caption in _STATES.items():
             form.addRow(caption, self.counts[state])
         form.addRow(
             "Agreeing labels that make gold", row(named(self.needed, "Agreeing labels for gold"), STRETCH)
         )
         remark = label("Only gold labels train the model. Unsure abstains.", "muted", True)
-        self.arrange(row(label("Gold standard", "heading"), STRETCH, self.own_share), form, remark)
+        self.arrange(label("Gold standard", "heading"), form, remark, row(self.own_share, STRETCH))
 
     def refresh(self) -> None:
         for state, count in self._team.standing().items():

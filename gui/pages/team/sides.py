@@ -13,7 +13,7 @@ from gui.widgets import STRETCH, Card, Elided, button, label, literal, row, tool
 
 MOST_KEYS = 9
 _QUOTED = 200  # characters
-_LINK_WIDTH = 240
+_LINK_WIDTH = 215
 _COLOURS = (2, 3, 7, 6)
 
 
@@ -53,10 +53,10 @@ class SideCard(Card):
             long.setMinimumWidth(1)
         self.links: list[QPushButton] = []
         for start, end in side.passages:
-            opening = f"“{text[start : min(end, start + _QUOTED)]}”"
+            opening = f"“{text[start : min(end, start + _QUOTED)].strip()}”"
             if disagreement.topic == BOUNDS:
                 self._add_link(f"Starts {opening}", partial(go_to, start))
-                self._add_link(f"Ends “…{text[max(start, end - 28) : end].strip()}”", partial(go_to, end))
+                self._add_link(f"Ends “…{text[max(start, end - 20) : end].strip()}”", partial(go_to, end))
             else:
                 self._add_link(opening, partial(go_to, start))
         heading = row(_swatch(side_colour(place)), name, self.take, grow=name)

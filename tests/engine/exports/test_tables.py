@@ -47,7 +47,7 @@ def test_the_report_names_every_novel_without_a_gold_label(stocked, tmp_path, fo
     report = stocked.exports.write(tmp_path / "out", format)
     assert [(each.file, each.reason) for each in report.without_gold] == [
         ("novel01.txt", "the annotators disagree"),
-        ("novel02.txt", "too few annotators have given a label"),
+        ("novel02.txt", "too few have given a label"),
         *((f"novel{number:02}.txt", "nobody has given a label") for number in range(4, 24)),
     ]
     assert "No gold label for 1 novel (“Novel 01”): the annotators disagree." in report.notes

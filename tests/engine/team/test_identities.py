@@ -110,7 +110,7 @@ def test_clashing_work_under_one_name_in_two_copies_is_kept_apart(stocked):
         label(copy, {1: "not happy", 2: "unsure"})
         [doubt] = stocked.team.merge(copy.path).doubts
         assert not doubt.same
-        assert "differ in 1 decision" in doubt.reason
+        assert "1 decision would be replaced" in doubt.reason
         assert not stocked.team.merge(copy.path).changed
         label(copy, {3: "happy"})
         copy.team.merge(stocked.path)
@@ -203,6 +203,16 @@ def test_a_file_copied_in_mid_work_loses_neither_ones_labels(stocked, first, by_
         (1, "not happy"),
     ]
     assert [each.novel for each in stocked.team.disagreements()] == [novel(stocked, 1)]
+
+
+def test_two_copies_that_agree_on_a_novel_are_two_readings(stocked):
+    with copy_of(stocked, "copy") as copy:
+        for project in (stocked, copy):
+            label(project, {0: "happy"})
+        stocked.team.merge(copy.path)
+        label(copy, {0: "unsure"})
+        stocked.team.merge(copy.path)
+    assert labels_of(stocked) == {(0, "Kim"): "happy", (0, other_kim(stocked)): "unsure"}
 
 
 def test_a_copy_that_was_kept_apart_knows_its_own_work_when_it_comes_back(stocked):
