@@ -7,6 +7,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QInputDialog, QToolTip
 
+from engine.embeddings.dataset import Dataset
+from engine.embeddings.settings import MapSettings
 from gui.pages.wordmap.page import DIFFERENCES, GROUPS, MAP, SIMILARITY, STUDY
 from tests.word_maps import FARM, SEA, mapped_copy
 
@@ -60,6 +62,38 @@ def test_search_lists_neighbours_and_a_passage_opens_the_reader(page, qtbot):
 
     explorer.go_to(0, page.maps[0].map.term("curlew"))
     assert inspector.warning.isVisible()
+    qtbot.keyClick(explorer.search, Qt.Key.Key_Escape)
+    assert explorer.terms == []
+
+
+def test_enter_searches_the_map_that_is_shown_now(page, qtbot):
+    explorer = page.view(MAP)
+    explorer.search.setText("Orla")
+    pick(page.chosen, 2)
+    finish_jobs(qtbot, page)
+    qtbot.keyClick(explorer.search, Qt.Key.Key_Return)
+    assert explorer.terms == [page.maps[0].map.term("Orla")]
+    explorer.search.setText("cow")
+    qtbot.keyClick(explorer.search, Qt.Key.Key_Return)
+    assert "not on this map" in page.window().statusBar().currentMessage()
+
+
+def test_the_last_of_several_quick_choices_is_shown(page, qtbot):
+    for saved in (2, 1, 2):
+        pick(page.chosen, saved)
+    finish_jobs(qtbot, page)
+    assert [each.saved.id for each in page.view(MAP).maps] == [2]
+
+
+def test_a_barely_trained_map_is_trained_again_for_longer(page, qtbot):
+    page.project.maps.train(Dataset(author="Hale"), MapSettings(epochs=5), "Hasty")
+    page.choose(page.project.maps.all()[-1].id)
+    finish_jobs(qtbot, page)
+    assert "needs longer training" in page.notice.text()
+    trigger(page, "Train again")
+    finish_jobs(qtbot, page)
+    assert (page.maps[0].saved.name, page.maps[0].saved.settings.epochs) == ("Hasty (2)", 40)
+    assert not page.notice.isVisible()
 
 
 def test_hover_click_and_lasso(page, qtbot):

@@ -151,7 +151,7 @@ class AccuracyView(View):
         self.chart.percent_axis("bottom", padding=0.14)
         self.calibration = ChartCard("Can its certainty be trusted?", self.chart, "")
         overall = card(self.headline, self.summary, self.method)
-        figures = scrolling(panel(column(overall, self.classes, self.overlap_card, STRETCH)))
+        figures = scrolling(panel(column(overall, self.classes, self.overlap_card, STRETCH)), "Scores")
         self.arrange(shared(row(figures, self.confusion, self.calibration), 8, 9, 7))
 
     def draw(self) -> None:

@@ -41,7 +41,7 @@ class ProgressView(View):
             label(_WHY_RANDOM, "muted", wrap=True),
         )
         more = card(label("Do more labels help the model?", "heading"), self.helping, self.drift)
-        side = scrolling(panel(column(fair, more, STRETCH)))
+        side = scrolling(panel(column(fair, more, STRETCH)), "Outlook")
 
         self.chart = Chart(session, "Score by labels", "Labels", "Score (F1)", key_columns=0)
         self.chart.ticks("left", {step / 10: f"{step / 10:.1f}" for step in range(0, 11, 2)}, grid=True)

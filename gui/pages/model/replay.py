@@ -38,7 +38,8 @@ class ReplayView(ExperimentView):
             ChartCard("How many mistakes are left in your dataset", self.correcting, _ABOUT_WRONG),
         )
         self.arrange_result(
-            "Which order saves labels?", scrolling(panel(column(card(self.findings), charts, grow=charts)))
+            "Which order saves labels?",
+            scrolling(panel(column(card(self.findings), charts, grow=charts)), "Results"),
         )
 
     def run(self) -> None:

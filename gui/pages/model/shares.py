@@ -58,7 +58,7 @@ class SharesView(View):
             "", "", button("Go to the Library", lambda: session.page_wanted.emit("Library"))
         )
         self._holder = QStackedWidget()
-        self._holder.addWidget(scrolling(self.chart))
+        self._holder.addWidget(scrolling(self.chart, "Plot of the shares"))
         self._holder.addWidget(self.no_groups)
         tools = (self.field, self.all_languages, self.combined)
         self.card = ChartCard("Happy endings by", self.chart, _ABOUT, *tools, holder=self._holder)

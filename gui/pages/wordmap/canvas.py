@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph
 from numpy.typing import NDArray
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
@@ -154,9 +154,15 @@ class Canvas(pyqtgraph.GraphicsView):
             step = self.view.viewRect().height() / 8
             self.view.translateBy(x=_STEPS[key][0] * step, y=_STEPS[key][1] * step)
         elif key in _ZOOMS:
-            self.view.scaleBy((_ZOOMS[key], _ZOOMS[key]))
+            chosen = self.scenery.points[self.scenery.selected]
+            self.view.scaleBy((_ZOOMS[key],) * 2, QPointF(*chosen.mean(0).tolist()) if len(chosen) else None)
         else:
             event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self.viewport().update()
+        return super().event(event)
 
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         colours = theme.colours()

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QStringListModel, Qt, QTimer
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QCompleter, QSizePolicy, QSplitter, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QSizePolicy, QSplitter, QWidget
 
 from engine.embeddings.comparison import counterpart
 from engine.embeddings.stability import NEIGHBOURS
@@ -17,9 +17,10 @@ from gui.pages.wordmap.legend import Legend
 from gui.pages.wordmap.opening import OpenMap
 from gui.pages.wordmap.picture import SIZE, paint_picture
 from gui.pages.wordmap.scenery import Scenery
+from gui.pages.wordmap.search import SearchBox
 from gui.saving import PICTURES, painted, save_file
 from gui.session import Session
-from gui.widgets import STRETCH, action, button, choice, column, label, panel, row, search_box
+from gui.widgets import STRETCH, button, choice, column, label, panel, row
 
 _LAYOUTS = {"tsne": "Clusters (t-SNE)", "pca": "Broad view (PCA)"}
 
@@ -43,15 +44,9 @@ class Explorer(QWidget):
         self.legend.filtered.connect(self._draw)
         self.inspector.wanted.connect(self.go_to)
 
-        self.search, self._found = search_box("Find a word or character"), dict[str, tuple[int, int]]()
-        self._suggestions = QStringListModel(self)
-        completer = QCompleter(self._suggestions, self, maxVisibleItems=12)
-        completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
-        completer.activated.connect(lambda name: self.go_to(*self._found[name]))
-        completer.setWidget(self.search)
-        self._completer = completer
-        self.search.textEdited.connect(self._suggest)
-        self.search.returnPressed.connect(self._take_first)
+        self.search = SearchBox()
+        self.search.found.connect(self.go_to)
+        self.search.missed.connect(session.announced)
         self.colouring = choice("Colour by", COLOURINGS, lambda _: self._recolour())
         self.projection = choice("Layout", _LAYOUTS, lambda _: self._rearrange())
         self.characters_only = QCheckBox("Characters only")
@@ -60,10 +55,7 @@ class Explorer(QWidget):
             "Lasso", self._use_lasso, "switch", "Draw around points to list them (or hold Shift)"
         )
         self.lasso.setCheckable(True)
-        fit = button("Show all", self._fit, tip="Bring all points into view (Home)")
-        for canvas in self.canvases:
-            action(canvas, "Show the whole map", self._fit, "Home")
-        action(self, "Clear the selection", lambda: self.select(0, []), "Esc")
+        fit = button("Show all", self.fit, tip="Bring all points into view (Home)")
 
         looks = label("Colour by"), self.colouring, self.projection, self.characters_only
         tools = row(self.search, *looks, STRETCH, self.lasso, fit, grow=self.search)
@@ -89,13 +81,13 @@ class Explorer(QWidget):
             title.setText(each.saved.name)
             title.setVisible(len(maps) > 1)
             canvas.setAccessibleName(f"Word map: {each.saved.name}")
-        self._suggest("")
+        self.search.maps = [each.map for each in maps]
         self.side, self.terms = 0, [term for term in moved if term is not None]
         self._recolour()
         if [each.map for each in before] != [each.map for each in maps]:
-            self._fit()
+            self.fit()
             # The canvases get their final size only in the next turn.
-            QTimer.singleShot(0, self, self._fit)
+            QTimer.singleShot(0, self, self.fit)
         self.inspector.show_terms(maps, self.side, self.terms)
 
     def select(self, side: int, terms: list[int]) -> None:
@@ -108,6 +100,10 @@ class Explorer(QWidget):
 
     def go_to(self, side: int, term: int) -> None:
         self.select(side, [term])
+
+    def fit(self) -> None:
+        for canvas in self.canvases[: len(self.maps)]:
+            canvas.fit()
 
     def start_search(self) -> None:
         self.search.setFocus()
@@ -149,32 +145,11 @@ class Explorer(QWidget):
 
     def _rearrange(self) -> None:
         self._draw()
-        self._fit()
-
-    def _fit(self) -> None:
-        for canvas in self.canvases[: len(self.maps)]:
-            canvas.fit()
+        self.fit()
 
     def _use_lasso(self) -> None:
         for canvas in self.canvases:
             canvas.view.always_lasso = self.lasso.isChecked()
             canvas.setCursor(
                 Qt.CursorShape.CrossCursor if self.lasso.isChecked() else Qt.CursorShape.ArrowCursor
-            )
-
-    def _suggest(self, text: str) -> None:
-        self._found = {}
-        for side, each in enumerate(self.maps):
-            for term in each.map.search(text):
-                self._found.setdefault(each.map.full_name(term), (side, term))
-        self._suggestions.setStringList(list(self._found))
-        self._completer.complete()
-
-    def _take_first(self) -> None:
-        popup = self._completer.popup()
-        if self._found and not (popup and popup.currentIndex().isValid()):
-            self.go_to(*next(iter(self._found.values())))
-        elif not self._found and self.search.text().strip():
-            self._session.announced.emit(
-                f"“{self.search.text().strip()}” is not on this map: it may be too rare."
             )

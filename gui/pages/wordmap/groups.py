@@ -86,7 +86,7 @@ class GroupsTab(QStackedWidget):
             grid.setColumnStretch(at % 2, 1)
         about = label(_ABOUT, "muted", wrap=True)
         tools = row(about, button("Save table…", self._save), grow=about)
-        self._results = scrolling(panel(column(tools, grid, STRETCH)))
+        self._results = scrolling(panel(column(tools, grid, STRETCH)), "Answers")
         self._testing = EmptyState("", "Testing…")
         self.empty = EmptyState("Too few characters to test", _TOO_RARE, button("New map…", new_map))
         for each in (self._testing, self._results, self.empty):

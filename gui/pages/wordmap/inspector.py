@@ -89,7 +89,7 @@ class Inspector(QStackedWidget):
         self.facts.setText(
             (novels[0].title if len(novels) == 1 else counted(len(novels), "novel") if novels else kind)
             + (f" · {times}" if len(sides) == 1 else " · {} on the left, {} on the right".format(*counts))
-            + " · includes unreviewed names" * any(novel.proposed for novel in novels)
+            + " · unreviewed" * any(novel.proposed for novel in novels)
         )
         self.warning.setText(f"{'Rarely named' if novels else 'A rare word'}: the neighbours may be chance.")
         self.warning.setVisible(any(at is not None and each.map.is_rare[at] for each, at in sides))

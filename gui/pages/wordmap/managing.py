@@ -11,7 +11,7 @@ from engine.embeddings.dataset import Dataset
 from engine.embeddings.settings import AUTOMATIC, MOST_SEEDS, MapSettings
 from engine.wording import counted
 from gui.dialogs.common import ask, tell
-from gui.pages.wordmap.choosers import NewMapDialog
+from gui.pages.wordmap.new_map import NewMapDialog
 from gui.pages.wordmap.opening import OpenMap
 from gui.saving import save_file, save_table
 from gui.session import Session

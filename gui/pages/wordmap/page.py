@@ -54,7 +54,7 @@ class WordMapPage(Page):
         self._reading: Job | None = None
         self._must_read_again = False
         self._after_a_lull = QTimer(self, interval=_LULL, singleShot=True)
-        self._after_a_lull.timeout.connect(self.choose)
+        self._after_a_lull.timeout.connect(lambda: self._on_change(set(maps.STORED)))
         self.manager = manager = Manager(self, session, lambda: self.maps[0], self.choose)
 
         self._makers: dict[str, Callable[[], QWidget]] = {
@@ -101,6 +101,8 @@ class WordMapPage(Page):
         self._notice_bar.hide()
         self.setFocusProxy(self.tabs)
         action(self, "Find on the map", self._find, QKeySequence.StandardKey.Find)
+        action(self, "Show the whole map", lambda: self._on_the_map(Explorer.fit), "Home")
+        action(self, "Clear the selection", lambda: self._on_the_map(lambda view: view.select(0, [])), "Esc")
 
     def refresh(self, changed: set[str]) -> None:
         # Finding names changes the casts again and again, and one look at the end is enough.
@@ -117,6 +119,9 @@ class WordMapPage(Page):
         fill(self.other, {_NONE: "Nothing"} | others)
         self.other.setEnabled(bool(others))
         self._header.setVisible(bool(names))
+        self._must_read_again = self._reading in self.session.jobs
+        if self._must_read_again:
+            return
         if names:
             self._read()
         else:
@@ -137,9 +142,6 @@ class WordMapPage(Page):
         return self.view(title)
 
     def _read(self) -> None:
-        self._must_read_again = self._reading in self.session.jobs
-        if self._must_read_again:
-            return
         wanted, already = [self.chosen.currentData(), self.other.currentData()], self.maps
         self._reading = self.session.run(
             "Opening the map", lambda project, _: open_maps(project, wanted, already), self._show, self
@@ -150,13 +152,12 @@ class WordMapPage(Page):
             QTimer.singleShot(0, self, lambda: self.view(MAP))
 
     def _show(self, changes: dict[OpenMap, str]) -> None:
-        if self._must_read_again:
-            self._must_read_again = False
-            self.choose()
         self.maps = list(changes)
         self._save_right.setVisible(len(self.maps) > 1)
         self._describe(changes)
         self._present()
+        if self._must_read_again:
+            self.choose()
 
     def _present(self) -> None:
         title = list(self._makers)[self.tabs.currentIndex()]
@@ -178,6 +179,10 @@ class WordMapPage(Page):
     def _find(self) -> None:
         if self.maps:
             self.show_view(MAP).start_search()
+
+    def _on_the_map(self, act: Callable[[Explorer], object]) -> None:
+        if isinstance(view := self._stack.currentWidget(), Explorer):
+            act(view)
 
     def _show_on_map(self, term: int) -> None:
         self.show_view(MAP).go_to(0, term)

@@ -14,7 +14,7 @@ from engine.embeddings.silhouette import DISTANCES, MIN_COUNTS, MODELS, Study
 from gui import theme
 from gui.jobs import Job
 from gui.pages.page import Page
-from gui.pages.wordmap.choosers import DatasetChooser
+from gui.pages.wordmap.dataset import DatasetChooser
 from gui.plots import Plot
 from gui.session import Session
 from gui.table import Column, Table
@@ -34,7 +34,7 @@ _INVITATION = (
 def draw_study(plot: Plot, study: Study, distance: str) -> None:
     plot.clear()
     plot.addLegend(offset=(10, 4), labelTextColor=theme.colours().ink, colCount=len(PRESETS))
-    plot.setLabel("left", f"Mean silhouette ({DISTANCES[distance]})")
+    plot.setLabel("left", f"Mean silhouette, {DISTANCES[distance]} distance")
     plot.getAxis("bottom").setTicks([[(math.log(count), str(count)) for count in MIN_COUNTS]])
     plot.setXRange(0, math.log(MIN_COUNTS[-1]))
     for name, preset in PRESETS.items():
@@ -74,7 +74,7 @@ class StudyTab(Page):
         self.dataset.changed.connect(self._show)
         row_height = self.fontMetrics().height() + 8
         self.table.verticalHeader().setDefaultSectionSize(row_height)
-        self.table.setFixedHeight((len(MIN_COUNTS) + 1) * row_height + 10)
+        self.table.setFixedHeight((len(MIN_COUNTS) + 1) * row_height + 16)
         about = label(_EXPLANATION, "muted", wrap=True)
         self._figures = panel(
             column(row(self.distance, STRETCH, self._save), self.table, self.sensitivity, about)

@@ -1,22 +1,17 @@
-"""Choose the novels and the settings for a map or a study."""
+"""The dialog that asks for a new map's novels and settings."""
 
-from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QTabWidget, QWidget
 
 from engine.embeddings.dataset import Dataset
 from engine.embeddings.settings import LIMITS, PRESETS, SPELLINGS, MapSettings
-from engine.errors import Problem
-from engine.text.language import language
-from engine.wording import counted
 from gui.dialogs.common import Dialog
+from gui.pages.wordmap.dataset import DatasetChooser
 from gui.session import Session
-from gui.widgets import STRETCH, button, choice, column, fill, label, named, row, shrinkable, tooltip
+from gui.widgets import STRETCH, choice, column, named, panel, row, tooltip
 
-_ALL, _PERIOD, _SELECTION, _AUTHOR = "all", "period", "selection", "author:"
 _PRESETS = {
     "SG-5": "Topic (skip-gram, window 5)",
     "SG-2": "Grammar (skip-gram, window 2)",
@@ -35,71 +30,6 @@ _NUMBERS = {
     "seed": ("Seed", "The start of the random numbers."),
     "min_count": ("Minimum count", "Words that occur less often are left out."),
 }
-# Below this, word2vec has too little text for most words to find their place.
-_FEW_WORDS = 300_000
-_MANY_WORDS = 10_000_000
-
-
-class DatasetChooser(QWidget):
-    changed = Signal()
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self.novels = shrinkable(choice("Novels", {}, lambda _: self._show()), 24)
-        self.language = choice("Language", {}, lambda _: self._show())
-        self.first_year, self.last_year = (
-            named(QSpinBox(maximum=2999), name) for name in ("First year", "Last year")
-        )
-        self._to, self.summary = label("to"), label(role="muted", wrap=True)
-        for year in (self.first_year, self.last_year):
-            year.valueChanged.connect(lambda: self._show())
-        boxes = row(self.novels, self.first_year, self._to, self.last_year, self.language, grow=self.novels)
-        self.setLayout(column(boxes, self.summary, spacing=4))
-        self.setFocusProxy(self.novels)
-
-    def refresh(self) -> None:
-        novels = self._session.project.novels.included()
-        years = [novel.year for novel in novels if novel.year]
-        authors = sorted({novel.author for novel in novels if novel.author}, key=str.casefold)
-        options = {_ALL: "All novels", _SELECTION: "The Library's selection"} | (
-            {_PERIOD: "A period"} if years else {}
-        )
-        fill(self.novels, options | {_AUTHOR + author: author for author in authors})
-        if years and not self.last_year.value():
-            self.first_year.setValue(min(years))
-            self.last_year.setValue(max(years))
-        self._show()
-
-    def dataset(self) -> Dataset:
-        return replace(self._in_any_language(), language=self.language.currentData() or "")
-
-    def _in_any_language(self) -> Dataset:
-        kind = self.novels.currentData()
-        if kind == _PERIOD:
-            return Dataset(first_year=self.first_year.value(), last_year=self.last_year.value())
-        if kind == _SELECTION:
-            # No novel has the id 0, so an empty selection does not turn into all novels.
-            return Dataset(novels=tuple(self._session.library_selection()) or (0,))
-        return Dataset(author=kind.removeprefix(_AUTHOR) if kind != _ALL else "")
-
-    def _show(self) -> None:
-        novels = self._session.project.novels.all()
-        codes = Counter(novel.language for novel in self._in_any_language().among(novels))
-        fill(self.language, {code: language(code).name for code, _ in codes.most_common()})
-        self.language.setVisible(len(codes) > 1)
-        for part in (self.first_year, self._to, self.last_year):
-            part.setVisible(self.novels.currentData() == _PERIOD)
-        try:
-            chosen = self.dataset().require(novels)
-        except Problem as problem:
-            self.summary.setText(str(problem))
-        else:
-            words = sum(novel.words for novel in chosen)
-            warning = " That is little text, so many neighbours will be chance." * (words < _FEW_WORDS)
-            warning += " So much text takes long to train." * (words > _MANY_WORDS)
-            self.summary.setText(f"{counted(len(chosen), 'novel')}, {counted(words, 'word')}.{warning}")
-        self.changed.emit()
 
 
 class NewMapDialog(Dialog):
@@ -119,6 +49,7 @@ class NewMapDialog(Dialog):
         self.spelling.setToolTip("Folding counts Thür and Tür, or shew and show, as one word.")
         self.numbers = {name: _number_box(name) for name in _NUMBERS}
         self.numbers["epochs"].setSpecialValueText("Automatic")
+        self.numbers["min_count"].setSuffix(" occurrences")
         self.switches = {
             "link_figures": QCheckBox("One point for a figure who is linked across novels"),
             "pronouns": QCheckBox("Count marked pronouns (a narrator's “I”) as their character"),
@@ -136,14 +67,17 @@ class NewMapDialog(Dialog):
             ("Name", self.name),
         ]:
             form.addRow(caption, field)
-        self._more, forms = QWidget(visible=False), [QFormLayout(), QFormLayout()]
+        forms = [QFormLayout(), QFormLayout()]
         forms[0].addRow("Architecture", self.architecture)
         for at, name in enumerate(name for name in _NUMBERS if name != "min_count"):
             forms[at >= 4].addRow(_NUMBERS[name][0], self.numbers[name])
-        self._more.setLayout(row(*forms, spacing=20))
-        self._link = button("All settings…", self._show_more, "link")
+        self.tabs = named(QTabWidget(), "Settings")
+        named(self.tabs.tabBar(), "Settings")
+        self.tabs.addTab(panel(column(form, *self.switches.values(), STRETCH, margin=8)), "Map")
+        self.tabs.addTab(panel(row(*forms, spacing=20, margin=8)), "For experts")
         self.confirm_with("Train", self._confirm)
-        self.arrange(form, *self.switches.values(), row(self._link, STRETCH), self._more, STRETCH, width=560)
+        self.arrange(self.tabs, width=600)
+        self.dataset.setFocus()
 
     def settings(self) -> MapSettings:
         values: dict[str, Any] = {name: box.value() for name, box in self.numbers.items()}
@@ -152,7 +86,7 @@ class NewMapDialog(Dialog):
 
     def _use_preset(self, name: str) -> None:
         if not name:
-            self._show_more()
+            self.tabs.setCurrentIndex(1)
             return
         self.architecture.setCurrentIndex(self.architecture.findData(PRESETS[name].architecture))
         self.numbers["window"].setValue(PRESETS[name].window)
@@ -160,11 +94,6 @@ class NewMapDialog(Dialog):
     def _name_preset(self) -> None:
         name = self.settings().short_name
         self.preset.setCurrentIndex(self.preset.findData(name if name in PRESETS else ""))
-
-    def _show_more(self) -> None:
-        self._more.show()
-        self.architecture.setFocus()
-        self._link.hide()
 
     def _confirm(self) -> bool:
         dataset = self.dataset.dataset()
