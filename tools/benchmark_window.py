@@ -117,7 +117,7 @@ def time_stalls(window: Window) -> dict[str, float]:
     session, workspace = window.session, window.workspace
     assert session and workspace
     novels, stalls, times = session.project.novels, Stalls(), {}
-    everything = dict.fromkeys(novels.by_id(), {"shelf": "A"})
+    everything = {novel: {"shelf": "A"} for novel in novels.by_id()}
     menu = {each.text().replace("&", "").rstrip("…"): each.trigger for each in window.actions()}
     actions: dict[str, Callable[[], object]] = {
         "editing a novel": partial(
