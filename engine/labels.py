@@ -54,7 +54,7 @@ class LabelImport:
 class Labels(Topic):
     _typing: tuple[int, int] | None = None  # a novel, and the step that its note is being typed in
 
-    @remembered(*TOPICS)
+    @remembered("label", *novels.TOPICS)
     def all(self) -> dict[int, dict[int, Label]]:
         """Novel id to annotator id to label."""
         return self.by_novel("label", Label)

@@ -18,6 +18,7 @@ from gui.jobs import Job, Work
 
 Done = Callable[[Any], object]
 _PATIENCE = 0.5  # seconds that the window may wait for a lock
+_LONG_LOCK = 3  # seconds
 _LOOK_EVERY, _LOOK_AGAIN = 700, 15  # milliseconds
 _LOADING = "Opening"
 _REST = 20  # times as long as showing the last change took
@@ -42,7 +43,7 @@ class Session(QObject):
         self.library_selection: Callable[[], list[int]] = lambda: list(self.project.novels.by_id())
         self._drafts: list[tuple[QWidget, Callable[[], bool]]] = []
         self._is_flushing = False
-        self._stamps = self.project.stamps()
+        self._stamps, self._last_read = self.project.stamps(), time.monotonic()
         self._watch = QTimer(self, interval=_LOOK_EVERY)
         self._watch.timeout.connect(self.look_for_changes)
         self._watch.start()
@@ -130,8 +131,10 @@ class Session(QObject):
         if self.project.is_locked():
             # A job's lock is gone in a moment, and an edit just made must not wait for the next round.
             self._watch.start(_LOOK_AGAIN)
+            if time.monotonic() - self._last_read > _LONG_LOCK and not self.jobs:
+                self.announced.emit(f"{self.project.path.name} is in use by another program. Waiting for it…")
             return
-        started = time.monotonic()
+        started = self._last_read = time.monotonic()
         with self.project.snapshot():
             before, self._stamps = self._stamps, self.project.stamps()
             if topics := {topic for topic, stamp in self._stamps.items() if before.get(topic) != stamp}:

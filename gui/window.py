@@ -91,10 +91,13 @@ class Window(QMainWindow):
             QTimer.singleShot(_RESTYLE_LATER, self, self.restyle)
         elif self.session is None or self.session.flush():
             # Otherwise every widget of the old pages would be restyled first.
-            if pages := self.takeCentralWidget():
-                delete(pages)
+            self._drop_pages()
             theme.apply(app)
             self._show_content()
+
+    def _drop_pages(self) -> None:
+        if pages := self.takeCentralWidget():
+            delete(pages)
 
     def _show_content(self) -> None:
         self.workspace = Workspace(self.session) if self.session else None
@@ -116,6 +119,7 @@ class Window(QMainWindow):
             return True
         if not self.session.flush() and not ask(self, "Your last note could not be saved.", "Close anyway"):
             return False
+        self._drop_pages()  # their timers must not find the project closed
         self.trainer.close()
         self.session.close()
         self.session.deleteLater()

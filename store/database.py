@@ -15,6 +15,7 @@ Parameters = Sequence[Any] | Mapping[str, Any]
 _CIRCUMSTANCES = {
     sqlite3.SQLITE_BUSY: "is in use by another program. Wait or close that program, then try again",
     sqlite3.SQLITE_READONLY: "is read-only. Allow changes to the file and its folder, then try again",
+    sqlite3.SQLITE_READONLY_DBMOVED: "was moved or renamed while open. Put it back, or open it again",
     sqlite3.SQLITE_FULL: "is on a disk that is full. Free some space, then try again",
     sqlite3.SQLITE_IOERR: "could not be read or written. Check that its disk is connected and has space",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that its folder exists and allows changes",
@@ -28,12 +29,19 @@ _REFUSALS = {
 class Database:
     def __init__(self, path: Path, mode: str, patience: float) -> None:
         """`mode` is SQLite's: ro, rw or rwc. `patience` is how many seconds to wait for a lock."""
-        self.path = path
-        self._in_snapshot = False
+        self.path, self._mode, self._patience = path, mode, patience
+        self._in_snapshot = self._was_read_only = False
         self._stamps: dict[str, int] | None = None  # kept while no other connection can change them
+        self._connect()
+        self._mode = mode.removesuffix("c")  # a file that has vanished must not be made anew
+
+    def _connect(self) -> None:
         with self.plain_errors():
             self.connection = sqlite3.connect(
-                f"{path.as_uri()}?mode={mode}", timeout=patience, uri=True, isolation_level=None
+                f"{self.path.as_uri()}?mode={self._mode}",
+                timeout=self._patience,
+                uri=True,
+                isolation_level=None,
             )
             self.utils = sqlite_utils.Database(self.connection, execute_plugins=False)
             self.connection.execute("PRAGMA foreign_keys = ON")
@@ -44,7 +52,9 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            code = getattr(error, "sqlite_errorcode", 0)
+            code = code if code in _CIRCUMSTANCES else code & 0xFF
+            self._was_read_only |= code == sqlite3.SQLITE_READONLY and self._mode != "ro"
             if code in _CIRCUMSTANCES:
                 raise StorageProblem(f"{self.path.name} {_CIRCUMSTANCES[code]}.") from error
             if code in _REFUSALS:
@@ -55,6 +65,11 @@ class Database:
     def transaction(self) -> Iterator[None]:
         """All or nothing; may be nested. Keep it short, since a writer blocks readers."""
         self._end_snapshot()
+        if self._was_read_only and not self.connection.in_transaction:
+            # A connection stays read-only for life, even once the file allows changes.
+            earlier, self._was_read_only = self.connection, False
+            self._connect()
+            earlier.close()
         with self.plain_errors(), self.utils.atomic():
             # SQLite waits for the write lock only if the transaction has not read anything yet.
             self.connection.execute("DELETE FROM stamps WHERE 0")
@@ -112,14 +127,13 @@ class Database:
 
     def is_locked(self) -> bool:
         """Would reading have to wait? Asking does not."""
-        patience = self.value("PRAGMA busy_timeout")
         self.run("PRAGMA busy_timeout = 0")
         try:
             self.stamps()
         except StorageProblem:
             return True
         finally:
-            self.run(f"PRAGMA busy_timeout = {patience}")
+            self.run(f"PRAGMA busy_timeout = {round(self._patience * 1000)}")
         return False
 
     def copy_to(self, path: Path) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from engine.errors import StorageProblem
 from gui.session import Session
 
-_RETRY_AFTER = 1000  # milliseconds
+_WHILE_LOCKED, _RETRY_AFTER = 15, 1000  # milliseconds
 
 
 class Page(QWidget):
@@ -34,6 +34,9 @@ class Page(QWidget):
 
     def _catch_up(self) -> None:
         if not self._stale or not self.isVisible():
+            return
+        if self.project.is_locked():
+            QTimer.singleShot(_WHILE_LOCKED, self, self._catch_up)
             return
         changed, self._stale = self._stale, set()
         try:

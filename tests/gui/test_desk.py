@@ -140,6 +140,18 @@ def test_a_lock_offers_retry_and_nothing_is_shown_as_saved(open_window, stocked,
     assert stocked.labels.gold() == {novel: "happy"} and page.novel.id != novel
 
 
+def test_a_page_waits_for_a_locked_file_and_says_why(open_window, stocked, qtbot, monkeypatch):
+    monkeypatch.setattr("gui.session._LONG_LOCK", 0)
+    window = open_window(stocked.path)
+    page, other = window.workspace.page("Review"), sqlite3.connect(stocked.path)
+    other.execute("BEGIN EXCLUSIVE")
+    window.workspace.show_page("Review")
+    qtbot.waitUntil(lambda: "in use by another program" in window.statusBar().currentMessage())
+    assert page.novel is None
+    other.close()
+    qtbot.waitUntil(lambda: page.novel is not None)
+
+
 def test_a_selection_is_stored_in_code_points_and_shown_again(qtbot, open_window, project, press):
     novel = add_text(project, "🌹 Orla wept.\n\nBuy our books.")
     reader = open_window(project.path, "Review").workspace.page("Review").pane.reader

@@ -1,4 +1,5 @@
 import sqlite3
+import sys
 
 import numpy as np
 import pytest
@@ -93,6 +94,29 @@ def test_a_read_only_project_refuses_edits_but_can_be_evaluated(labelled):
             project.labels.set(project.novels.all()[0].id, "unsure")
         assert project.endings.evaluate("published")["f1"] > 0.9
     assert labelled.path.read_bytes() == before
+
+
+def test_an_edit_succeeds_once_the_file_allows_changes_again(stocked, monkeypatch):
+    # What SQLite does with a write-protected file. Real permissions would not bind an administrator.
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda name, **more: connect(name.replace("=rw", "=ro"), **more))
+    with Project(stocked.path) as project:
+        for _ in range(2):
+            with pytest.raises(StorageProblem, match="read-only"):
+                project.labels.set(1, "happy")
+        monkeypatch.undo()
+        project.labels.set(1, "happy")
+    assert stocked.labels.gold() == {1: "happy"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
+def test_a_project_that_is_moved_while_open_says_so(stocked):
+    moved = stocked.path.rename(stocked.path.with_stem("moved"))
+    with pytest.raises(StorageProblem, match="moved or renamed"):
+        stocked.labels.set(1, "happy")
+    moved.rename(stocked.path)
+    stocked.labels.set(1, "happy")
+    assert stocked.labels.gold() == {1: "happy"}
 
 
 def test_a_backup_is_whole_and_replaces_no_project_or_source(labelled, corpus, tmp_path):
