@@ -78,7 +78,7 @@ class Importer:
         # A second table's `GENRE` is the first one's `genre`.
         spelt = {name.casefold(): name for name in self.project.novels.field_names()}
         added = f"Add {counted(len(self.report.added), 'novel')} with" if self.report.added else "Import"
-        with self.project.edit(f"{added} details from {readable_name(table)}", self._step):
+        with self.project.edit(f"{added} details from {table.name}", self._step):
             self.project.novels.describe(
                 {
                     novel: {spelt.get(name.casefold(), name): value for name, value in fields.items()}

@@ -7,15 +7,13 @@ from charset_normalizer import from_bytes
 
 from engine.errors import Problem
 
-# Files that declare one of these and are not UTF-8 are in Windows-1252, as browsers have found.
-_LOOSELY_DECLARED = (None, "ascii", "latin_1", "utf_8", "utf_16")
 # The library's own measure and default. Cyrillic or Greek read as Windows-1252 lies far above it.
 _MOST_CHAOS = 0.2
 
 
-def decode(data: bytes, declared: str | None = None) -> str:
-    """The text in NFC, with LF line ends and no byte order mark."""
-    encodings = ["utf_8", "utf_16", "cp1252" if declared in _LOOSELY_DECLARED else str(declared)]
+def decode(data: bytes, older: str = "cp1252") -> str:
+    """The text in NFC, with LF line ends and no byte order mark. It is in Unicode, or else in `older`."""
+    encodings = ["utf_8", "utf_16", older]
     matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
     # Valid UTF-8 is hardly ever so by chance, however odd a short text looks to the ranking.
     match = next((match for match in matches if "utf_8" in match.could_be_from_charset), matches.best())

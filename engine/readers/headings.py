@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 
 from engine.readers.layout import ORNAMENTS, any_of, layouts, plain_words
 
@@ -34,6 +34,7 @@ class Heading:
     style: str
 
 
+@lru_cache(2000)
 def heading(line: str) -> Heading | None:
     line = line.strip(ORNAMENTS)
     match = _grammar().match(line) if len(line) <= _LONGEST and not line[:1].islower() else None

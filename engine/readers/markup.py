@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TypeAlias
 
-from charset_normalizer.utils import any_specified_encoding
 from lxml import etree
 
 from engine.errors import Problem
@@ -19,8 +18,8 @@ from engine.readers.limits import DEEPEST_NESTING
 Element: TypeAlias = etree._Element
 
 _TOO_DEEP = (
-    f"The markup is nested more than {DEEPEST_NESTING} levels deep, or passes another limit of the parser. "
-    "Save the novel as plain text and add that."
+    f"The markup is nested more than {DEEPEST_NESTING} levels deep, or passes another limit of the parser, "
+    "such as 10 MB for one paragraph or picture. Save the novel as plain text and add that."
 )
 # Soft hyphens and joiners would split words.
 _INVISIBLE = "\xad\u200b\u2060\ufeff"
@@ -72,16 +71,19 @@ def parse_xml(data: bytes) -> Element:
         cause = " ".join(str(error.msg).split())
         raise Problem(f"The XML is broken ({cause}). Repair it or get a new copy.") from error
     # No DTD is read, so an entity means what it does in HTML, or else stays as it is written.
-    for entity in root.iter(etree.Entity):
-        entity.tail = html.unescape(entity.text) + (entity.tail or "")
-    etree.strip_elements(root, etree.Entity, with_tail=False)
+    if root.getroottree().docinfo.doctype:
+        for entity in root.iter(etree.Entity):
+            entity.tail = html.unescape(entity.text) + (entity.tail or "")
+        etree.strip_elements(root, etree.Entity, with_tail=False)
     return root
 
 
 def parse_html(data: bytes) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
+    # Word for Mac writes its own encoding, and says so.
+    source = decode(data, "mac_roman") if b"charset=macintosh" in data[:5000] else decode(data)
     # HTML reads `<title/>` as a title that never closes.
-    source = re.sub(r"<(?:title|script|style)\b[^<>]*/>", "", decode(data, any_specified_encoding(data)))
+    source = re.sub(r"<(?:title|script|style)\b[^<>]*/>", "", source)
     # The parser drops what follows a closing tag that comes too early, as in pages pasted together.
     source = re.sub(r"(?i)</(?:body|html)\s*>", "", source)
     # Old pages open one in each paragraph and never close it.
@@ -134,7 +136,8 @@ class Typesetter:
             return
         if role.is_story is not None:
             is_story = role.is_story
-        self._joining |= role.joins_word or (role.ends_line and self._ends_in_hyphen())
+        if role.joins_word or (role.ends_line and self._ends_in_hyphen()):
+            self._joining = True
         # Two line breaks in a row are how many pages end a paragraph.
         doubled = role.gap == self._gap == Gap.LINE and name_of(element) == "br"
         self._gap = Gap.PARAGRAPH if doubled else max(self._gap, role.gap)

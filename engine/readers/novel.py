@@ -48,13 +48,7 @@ def read_novel(path: Path, language: str | None = None) -> Document:
     chapters = [c for c in chapters if start <= c.start < end and not is_heading(c.title, "back.end_mark")]
     if len(chapters) < 2:
         chapters = titled_chapters(text, start, end) or chapters
-
-    page = title_page_metadata(text, gutenberg.book_bounds(text, 0, len(text))[0], readable(path.stem))
-    header = gutenberg.header_metadata(text)
-    metadata = _merged(page, document.metadata, header)
-    # Project Gutenberg dates the printing that it scanned, which may be a late one.
-    if "year" in header and page["year"]:
-        metadata["year"] = min(int(header["year"]), int(page["year"]))
+    metadata = _metadata(document, readable(path.stem))
     metadata["language"] = language or novel_language(str(metadata.get("language", "")), text, start, end)
     return replace(document, story=(start, end), chapters=tuple(chapters), metadata=metadata)
 
@@ -77,6 +71,16 @@ def _check_is_text(text: str) -> None:
     sample = text[:10_000]
     if len(_CONTROL_CHARACTERS.findall(sample)) > len(sample) / 100:
         raise Problem(f"The file holds binary data, or text in an unknown encoding. {WAY_OUT}")
+
+
+def _metadata(document: Document, file_stem: str) -> Metadata:
+    text = document.text
+    page = title_page_metadata(text, gutenberg.book_bounds(text, 0, len(text))[0], file_stem)
+    header = gutenberg.header_metadata(text)
+    # Project Gutenberg dates the printing that it scanned, which may be a late one.
+    if "year" in header and page["year"]:
+        header["year"] = min(int(header["year"]), int(page["year"]))
+    return _merged(page, document.metadata, header)
 
 
 def _merged(*sources: Metadata) -> Metadata:

@@ -10,5 +10,6 @@ _REPLACED = {"\u2028": "\n", "\u2029": "\n\n", "\xad\n": "-\n", "\xad": ""}
 def read_plain(data: bytes) -> Document:
     text = decode(data)
     for old, new in _REPLACED.items():
-        text = text.replace(old, new)
+        if old[0] in text:  # Much quicker than a search for two characters.
+            text = text.replace(old, new)
     return Document(text, (0, len(text)))

@@ -9,6 +9,7 @@ from engine.readers.layout import cue
 from engine.readers.markup import Element, Gap, Role, Span, Typesetter, name_of, parse_xml, text_of
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
+_INCLUDE = "{http://www.w3.org/2001/XInclude}include"
 _INLINE, _HIDDEN, _PARAGRAPH = Role(), Role(hidden=True), Role(Gap.PARAGRAPH)
 _NOT_STORY = Role(Gap.PARAGRAPH, is_story=False)
 _ROLES = {
@@ -47,11 +48,11 @@ def read_tei(data: bytes) -> Document:
                 "comes from Everafter, export it again with “A file for each novel” (--separate)."
             )
         root = novels[0]
-    if root.find("{*}text") is None:
+    if (body := root.find("{*}text")) is None:
         raise Problem("This XML file is not a TEI text. Save the novel as TEI, plain text, HTML or EPUB.")
-    if root.find("{*}text//{http://www.w3.org/2001/XInclude}include") is not None:
+    if next(body.iter(_INCLUDE), None) is not None:
         raise Problem("Parts of this text lie in other files (XInclude). Save it as one file and add that.")
-    _keep_one_reading(root)
+    _keep_one_reading(body)
     typesetter = Typesetter(_role)
     typesetter.add(root)
     text, spans = typesetter.text(), typesetter.spans()
@@ -65,8 +66,8 @@ def read_tei(data: bytes) -> Document:
     return Document(text, typesetter.story(), tuple(_chapters(text, spans)), _metadata(root), names)
 
 
-def _keep_one_reading(root: Element) -> None:
-    for choice in list(root.iter("{*}choice", "{*}app")):
+def _keep_one_reading(body: Element) -> None:
+    for choice in list(body.iter("{*}choice", "{*}app")):
         readings = [each for each in choice if name_of(each) in _BETTER_READINGS] or list(choice)
         # Indentation between the readings is not a space in the word.
         choice.text, choice[:] = None, readings[:1]

@@ -94,4 +94,4 @@ def test_an_awkward_folder_takes_every_export_and_no_stray_file(tmp_path):
             assert export(project, name).stat().st_size
         project.exports.write(folder / "dataset", "dataset", predictions=False)
     assert {path.name for path in folder.iterdir()} == {"p.everafter", "dataset", *FILES.values()}
-    assert list(tmp_path.iterdir()) == list(tmp_path.glob("Bücher*")) == [folder.parent]
+    assert [*tmp_path.iterdir(), *folder.parent.iterdir()] == [folder.parent, folder]
