@@ -8,7 +8,6 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine import people
 from engine.characters import finding, sections
@@ -19,6 +18,7 @@ from engine.characters.model import NovelCast
 from engine.characters.reviewing import ANSWER, CastReview
 from engine.characters.roster import ALIAS, CHARACTER, Roster
 from engine.characters.votes import ANNOTATOR, MENTION, RULING, Dispute, Tally, Votes, own_votes, read_votes
+from engine.characters.words import can_find
 from engine.jobs import Progress, in_parallel, quietly
 from engine.library import novels
 from engine.library.novel import Novel
@@ -100,11 +100,6 @@ class Cast(Topic):
         """Where annotators disagree on a mention's character or edges, or on whether it is one."""
         return Tally(self.votes(novel).followed(self.roster(novel).follow), 0).disputes()
 
-    def pronouns(self, novel: int) -> NDArray[np.bool_]:
-        """Which of `of(novel).mentions` are pronouns."""
-        cast = self.of(novel)
-        return cast.pronouns(cast.mentions)
-
     def revision(self, novel: int) -> str:
         """A key that differs whenever the novel's cast may have changed. It reads no text."""
         book = self.project.novels.get(novel)
@@ -122,7 +117,7 @@ class Cast(Topic):
         return [
             book.id
             for book in books
-            if finding.can_find(book.language)
+            if can_find(book.language)
             and found.get(str(book.id)) != finding.proposals_key(book)
             and not sections.is_sample(self.project, book)
         ]

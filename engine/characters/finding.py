@@ -8,17 +8,12 @@ from engine.characters.model import Span
 from engine.characters.proposals import Proposals, ProposedCharacter
 from engine.library.novel import Novel
 from engine.library.novels import join_bodies
-from engine.resources import RESOURCES
 from store.cache import Cache, key_of
 
 CACHE = "proposals"
 _NONE = np.zeros(0, np.intp)
 NO_PROPOSALS = Proposals([], _NONE, _NONE, _NONE, np.zeros(0, bool))
 _COLUMNS = ("starts", "ends", "owners", "doubtful")
-
-
-def can_find(language: str) -> bool:
-    return language.isalpha() and (RESOURCES / language / "names.toml").exists()
 
 
 def proposals_key(novel: Novel) -> str:

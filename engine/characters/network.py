@@ -33,9 +33,15 @@ class Network:
     meetings: NDArray[np.int64]  # rows of the two positions, and the passage's start and end
 
     def passages(self, one: int, other: int) -> list[Span]:
-        """From the earlier name to the later, in the order of the text."""
+        """From the first name to the last, in the order of the text. Meetings that overlap make one."""
         rows = self.meetings[(self.meetings[:, :2] == sorted([one, other])).all(axis=1)]
-        return sorted(map(tuple, rows[:, 2:].tolist()))
+        passages: list[Span] = []
+        for start, end in sorted(rows[:, 2:].tolist()):
+            if passages and start < passages[-1][1]:
+                passages[-1] = (passages[-1][0], max(end, passages[-1][1]))
+            else:
+                passages.append((start, end))
+        return passages
 
     def graph(self) -> networkx.Graph:
         """Nodes are definitive names."""

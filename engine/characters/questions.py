@@ -82,11 +82,9 @@ def _same(doubts: Doubts, answered: Collection[str]) -> Iterator[Question]:
             text = f"Are {names[character]} and {names[others[0]]} one person?"
             choices = [Choice("Yes", "merge", others[0]), Choice("No", "keep")]
         else:
-            text = f"Is {names[character]} the same person as one of these?"
-            choices = [
-                *(Choice(names[other], "merge", other) for other in others),
-                Choice("None of them", "keep"),
-            ]
+            *firsts, last = (names[other] for other in others)
+            text = f"Is {names[character]} the same person as {', '.join(firsts)} or {last}?"
+            choices = [*(Choice(names[other], "merge", other) for other in others), Choice("No", "keep")]
         key = prefix + " ".join(str(doubts.anchors[other]) for other in others)
         # Each no makes it likelier that this is simply somebody else.
         gain = sum(twin.gain for twin in twins) / (1 + len(denied))

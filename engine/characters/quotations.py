@@ -14,6 +14,7 @@ _STYLES = [
     ("»", "«"),
     ("«", "»"),
     ('"', '"'),
+    ("`", "´"),
     (r"‘(?<!\w.)", r"’(?<![^\W_].)(?!\w)|’(?=[—–-]|\s*$)"),
     (r"'(?<![\w.,!?].)(?=\S)(?!(?:[Tt]is|[Tt]was|em)\b)", r"'(?<![^\W_].)(?<!\s.)(?!\w)|'(?=[—–-]|\s*$)"),
 ]
@@ -25,13 +26,12 @@ def quoted_ranges(text: str, volumes: tuple[Volume, ...]) -> list[tuple[int, int
     return [
         (volume.offset + start, volume.offset + end)
         for volume in volumes
-        for start, end in quotations(text[volume.offset : volume.offset + volume.length])
+        for start, end in quotations(flow(text[volume.offset : volume.offset + volume.length]))
     ]
 
 
-def quotations(text: str) -> list[tuple[int, int]]:
+def quotations(flowed: str) -> list[tuple[int, int]]:
     """The quoted ranges, in the style that quotes most of the text. A paragraph's end closes a quotation."""
-    flowed = flow(text)
     # The marks of »…« and «…» are the same: the style is the one whose opening mark precedes a letter.
     opening, closing = max(_STYLES, key=lambda style: len(re.findall(rf"{style[0]}(?=[^\W\d])", flowed)))
     pattern = re.compile(rf"{opening}.*?(?:{closing}|$)", re.MULTILINE)

@@ -30,6 +30,7 @@ class Answer(NamedTuple):
 @dataclass(frozen=True)
 class Prompt:
     key: str
+    kind: str  # same, who, person or confirm
     text: str
     remark: str  # what is at stake
     character: str  # the key of the one who has the mentions at stake
@@ -55,7 +56,7 @@ class CastReview:
     def next(self, novel: int, skipped: Collection[str] = ()) -> Prompt | None:
         """The question whose answer should mend the most mentions, other than those with these keys."""
         cast = self.cast.of(novel)
-        names = cast.mentions.take(~self.cast.pronouns(novel))
+        names = cast.mentions.take(~cast.pronouns(cast.mentions))
         if cast.is_sample or cast.is_done or not len(names):
             return None
         characters = [ProposedCharacter(one.name, one.gender) for one in cast.characters]
@@ -86,15 +87,24 @@ class CastReview:
                 answers.append(Answer(choice.caption, reject))
         aliases = [cast.aliases[alias] for alias, _ in Counter(at_stake.aliases.tolist()).most_common()]
         if question.kind == "same":
-            remark = "  ·  ".join(
-                f"{one.name}: {counted(one.count, 'mention')}" for one in [character, *offered]
-            )
+            whom = offered[0].name if len(offered) == 1 else "the one you choose"
+            remark = f"If so, the {counted(character.count, 'mention')} of {character.name} go to {whom}."
         else:
             remark = f"Your answer decides {counted(len(sure or spans), 'mention')}: {', '.join(aliases)}"
         alias = aliases[0] if len(aliases) == 1 else ""
         own = len(set(shown) & set(spans))
         return Prompt(
-            question.key, question.text, remark, character.key, alias, shown, own, answers, give, reject
+            question.key,
+            question.kind,
+            question.text,
+            remark,
+            character.key,
+            alias,
+            shown,
+            own,
+            answers,
+            give,
+            reject,
         )
 
     def _keep(self, novel: int, character: Character, question: str) -> None:

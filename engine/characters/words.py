@@ -1,8 +1,12 @@
-"""The word lists in `resources/*/cast.toml`."""
+"""What a language's resources offer the cast: name detection, and the word lists in `cast.toml`."""
 
 from functools import cache
 
-from engine.resources import by_language
+from engine.resources import RESOURCES, by_language
+
+
+def can_find(language: str) -> bool:
+    return language.isalpha() and (RESOURCES / language / "names.toml").exists()
 
 
 @cache

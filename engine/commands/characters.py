@@ -11,7 +11,7 @@ from engine.wording import counted
 @json_option
 def characters(path: Path, as_json: bool) -> None:
     """Find names and store the proposals. What people have decided is kept."""
-    from engine.characters.finding import can_find
+    from engine.characters.words import can_find
 
     with opened(path) as project:
         novels = project.novels.all()

@@ -18,7 +18,7 @@ from engine.characters.detection.words import Words
 from engine.characters.proposals import Proposals, ProposedCharacter
 
 # Raise it with any change to what is proposed, so that stored proposals are made again.
-VERSION = 9
+VERSION = 10
 
 
 def find_characters(text: str, story: list[tuple[int, int]], language: str) -> Proposals:
@@ -35,7 +35,7 @@ def propose(words: Words, fitted: Model) -> Proposals:
     names = [mention.name for mention in mentions]
     company = Company(words.text, starts, ends, words.lexicon)
     roles = Roles(Counter(names), Counter(compress(names, ~company.spoken)), words.lexicon)
-    grouping = Grouping(names, genders(mentions, words, roles), roles, company, fitted)
+    grouping = Grouping(names, genders(mentions, company.called, words, roles), roles, company, fitted)
     people, maybe_another = resolve(grouping, starts)
 
     own: defaultdict[int, list[Candidate]] = defaultdict(list)

@@ -40,7 +40,7 @@ class Bearing:
         if name.words[0] not in person.surnames:
             if name.kind == "married" and any(other.words[0] == name.words[0] for other in person.names):
                 return 1.0 if "married" in person.kinds else IMPOSSIBLE
-            if person.surnames or not person.gender or person.is_exalted:
+            if not person.lacks_surname or not person.gender or person.is_exalted:
                 return IMPOSSIBLE
             return (-2.3 if name.kind == "unmarried" else -3.0) - against
         if name.title_word in person.titles:
@@ -64,7 +64,8 @@ class Bearing:
         if person.is_called("knight") or (person.is_called("noble") and name.kind != "noble"):
             return -1.0 if name.kind == "married" else -2.0
         # Of several who are hardly named, none is likely to be the one who is named on every page.
-        if self.roles.namesakes[name.words[0]] > 2 and self.roles.counts[name] > 15 * person.count:
+        often = (5 if name.kind == "married" else 15) * person.count
+        if self.roles.namesakes[name.words[0]] > 2 and self.roles.counts[name] > often:
             against += 1.5
         if name.kind == "married":
             has_daughters = name.words[0] in self.roles.maiden_names
@@ -76,8 +77,7 @@ class Bearing:
 
     def surname(self, name: Name, person: Profile) -> float:
         if name.words[0] not in person.surnames:
-            is_in_name = any(name.words[0] in other.words for other in person.names)
-            return 1.0 if is_in_name and self.fits(name, person) else IMPOSSIBLE
+            return 1.0 if name.words[0] in person.words and self.fits(name, person) else IMPOSSIBLE
         if person.gender == FEMALE:
             # Women seldom go by their surname alone, least of all where a man has it.
             is_shared = name.words[0] in self._mens_surnames

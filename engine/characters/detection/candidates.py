@@ -13,7 +13,7 @@ from engine.characters.detection.words import NameWords, Words
 from engine.text.tokens import code_points
 
 _MOST_WORDS = 12
-_MUCH_USED = 50
+_FAMILIAR = 10
 
 
 @dataclass(slots=True)
@@ -61,6 +61,9 @@ class _Joiner:
         self.epithets = words.among(self.lexicon.epithets)
         marked = np.flatnonzero(words.marked[:-1] & words.capital[1:] & words.follows_on[1:])
         self.pairs = Counter(zip(words.ids[marked].tolist(), words.ids[marked + 1].tolist(), strict=True))
+        titled = words.after(parts.titles & ~words.determined)
+        after_given = words.after(words.among(self.lexicon.given_names))
+        self.as_surname = words.count(titled | after_given | words.after(titled & self.particles))
         self.estates = {particle: self._estates(particle) for particle in self.lexicon.weak_particles}
 
     def _estates(self, particle: str) -> NDArray[np.bool_]:
@@ -161,16 +164,12 @@ class _Joiner:
             return True
         if self.pairs[ids[before], ids[word]] > (1 if lexicon.capitals_mark_names else 2):
             return False
-        is_familiar = marked[self.words.numbers[second]] >= 10
+        is_familiar = marked[self.words.numbers[second]] >= _FAMILIAR
+        if not lexicon.capitals_mark_names and self._are_subject_and_object(phrase, second):
+            return True
         if first in given:
-            if lexicon.capitals_mark_names:
+            if lexicon.capitals_mark_names or second not in given:
                 return False
-            if second not in given:
-                # Two much-used names that meet only after a verb are its subject and its object.
-                follows_verb = (
-                    self.key(before - 1).endswith(lexicon.past_endings) and self.gap(before - 1) == " "
-                )
-                return follows_verb and min(marked[ids[before]], marked[ids[word]]) >= _MUCH_USED
             return bool(is_familiar) or given[first] != given[second]
         if second in given and (
             is_familiar or first in lexicon.not_people or not lexicon.capitals_mark_names
@@ -178,10 +177,19 @@ class _Joiner:
             return len(phrase) > 1 or first not in lexicon.thing_words
         if not is_familiar or len(phrase) > 1:
             return False
-        if not lexicon.capitals_mark_names and not 1 < marked[ids[before]] < 10:
+        if not lexicon.capitals_mark_names and not 1 < marked[ids[before]] < _FAMILIAR:
             return True
         is_other = first in lexicon.not_people or self.parts.addressed[ids[before]] > 2
         return bool(is_other and not self.parts.addressed[ids[word]])
+
+    def _are_subject_and_object(self, phrase: list[int], second: str) -> bool:
+        """Two familiar names meet inside a clause, and the second is hardly ever used as a surname."""
+        marked, number = self.words.marked_counts, self.words.numbers[second]
+        return bool(
+            self.words.follows_on[phrase[0]]
+            and min(marked[self.words.ids[phrase[-1]]], marked[number]) >= _FAMILIAR
+            and self.as_surname[number] < 3 + marked[number] / 30
+        )
 
     def _particle_joins(self, before: int, particle: int) -> bool:
         key, title = self.key(particle), self.title(before)

@@ -32,7 +32,9 @@ class Company:
         stop_between = np.searchsorted(stops, starts[1:]) > np.searchsorted(stops, ends[:-1])
         sentence = np.cumsum(np.append(False, stop_between | np.diff(self.spoken)))[: len(starts)]
         self.called = self.spoken & np.isin(codes[ends], code_points(",.!?;"))
-        self.called &= [_is_set_off(flowed[max(0, start - 12) : start], lexicon) for start in starts.tolist()]
+        self.called[self.called] = [
+            _is_set_off(flowed[max(0, start - 12) : start], lexicon) for start in starts[self.called].tolist()
+        ]
 
         one = np.repeat(np.arange(len(starts)), _NEAR_MENTIONS)
         other = one + np.tile(np.arange(1, _NEAR_MENTIONS + 1), len(starts))

@@ -9,14 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.characters.detection.company import Company, Numbers
-from engine.characters.detection.lexicon import has_names_data, lexicon
+from engine.characters.detection.lexicon import lexicon
 from engine.characters.detection.model import chance, model
 from engine.characters.detection.names import Name, parse_name
 from engine.characters.detection.profiles import Profile, Roles, name_odds
+from engine.characters.detection.suspicion import twin_odds
 from engine.characters.proposals import Proposals
+from engine.characters.words import can_find
 from engine.text.paragraphs import flow
 
-_CHARACTERS_COMPARED = 50
+_CHARACTERS_COMPARED = 40
 _MOST_RIVALS = 4
 _DOUBTFUL_WRONG, _MOST_LIKELY_WRONG = 0.25, 0.6
 # Log odds below which a question is not worth asking.
@@ -74,7 +76,7 @@ class Doubts:
         self.spoken = np.zeros(len(cast.starts), bool)
         self.alias_mentions: list[Numbers] = []
         self.main_alias: dict[int, int] = {}
-        if len(cast.starts) and has_names_data(reading.language):
+        if len(cast.starts) and can_find(reading.language):
             self._read_names()
         self.ranked = sorted(self.main_alias, key=lambda character: -len(self.mentions[character]))
 
@@ -110,24 +112,16 @@ class Doubts:
             (one, other) for n, one in enumerate(ranked) for other in ranked[: min(n, _CHARACTERS_COMPARED)]
         ]
         sizes = [len(own) for own in self.mentions]
+        places = [self.cast.starts[own] / len(self.reading.text) for own in self.mentions]
         twins = defaultdict(list)
-        for (one, other), odds in zip(pairs, self._company_odds(self.cast.owners, pairs), strict=True):
-            if odds < _UNLIKELY / 2:
+        for (one, other), company in zip(pairs, self._company_odds(self.cast.owners, pairs), strict=True):
+            a, b = self.profiles[one], self.profiles[other]
+            if company < _UNLIKELY / 2 and a.words.isdisjoint(b.words):
                 continue
-            odds += name_odds(self.profiles[one], self.profiles[other], self.roles)
-            odds += self._wedding_odds(one, other) + self._wedding_odds(other, one)
+            odds = twin_odds(a, b, (places[one], places[other]), company, self.roles)
             if odds > _UNLIKELY:
                 twins[one].append(Twin(other, chance(odds) * 2 / (1 / sizes[one] + 1 / sizes[other])))
         return {one: sorted(found, key=lambda twin: -twin.gain) for one, found in twins.items()}
-
-    def _wedding_odds(self, wife: int, bride: int) -> float:
-        """A married name that takes over from another comes later in the novel."""
-        married, maiden = self.profiles[wife], self.profiles[bride]
-        if not (married.is_called("married") and maiden.surnames) or married.surnames & maiden.surnames:
-            return 0.0
-        first = self.mentions[wife][len(self.mentions[wife]) // 10]
-        is_later = first > self.mentions[bride][len(self.mentions[bride]) // 4]
-        return 1.0 if is_later else -1.0 * (not maiden.is_called("married"))
 
     def aliases(self) -> Iterator[AliasDoubt]:
         """The aliases, or stretches of one, that may be somebody else's."""
@@ -153,7 +147,7 @@ class Doubts:
         """Each alias with unconfirmed mentions, and the odds that its spelling gives its possible bearers."""
         bearers = defaultdict(list)
         for character in self.ranked:
-            for word in {word for name in self.profiles[character].names for word in name.words}:
+            for word in self.profiles[character].words:
                 bearers[word].append(character)
         for alias, own in enumerate(self.alias_mentions):
             undecided, owner = own[~self.confirmed[own]], int(self.cast.owners[own[0]])

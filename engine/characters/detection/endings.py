@@ -38,4 +38,6 @@ def _uninflected(word: str, counts: Counter[str], lexicon: Lexicon) -> str:
     stem = max(lexicon.uninflected(word), key=counts.__getitem__, default=word)
     # A plain s is a genitive far more often than part of the name.
     enough = counts[word] / 2 if word == stem + "s" else counts[word] + 1
-    return stem if counts[stem] >= (1 if stem in lexicon.given_names else enough) else word
+    if stem in lexicon.given_names:
+        enough = counts[word] / 8
+    return stem if counts[stem] >= enough else word

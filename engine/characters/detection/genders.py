@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.characters.detection.candidates import Candidate
 from engine.characters.detection.lexicon import FEMALE, MALE, Lexicon
@@ -18,11 +19,13 @@ _ENDING, _LISTED, _TITLE = 2, 12, 16
 _DECISIVE = 3
 
 
-def genders(mentions: list[Candidate], words: Words, roles: Roles) -> dict[Name, str]:
+def genders(
+    mentions: list[Candidate], called: NDArray[np.bool_], words: Words, roles: Roles
+) -> dict[Name, str]:
     """Names that begin with the same given name have one gender, unless a title says otherwise."""
     subjects = {name: _subject(name, roles) for name in roles.counts}
     votes = defaultdict(list)
-    for mention, sign in _pronouns(mentions, words):
+    for mention, sign in _pronouns(mentions, called, words):
         if not mention.name.title:
             votes[subjects[mention.name]].append(sign)
     # Lovers are followed by each other's pronouns, so a narrow lead says nothing.
@@ -61,7 +64,9 @@ def _spellings_leaning(given: str, lexicon: Lexicon) -> int:
     )
 
 
-def _pronouns(mentions: list[Candidate], words: Words) -> Iterator[tuple[Candidate, int]]:
+def _pronouns(
+    mentions: list[Candidate], called: NDArray[np.bool_], words: Words
+) -> Iterator[tuple[Candidate, int]]:
     """The mentions that a pronoun follows soon and before any other name, with the pronoun's sign."""
     pronouns = words.lexicon.pronouns
     places = np.append(np.flatnonzero(words.among(pronouns)), len(words.ids) + _PRONOUN_REACH)
@@ -69,7 +74,8 @@ def _pronouns(mentions: list[Candidate], words: Words) -> Iterator[tuple[Candida
     following = places[np.searchsorted(places, lasts, "right")]
     reached = following < np.minimum(lasts + _PRONOUN_REACH, np.append(lasts[1:], len(words.ids)))
     line = np.cumsum(words.pauses == LINE_END)
-    for number in np.flatnonzero(reached).tolist():
+    # After a call comes the speaker's pronoun: `“Go, Tom,” she said`.
+    for number in np.flatnonzero(reached & ~called).tolist():
         if line[following[number] - 1] == line[lasts[number] - 1]:
             yield mentions[number], _sign(pronouns[words.keys[words.ids[following[number]]]])
 

@@ -67,7 +67,9 @@ class Grouping:
             others = dict.fromkeys(other for word in name.words for other in sharing[word][:_LEADING_PEOPLE])
             owners = [next(iter(self.bearers[other])) for other in others if self._is_variant(name, other)]
             fitting = [owner for owner in owners if self.bearing.fits(name, owner)]
-            self._give(name, {max(fitting, key=lambda owner: owner.count): math.inf} if fitting else {})
+            # Brothers may share a middle name as well as a surname.
+            fitting.sort(key=lambda owner: (name.words[0] not in owner.givens, -owner.count))
+            self._give(name, dict.fromkeys(fitting[:1], math.inf))
             for word in name.words:
                 sharing[word].append(name)
 
@@ -103,7 +105,7 @@ class Grouping:
         holders = defaultdict(list)
         for number, person in enumerate(self.people):
             if not person.is_family:
-                for word in person.titles | {word for name in person.names for word in name.words}:
+                for word in person.titles | person.words:
                     holders[word].append(number)
         # The leading people whose surname is never told may bear any.
         nameless = [n for n in self._ranked()[:_LEADING_PEOPLE] if self.people[n].lacks_surname]
@@ -151,7 +153,9 @@ class Grouping:
         for name, bearers in self.bearers.items():
             self.bearers[name] = {}
             for person, odds in bearers.items():
-                self.bearers[name].setdefault(current(person), odds)
+                # A possible bearer may since have turned out to be of the other gender.
+                if not self.bearers[name] or self.bearing.fits(name, current(person)):
+                    self.bearers[name].setdefault(current(person), odds)
 
     def _twins(self) -> list[tuple[Profile, Profile]]:
         """Pairs of people who are probably one, the less mentioned first, the surest pair first."""

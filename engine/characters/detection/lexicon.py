@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from engine.characters.words import can_find
 from engine.errors import Problem
 from engine.text.language import language
 
@@ -59,7 +60,6 @@ class Lexicon:
         self.lower_case_titles = words("lower_case_titles")
         self.plural_endings = endings("plural_endings")
         self.case_endings = [ending.partition("/")[::2] for ending in endings("case_endings")]
-        self.past_endings = endings("past_endings")
         self.pet_endings = endings("pet_endings")
         genders = (FEMALE, MALE)
         self.gender_endings = {gender: endings(f"{gender}_endings") for gender in genders}
@@ -109,13 +109,9 @@ class Lexicon:
         )
 
 
-def has_names_data(code: str) -> bool:
-    return code.isalpha() and (language(code).folder / "names.toml").exists()
-
-
 @cache
 def lexicon(code: str) -> Lexicon:
-    if not has_names_data(code):
+    if not can_find(code):
         raise Problem(
             f"Everafter cannot propose names in this novel's language ({language(code).name}). "
             "Correct the language if it is wrong, or select the names in the text and mark them."

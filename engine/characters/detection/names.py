@@ -21,6 +21,10 @@ class Name(NamedTuple):
         return self.title.kind if self.title else ""
 
     @property
+    def is_exalted(self) -> bool:
+        return self.kind in ("knight", "noble")
+
+    @property
     def title_word(self) -> str:
         return self.title.word if self.title else ""
 

@@ -42,9 +42,8 @@ def _options(mentions: list[Candidate], roles: Roles) -> list[str]:
         """A title tells whose surname it is; a given name needs none."""
         if len(name.words) != 1:
             return counts[name] if name.words else 0
-        is_telling = name in called or (
-            name.title and name.kind != "kin" and not (called and roles.is_given(name))
-        )
+        is_needless = called and roles.is_given(name) and not name.is_exalted
+        is_telling = name in called or (name.title and name.kind != "kin" and not is_needless)
         return counts[name] * (15 if is_telling else 1)
 
     options = [spellings[name] for name in sorted(counts, key=merit, reverse=True)]
@@ -74,7 +73,7 @@ def _full_name(name: Name, spellings: dict[Name, str], called: Counter[Name], le
         if len(usual) > len(words[places[0]]) and lower_case(usual) in lexicon.given_names
         else words[places[0]]
     )
-    titles = words[: places[0]] if name.kind in ("knight", "noble") else []
+    titles = words[: places[0]] if name.is_exalted else []
     return " ".join([*titles, given, *words[places[0] + 1 :]])
 
 

@@ -75,15 +75,16 @@ def _verdict(name: Name, words: Words, usage: Usage, model: Model) -> float:
 
 
 def _has_nothing_for_it(own: tuple[str, ...], words: Words, usage: Usage, model: Model) -> bool:
-    """A rare noun in German, or a rare word that opens a sentence in English."""
+    """A rare noun in German, or a word that has its capital only where it opens a sentence."""
     if any(usage.addressed[word] or usage.titled[word] or usage.in_full_name[word] for word in own):
         return False
     if model.reputations.get(own[-1], 0.0) > 0.5:
         return False
+    inner = words.inner_capital_counts
+    only_opens = any(word in words.numbers and not inner[words.numbers[word]] for word in own)
     if not words.lexicon.capitals_mark_names:
-        return usage.counts[own] < 4 or usage.mean_cue(own) <= 1
-    is_marked = all(word not in words.numbers or words.marked_counts[words.numbers[word]] for word in own)
-    return not is_marked and (usage.counts[own] < 2 or usage.mean_cue(own) <= 1)
+        return only_opens or usage.counts[own] < 4 or usage.mean_cue(own) <= 1
+    return only_opens and (usage.counts[own] < 2 or usage.mean_cue(own) <= 1)
 
 
 def _titles_used_as_names(candidates: list[Candidate], words: Words) -> list[Candidate]:

@@ -50,6 +50,7 @@ class Profile:
     # A bare surname goes with either.
     narrated: float = 0
     names: Counter[Name] = field(default_factory=Counter)
+    words: set[str] = field(default_factory=set)
     givens: set[str] = field(default_factory=set)
     surnames: set[str] = field(default_factory=set)
     # The given names, her own or her husband's, that follow a married woman's title.
@@ -64,12 +65,11 @@ class Profile:
         return next(iter(self.names)).is_family
 
     @property
-    def has_words(self) -> bool:
-        return bool(self.givens or self.surnames or self.loose)
-
-    @property
     def lacks_surname(self) -> bool:
-        return not (self.surnames or self.is_family) and bool(self.givens or self.loose)
+        """One full name among hundreds of mentions may well be that of somebody else."""
+        told = sum(count for name, count in self.names.items() if self.surnames.intersection(name.words))
+        is_known = bool(self.surnames) and told > min(2, self.count / 25)
+        return not (is_known or self.is_family) and bool(self.givens or self.loose)
 
     @property
     def is_exalted(self) -> bool:
@@ -90,6 +90,7 @@ class Profile:
         if (name.title and name.words) or (len(name.words) == 1 and roles.is_given(name)):
             self.narrated += roles.narrated[name] ** 2 / max(roles.counts[name], 1)
         self.names[name] += count
+        self.words.update(name.words)
         if name.title:
             self.kinds[name.kind] += count
             self.titles.add(name.title.word)
@@ -103,14 +104,15 @@ class Profile:
             self.givens.add(name.words[0])
         elif name.words:
             is_surname = name.title or roles.closing[name.words[0]] or roles.addressed[name.words[0]]
-            (self.surnames if is_surname else self.loose).add(name.words[0])
+            # The Earl of Vey is Lord Vey.
+            (self.surnames if is_surname else self.loose).add(name.words[0].rpartition(" ")[2])
 
 
 def name_odds(one: Profile, other: Profile, roles: Roles) -> float:
     """The log odds that two profiles are one person's, before looking at the company they keep."""
     if (one.gender and other.gender and one.gender != other.gender) or one.is_family or other.is_family:
         return IMPOSSIBLE
-    if not (one.has_words and other.has_words):
+    if not (one.words and other.words):
         return 0.5 if one.titles & other.titles else -4.0
     pairs = [(a, b) for a in one.givens | one.loose for b in other.givens | other.loose]
     alike = max((likeness(a, b, roles.lexicon) for a, b in pairs), default=0.0)
@@ -119,10 +121,11 @@ def name_odds(one: Profile, other: Profile, roles: Roles) -> float:
     if (are_two_wives or (one.givens and other.givens)) and not alike:
         odds -= 5.0 if one.surnames & other.surnames else 3.5
     marries = one.is_called("married") != other.is_called("married")
-    if one.surnames & other.surnames:
+    if one.surnames & (other.surnames | other.loose) or one.loose & other.surnames:
         odds += 4.2 - _title_clash(one, other, roles) - _title_clash(other, one, roles)
     elif one.surnames and other.surnames:
-        odds -= 0.5 if marries and one.gender == other.gender else 4.5
+        is_unsure = one.lacks_surname or other.lacks_surname
+        odds -= 0.5 if marries and one.gender == other.gender else 2.0 if is_unsure else 4.5
     if one.is_exalted != other.is_exalted and one.givens and other.givens:
         # Those close to Sir Thomas may call him Tom, but the narrator's Tom is somebody else.
         plain = other if one.is_exalted else one

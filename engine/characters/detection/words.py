@@ -45,6 +45,7 @@ class Words:
         self.opening = self._openings() | self._headings() | self.shouted
         self.determined = self._determined()
         self.marked = self.capital & ~self.opening & ~self.determined
+        self.inner_capital_counts = self.count(self.capital & ~self.opening)
         self.marked_counts = self.count(self.marked)
         self.unmarked_counts = self.count(~self.capital | self.determined)
 

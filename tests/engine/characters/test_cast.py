@@ -155,7 +155,7 @@ def test_protagonists_follow_merges_and_leave_out_pronouns(project, novel):
     project.cast.mentions.give(novel, [span("The old man"), span("her", 1)], "Tam Vey")
     assert project.cast.protagonists() == {novel: ("Lolly", "Tam", "Tam Vey", "The old man")}
     assert project.cast.of(novel).get("Tam Vey").note == "The heroine"
-    assert project.cast.pronouns(novel).sum() == 1
+    assert (cast := project.cast.of(novel)).pronouns(cast.mentions).sum() == 1
     project.cast.characters.describe(novel, "Tam Vey", protagonist=False)
     assert project.cast.protagonists() == {}
 

@@ -37,7 +37,7 @@ def test_marking_everywhere_respects_decisions_and_longer_mentions(project, nove
     assert (found.spans, found.in_longer) == ([span("Quill", 1)], 1)
 
 
-@pytest.mark.parametrize("marks", ["“”", '""', "„“", "»«", "«»", "‘’", "''"])
+@pytest.mark.parametrize("marks", ["“”", '""', "„“", "»«", "«»", "‘’", "''", "`´"])
 def test_quotations_in_each_style(marks):
     text = (
         "{0}I don’t know the boys’ names,{1} said I. It’s Tam's.\n\n{0}Go on\n\n{0}Stop!{1} I said.".format(
@@ -63,6 +63,14 @@ def test_the_network_counts_confirmed_mentions_within_a_chapter(project, novel):
     assert list(found.graph().edges(data="weight")) == [("Orla Quill", "Lolly", 1)]
     assert found.passages(1, 0) == [span("Lolly wrote to Orla")]
     assert network(project.cast.of(novel), 1000).edges == {(0, 1): 2}
+
+
+def test_meetings_that_overlap_are_one_passage(project):
+    novel = add_cast_novel(
+        project, "Orla saw Tam and Tam saw Orla.", aliases={"Orla": ["Orla"], "Tam": ["Tam"]}
+    )
+    found = network(project.cast.of(novel), include_proposed=True)
+    assert (found.edges, found.passages(0, 1)) == ({(0, 1): 3}, [(0, 29)])
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=15)

@@ -52,6 +52,7 @@ def test_titles_given_names_and_surnames_are_grouped_and_a_family_kept_apart():
         ("Mr. Crale", "Mr.\nCrale"),
         ("Madame de Crale", "Mme. de Crale"),
         ("Sir Thomas Crale", "Sir Thomas"),
+        ("Lord Crale", "Earl of Crale"),
         ("Captain O'Crale", "O’Crale"),
     ],
 )
@@ -102,9 +103,25 @@ def test_a_shared_name_among_both_its_bearers_is_doubtful():
     assert detect(text).doubtful.tolist() == [False, False, False, False, True]
 
 
-def test_a_subject_and_its_object_are_not_one_name():
-    text = "»Ja«, sagte Johannes. »Nein«, sagte Velka. " * 60 + "Da führte Johannes Velka hinaus."
+@pytest.mark.parametrize("clause", ["Da führte Johannes Velka hinaus.", "Er wußte, daß Johannes Velka sah."])
+def test_a_subject_and_its_object_are_not_one_name(clause):
+    text = "»Ja«, sagte Johannes. »Nein«, sagte Velka. " * 12 + clause
     assert cast_of(text, "de") == {"Johannes": {"Johannes"}, "Velka": {"Velka"}}
+
+
+def test_a_surname_is_not_the_genitive_of_a_rare_given_name():
+    text = "»Ja«, sagte Herr Roberts. Da lachte Roberts. " * 9 + "Am Abend kam Robert."
+    assert cast_of(text, "de")["Herr Roberts"] == {"Herr Roberts", "Roberts"}
+
+
+def test_the_pronoun_after_a_call_is_the_speakers():
+    text = '"Come here, Velka," he said.\n\n' * 8 + "At last Velka came.\n\n" * 3
+    assert [(one.name, one.gender) for one in detect(text).characters] == [("Velka", "")]
+
+
+def test_a_lady_keeps_the_title_by_which_she_is_known():
+    text = 'At noon Lady Harriet came in. "Go," said Lady Harriet.\n\n' * 3 + '"I will, Harriet."'
+    assert list(cast_of(text)) == ["Lady Harriet"]
 
 
 def test_german_case_endings_particles_and_common_nouns():
