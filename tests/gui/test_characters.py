@@ -1,4 +1,5 @@
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -78,9 +79,27 @@ def test_empty_states_say_what_to_do(project, open_page, qtbot):
 def test_the_button_finds_names(project, open_page, qtbot):
     add_text(project, "It was late when Mr. Vey came in. “Sit down,” said Mr. Vey, and he smiled. " * 20)
     page = open_page()
-    page.panel.start.click()
+    press(Key.Key_F6, Key.Key_Space)
     qtbot.waitUntil(lambda: bool(page.panel.table.rows), timeout=60_000)
     assert page.panel.table.rows[0].aliases == {"Mr. Vey": 40}
+    press("na")
+    assert len(page.casting.cast.confirmed) == 1
+
+
+def test_letters_that_choose_no_novel_leave_its_title_in_the_box(page):
+    press(Key.Key_L, modifier=Modifier.ControlModifier)
+    press("zzz", Key.Key_Escape)
+    assert page.novels.currentText() == "The Coin" and page.text.reader.hasFocus()
+
+
+def test_a_question_is_answered_with_no_in_the_same_way_whatever_its_kind(page, dialog):
+    page.show_view("Questions")
+    view = page.views["Questions"]
+    while view.prompt.kind != "confirm":
+        assert [each.text()[-3:] for each in view.answers if each.isVisible()][-1] == "(N)"
+        press("s")
+    press("n")
+    assert page.concordance.isVisible() and not len(page.casting.cast.confirmed)
 
 
 def test_keys_accept_reassign_and_remove_mentions_in_the_text(project, novel, page):
@@ -273,15 +292,16 @@ def test_the_concordance_of_everybody_says_whose_each_mention_is(page):
     assert [table.model().index(at, 2).data() for at in (0, 1)] == ["Orla Quill", "Tam Vey"]
 
 
-def test_the_network_loads_in_the_background_and_does_not_take_the_tab_back(page, qtbot):
+def test_the_network_does_not_take_the_tab_back_once_it_is_loaded(page, qtbot, monkeypatch):
+    monkeypatch.delitem(sys.modules, "gui.pages.characters.network", raising=False)
     page.show_view("Network")
-    assert "Network" not in page.views and len(page.session.jobs) == 1
+    assert "Network" not in page.views
     page.show_view("Text")
     qtbot.waitUntil(lambda: "Network" in page.views, timeout=60_000)
     assert page.text.isVisible()
 
 
-def test_a_click_on_an_edge_shows_its_passages(page, tmp_path, qtbot):
+def test_a_click_on_an_edge_shows_its_passages(page, tmp_path, choose_file, qtbot):
     show_view(qtbot, page, "Network")
     view = page.views["Network"]
     QApplication.processEvents()
@@ -291,7 +311,9 @@ def test_a_click_on_an_edge_shows_its_passages(page, tmp_path, qtbot):
     QTest.mouseClick(view.plot.viewport(), Qt.MouseButton.LeftButton, pos=point)
     assert view.pair.currentIndex() > 0
     assert [(line.start, line.end) for line in view.passages.rows] == view.network.passages(*edge)
-    view.plot.save(tmp_path / "edges.csv")
+    choose_file(tmp_path / "edges.csv")
+    view.plot.save_as()
+    qtbot.waitUntil(lambda: not page.session.jobs)
     assert "Orla Quill" in (tmp_path / "edges.csv").read_text("utf-8")
 
 

@@ -62,7 +62,7 @@ class ConcordanceView(View):
         self.alias = shrinkable(choice("Alias", {}, lambda _: self.show_cast()), 18)
         self.shown = choice("Mentions shown", {name: name for name in _SHOWN}, lambda _: self.show_cast())
         status = Column(
-            "",
+            "✓",
             lambda line: line.status,
             30,
             lambda line: ("", "?", "✓", "≠")[line.status],
@@ -120,6 +120,7 @@ class ConcordanceView(View):
             self.alias,
             {"": "All aliases"} | {alias: f"{alias} ({count:,})" for alias, count in aliases.most_common()},
         )
+        self.alias.setVisible(bool(chosen))
         alias = self.alias.currentData()
         mentions = cast.mentions_of(keys, [alias] if alias else None)
         mentions = mentions.take(np.isin(mentions.status, _SHOWN[self.shown.currentData()]))

@@ -9,7 +9,7 @@ from gui.pages.characters.figures import FigureDialog
 from gui.pages.characters.passages import shortened
 from gui.widgets import STRETCH, Card, Elided, button, choice, fill, literal, named, row
 
-_LONGEST_CAPTION = 16
+_LONGEST_CAPTION = 12
 
 
 class Details(Card):
@@ -60,7 +60,7 @@ class Details(Card):
         self.narrator.setChecked(bool(character and character.narrator))
         self.figure.setVisible(character is not None)
         figure = shortened(character.figure if character else "", _LONGEST_CAPTION)
-        self.figure.setText(literal(f"Linked: {figure}" if figure else "Link across novels…"))
+        self.figure.setText(literal(f"Linked: {figure}" if figure else "Link…"))
 
     def save(self) -> bool:
         """Store what was typed. Returns whether nothing is left unsaved."""

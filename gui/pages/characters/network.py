@@ -35,10 +35,10 @@ class NetworkView(View):
         self.places = np.zeros((0, 2))
         self.window_size = named(
             QSpinBox(minimum=1, maximum=WIDEST_WINDOW, value=DEFAULT_WINDOW, singleStep=5, suffix=" words"),
-            "Window",
+            "Most words between two names that meet",
         )
         self.most = named(QSpinBox(minimum=2, maximum=80, value=16, suffix=" characters"), "Characters shown")
-        self.proposed = QCheckBox("With proposals")
+        self.proposed = QCheckBox("Proposals too")
         self.proposed.setChecked(True)
         self.plot = Plot(casting.session, "Network of the cast")
         self.plot.hideAxis("left")
@@ -67,7 +67,7 @@ class NetworkView(View):
         for box in (self.window_size, self.most):
             box.valueChanged.connect(lambda: self._typing.start())
         self.proposed.toggled.connect(self.show_cast)
-        controls = (label("Named within"), self.window_size, label("Show"), self.most, self.proposed)
+        controls = (label("Within"), self.window_size, self.most, self.proposed)
         top = row(*controls, STRETCH, button("Save…", self.plot.save_as, tip="As a picture or a table"))
         pairs = row(label("Passages of"), self.pair, grow=self.pair)
         self.setLayout(column(top, self._views, pairs, self.passages, grow=self._views))
@@ -110,7 +110,9 @@ class NetworkView(View):
         """Points along an edge, which bends towards the middle."""
         one, other = self.places[list(edge)]
         along = np.linspace(0, 1, _CURVE_POINTS)[:, None]
-        return (1 - along) ** 2 * one + 2 * along * (1 - along) * 0.2 * (one + other) + along**2 * other
+        # Neighbours' edges stay near the ring, and leave its middle to the others.
+        pull = (one + other) / 2 * max(0.0, 0.9 - 0.7 * float(np.linalg.norm(one - other)))
+        return (1 - along) ** 2 * one + 2 * along * (1 - along) * pull + along**2 * other
 
     def _show_pair(self) -> None:
         found, at = self.network, self.pair.currentIndex()

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton, QStackedWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QStackedWidget
 
 from engine.characters.questions import MOST_PASSAGES
 from engine.characters.reviewing import Prompt
@@ -28,8 +29,16 @@ from gui.widgets import (
 )
 
 _MOST_ANSWERS = 6
-_LONGEST_CAPTION = 30
+_ANSWERS_IN_A_ROW = 3
+_LONGEST_HEADING = 24
 _HEADING_WIDTH = 100
+_KEYS = {"Yes": "Y", "No": "N"}
+
+
+class _Reply(NamedTuple):
+    caption: str
+    key: str
+    run: Callable[[], object]
 
 
 class ReviewView(View):
@@ -47,17 +56,17 @@ class ReviewView(View):
             for pair in zip(self._headings, self.passages, strict=True)
         ]
         self.answers = [self._answer_button(at) for at in range(_MOST_ANSWERS)]
-        action(self, "Answer yes", partial(self._answer_word, "Yes"), "Y")
-        action(self, "Answer no", partial(self._answer_word, "No"), "N")
+        for word, key in _KEYS.items():
+            action(self, f"Answer {word.lower()}", partial(self._answer_by_key, key), key)
+        self._other = self._key("Somebody else…", "G", self._choose_other)
         keys = [
-            label("Ctrl+Z takes an answer back.", "muted"),
-            STRETCH,
-            self._key("Somebody else…", "G", self._choose_other),
+            self._other,
             self._key("Not a person", "X", self._reject),
-            self._key("Sort them out", "C", self._see_all),
+            self._key("See all", "C", self._see_all),
             self._key("Skip", "S", self._skip),
         ]
-        answers = column(row(*self.answers[:3], spacing=6), row(*self.answers[3:], spacing=6), spacing=6)
+        first, second = self.answers[:_ANSWERS_IN_A_ROW], self.answers[_ANSWERS_IN_A_ROW:]
+        answers = column(row(*first, spacing=6), row(*second, spacing=6), spacing=6)
         passages = scrolling(panel(column(*self._rows, STRETCH, spacing=6)))
         heading = column(self.question, self.remark, spacing=2)
         self._asking = panel(column(heading, passages, answers, row(*keys, spacing=6), grow=passages))
@@ -79,7 +88,9 @@ class ReviewView(View):
 
     def _answer_button(self, at: int) -> QPushButton:
         action(self, f"Give answer {at + 1}", partial(self._answer, at), str(at + 1))
-        return button("", partial(self._answer, at), "primary")
+        made = button("", partial(self._answer, at), "primary")
+        made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        return made
 
     def _key(self, caption: str, key: str, run: Callable[[], object]) -> QPushButton:
         made = button(f"{caption} ({key})", run)
@@ -91,7 +102,6 @@ class ReviewView(View):
 
     def show_cast(self) -> None:
         novel = self.casting.novel
-        cast = self.project.cast.of(novel)
         self.prompt = prompt = self.project.cast.review.next(novel, self._skipped[novel])
         had_focus = self.isAncestorOf(self.focusWidget() or self)
         self._views.setCurrentWidget(self._asking if prompt else self.empty)
@@ -103,23 +113,43 @@ class ReviewView(View):
         self.question.setText(prompt.text)
         self.setAccessibleDescription(prompt.text)
         self.remark.set_text(prompt.remark)
+        self._other.setText("Same as another… (G)" if prompt.kind == "same" else "Somebody else… (G)")
+        self._show_passages(prompt)
+        self._show_replies()
+
+    def _show_passages(self, prompt: Prompt) -> None:
+        cast = self.project.cast.of(self.casting.novel)
         for at, frame in enumerate(self._rows):
             frame.setVisible(at < len(prompt.passages))
         reach = self.width() * 9 // (10 * max(len(prompt.passages), 3))
         for at, span in enumerate(prompt.passages):
-            owner, line = cast.characters[cast.mentions.at([span]).owners[0]], Line(cast, *span)
-            heading = (
-                shortened(line.chapter, _LONGEST_CAPTION - 6)
-                if at < prompt.own_passages
-                else f"Compare {owner.name}"
-            )
+            line, is_own = Line(cast, *span), at < prompt.own_passages
+            heading = shortened(line.chapter, _LONGEST_HEADING) if is_own else f"Compare {line.owner.name}"
             self._headings[at].setText(heading)
-            self.passages[at].setText(line.marked_up(self.casting.colour(owner.key), reach, is_link=True))
+            self.passages[at].setText(line.marked_up(self.casting.colour(line.owner.key), reach, True))
+
+    def _replies(self) -> list[_Reply]:
+        if self.prompt is None:
+            return []
+        replies = [
+            _Reply(caption, _KEYS.get(caption, str(number)), partial(self.casting.edit, apply))
+            for number, (caption, apply) in enumerate(self.prompt.answers, 1)
+        ]
+        # N always says that what is offered is wrong.
+        if self.prompt.kind == "confirm":
+            replies.append(_Reply("No, sort them out", "N", self._see_all))
+        elif self.prompt.kind == "who":
+            replies.append(_Reply("None of these…", "N", self._choose_other))
+        return replies
+
+    def _show_replies(self) -> None:
+        replies = self._replies()
+        room = self.width() // min(len(replies), _ANSWERS_IN_A_ROW) - 5 * self.fontMetrics().height()
         for at, each in enumerate(self.answers):
-            each.setVisible(at < len(prompt.answers))
-        for at, (each, answer) in enumerate(zip(self.answers, prompt.answers, strict=False)):
-            key = answer.caption[0] if answer.caption in ("Yes", "No") else at + 1
-            each.setText(literal(f"{shortened(answer.caption, _LONGEST_CAPTION)} ({key})"))
+            each.setVisible(at < len(replies))
+        for each, reply in zip(self.answers, replies, strict=False):
+            caption = self.fontMetrics().elidedText(reply.caption, Qt.TextElideMode.ElideRight, room)
+            each.setText(literal(f"{caption} ({reply.key})"))
 
     def _show_end(self) -> None:
         cast = self.casting.cast
@@ -135,13 +165,13 @@ class ReviewView(View):
         self._finish.setVisible(bool(len(cast.mentions)) and not cast.is_done)
 
     def _answer(self, at: int) -> None:
-        if self.prompt and at < len(self.prompt.answers):
-            self.casting.edit(self.prompt.answers[at].apply)
+        for reply in self._replies()[at : at + 1]:
+            reply.run()
 
-    def _answer_word(self, word: str) -> None:
-        captions = [answer.caption for answer in self.prompt.answers] if self.prompt else []
-        if word in captions:
-            self._answer(captions.index(word))
+    def _answer_by_key(self, key: str) -> None:
+        for reply in self._replies():
+            if reply.key == key:
+                reply.run()
 
     def _choose_other(self) -> None:
         if self.prompt:

@@ -1,7 +1,7 @@
 """What the Characters page says about how far a novel's names have come."""
 
-from engine.characters.finding import can_find
 from engine.characters.model import DISPUTED, NovelCast
+from engine.characters.words import can_find
 from engine.text.language import language
 from engine.wording import counted
 
@@ -33,5 +33,5 @@ def notice(cast: NovelCast, is_unsearched: bool) -> str:
         titles = "; ".join(part.title + " ✓" * part.done for part in cast.sections)
         return f"To measure agreement, this copy has no proposals. Mark the names in these chapters: {titles}"
     if is_unsearched and cast.characters:
-        return "Proposals for this novel are missing or out of date. Choose Find names in the Cast menu."
+        return "This novel's proposals are missing or out of date. Finding names keeps all your decisions."
     return ""
