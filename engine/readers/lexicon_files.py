@@ -107,7 +107,10 @@ def _header_and_body(rows: list[Row]) -> tuple[list[str], list[Row]]:
         elif _is_entry(cells) and (place + 1 == len(top) or _is_entry(top[place + 1])):
             break
     for place, cells in enumerate(top):
-        if _is_entry(cells):
+        # A novel or a report has the odd line with a number too.
+        if _is_entry(cells) and 2 * sum(map(_is_entry, top[place:])) >= sum(
+            len(row) > 1 for row in top[place:]
+        ):
             above = top[place - 1] if place else []
             if above[:1] == cells[:1]:
                 # In the long layout this is the first entry, with a faulty number.

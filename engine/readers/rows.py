@@ -118,7 +118,10 @@ def split_rows(path: Path, text: str, separator: str) -> list[Row]:
     except csv.Error as error:
         number = rows[-1].number + 1 if rows else 1
         cause = "a cell that is too long" if "limit" in str(error) else "an unpaired quotation mark"
-        raise Problem(f"{path.name} has {cause} in or after row {number}. Correct that row.") from error
+        raise Problem(
+            f"{path.name} has {cause} in or after row {number}, or is no table. "
+            "Correct that row, or choose another file."
+        ) from error
     check_cells(path, _width(rows) * len(rows))
     return rows
 

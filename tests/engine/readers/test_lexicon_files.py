@@ -115,6 +115,10 @@ def test_one_number_per_word_is_a_polarity(read, text):
         ("Titel;Ende\nEmma;1\nArmadale;0", "a table of novels"),
         ("emma.txt,1\nthe mill.txt,1", "such as “emma.txt”, are not single words"),
         ("name,mentions\nOrla Vey,12\nMr. Quill,3\nTam,9", "not single words"),
+        (
+            "Leith, 1897\nShe wept, and left.\nHe ran, fell, and died.\nIt rained, too.",
+            "not laid out as a lexicon",
+        ),
         ("glad\ngrim", "not laid out as a lexicon"),
         ("word,joy\nglad,0", "gives no word an emotion"),
         ("word,joy\nglad,1\ngrim,inf", "“inf” in row 3"),
