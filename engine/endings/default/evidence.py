@@ -19,7 +19,6 @@ _STRENGTHS = np.array([0, 1, 1.5, 2])
 # A negated joy is a sorrow, but a negated death is still talk of death.
 _NEGATED_HAPPY, _NEGATED_UNHAPPY = -0.5, 0.5
 _INTENSIFIED = 1.5
-_REMEMBERED = 0.3  # a sorrow that lies in the past
 _ABOUT_PROTAGONISTS = 2.5
 # Distances, in words.
 _NEGATION_REACH = 4
@@ -37,10 +36,8 @@ class Recipe:
     negation: bool = True
     intensifiers: bool = True
     wishes: bool = True
-    memories: bool = True
     names: bool = True
     protagonists: bool = True
-    narrator: bool = True
     own_length: bool = True
     emotions: bool = True
 
@@ -67,9 +64,6 @@ def read_ending(story: Story, recipe: Recipe = WHOLE_RECIPE) -> Evidence:
     words = _with_own_forms(story.tokens.take(part))
 
     records, phrase_ends = lexicon.look_up(words.forms)[words.ids], words.ends.copy()
-    about_protagonists = _near(_mentions(words, people.protagonists), _BEFORE_NAME, _AFTER_NAME)
-    if recipe.narrator and people.has_narrator:
-        about_protagonists |= _near(Role.NARRATOR.among(records), _BEFORE_NAME, _BEFORE_NAME)
     if recipe.names:
         records["strength"][_mentions(words, people.names + people.protagonists)] = 0
     for first, end, entry in lexicon.phrases(records["number"], words.pauses) if recipe.phrases else []:
@@ -78,7 +72,7 @@ def read_ending(story: Story, recipe: Recipe = WHOLE_RECIPE) -> Evidence:
         phrase_ends[first] = words.ends[end - 1]
     values = _shifted_values(records, words, recipe)
     if recipe.protagonists:
-        values[about_protagonists] *= _ABOUT_PROTAGONISTS
+        values[_near_names(_mentions(words, people.protagonists))] *= _ABOUT_PROTAGONISTS
 
     distances = np.arange(len(words))[::-1]
     weights = (_fading(distances, length / 4) + _fading(distances, length)) / 2
@@ -93,8 +87,6 @@ def _shifted_values(records: NDArray[np.void], words: Tokens, recipe: Recipe) ->
     values = SIGNS[records["theme"]] * _STRENGTHS[records["strength"]]
     if recipe.wishes:
         values[(values > 0) & _follows(Role.CONDITIONALS.among(records), words, len(words))] = 0
-    if recipe.memories:
-        values[(values < 0) & _follows(Role.MEMORIES.among(records), words, len(words))] *= _REMEMBERED
     if recipe.negation:
         negated = _follows(Role.NEGATORS.among(records), words, _NEGATION_REACH)
         values[negated] *= np.where(values[negated] > 0, _NEGATED_HAPPY, _NEGATED_UNHAPPY)
@@ -139,10 +131,9 @@ def _follows(marked: NDArray[np.bool_], words: Tokens, reach: int) -> NDArray[np
     return np.concatenate([[False], (last_marked > last_pause) & (places[1:] - last_marked <= reach)])
 
 
-def _near(marked: NDArray[np.bool_], before: int, after: int) -> NDArray[np.bool_]:
-    """The marked words, and so many words before and after each."""
-    totals = np.cumsum(np.pad(marked, (after + 1, before)))
-    return totals[after + before + 1 :] > totals[: len(marked)]
+def _near_names(mentions: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    totals = np.cumsum(np.pad(mentions, (_AFTER_NAME + 1, _BEFORE_NAME)))
+    return totals[_AFTER_NAME + _BEFORE_NAME + 1 :] > totals[: len(mentions)]
 
 
 def _fading(distances: NDArray[np.intp], reach: float) -> Floats:

@@ -18,7 +18,7 @@ from engine.endings.method import Floats
 from engine.endings.story import Story
 
 # Raise it when the reading of an ending changes, so that stored features are made again.
-_VERSION = 4
+_VERSION = 5
 # Irony and open ends mislead a count of words now and then, however clear the words are.
 _MOST_CERTAIN = 0.99
 

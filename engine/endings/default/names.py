@@ -12,15 +12,12 @@ _FEWEST_MENTIONS = 5
 _MOST_NAMES = 20
 _MOST_AFTER_DETERMINER = 0.3
 _PROTAGONISTS = 2
-# Dialogue alone seldom makes “I” this share of a novel's words.
-_FIRST_PERSON = 0.024
 
 
 @dataclass(frozen=True)
 class People:
     names: list[str]
     protagonists: list[str]
-    has_narrator: bool  # who tells the story in the first person
 
 
 def find_people(tokens: Tokens, lexicon: EndingLexicon, chosen: tuple[str, ...] = ()) -> People:
@@ -47,8 +44,7 @@ def find_people(tokens: Tokens, lexicon: EndingLexicon, chosen: tuple[str, ...] 
     names = sorted(names, key=lambda name: (-mentions[name], name))[:_MOST_NAMES]
     late = np.bincount(ids[-len(ids) // 4 :], minlength=size)[frequent]
     protagonists = sorted(names, key=lambda name: -late[forms.index(name)])[:_PROTAGONISTS]
-    has_narrator = counts[Role.FIRST_PERSON.among(records)].sum() > _FIRST_PERSON * len(ids)
-    return People(names, _bare_names(chosen, lexicon) or protagonists, bool(has_narrator))
+    return People(names, _bare_names(chosen, lexicon) or protagonists)
 
 
 def _bare_names(aliases: tuple[str, ...], lexicon: EndingLexicon) -> list[str]:

@@ -38,9 +38,6 @@ class Role(Flag):
     NEGATORS = auto()
     INTENSIFIERS = auto()
     CONDITIONALS = auto()
-    MEMORIES = auto()
-    NARRATOR = auto()
-    FIRST_PERSON = auto()
     DETERMINERS = auto()
     NOT_NAMES = auto()
 

@@ -69,18 +69,6 @@ def test_the_fate_of_protagonists_counts_more(story_ending):
     assert totals(chosen)["death"] == pytest.approx(theirs["death"])
 
 
-def test_a_narrator_is_a_protagonist(story_ending):
-    aside = "A cart went up the lane and down the lane and up it. " * 2
-    told, quoted = (story_ending(f"{aside}I was ruined.", before="So I said. " * times) for times in (30, 2))
-    assert totals(told)["ruin"] < 2 * totals(quoted)["ruin"] < 0
-
-
-def test_a_remembered_sorrow_counts_less(story_ending):
-    assert (
-        totals(story_ending("It was grief."))["grief"] < totals(story_ending("It had been grief."))["grief"]
-    )
-
-
 def test_german_nouns_are_no_names():
     tokens = tokenise("Da gab die Mutter dem Hund das alte Brot, und Orla sah Tam und Orla an. " * 6)
     assert find_people(tokens, ending_lexicon("de")).names == ["Orla", "Tam"]
