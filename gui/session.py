@@ -98,10 +98,14 @@ class Session(QObject):
 
     def load(self, module: str, then: Callable[[], object], owner: QObject) -> None:
         """Call `then` once the module is imported. The plots alone take half a second, so a job does it."""
-        if module in sys.modules and all(job.title != _LOADING for job in self.jobs):
+        if self.has_loaded(module):
             then()
         else:
             self.run(_LOADING, lambda *_: import_module(module), lambda _: then(), owner)
+
+    def has_loaded(self, module: str) -> bool:
+        # A module is listed from the start of its import.
+        return module in sys.modules and all(job.title != _LOADING for job in self.jobs)
 
     def _finish(self, job: Job, work: Work, done: Done | None, owner: QObject | None) -> None:
         if job not in self.jobs:

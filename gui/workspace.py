@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from engine import labels, people
@@ -27,6 +27,7 @@ PAGES = {
 }
 
 _AT_ONCE = ("Library", "Review")  # the others load in the background
+_BETWEEN = 10  # milliseconds
 
 
 class Workspace(Page):
@@ -85,10 +86,16 @@ class Workspace(Page):
 
     def with_page(self, title: str, then: Callable[[Any], object], owner: QObject) -> None:
         """Hand the page to `then`, without holding the window while its code loads."""
-        if title in _AT_ONCE or title in self.pages:
+
+        def build() -> None:
+            page = self.page(title)
+            # Filling a page takes as long again, so keys and painting get a turn in between.
+            QTimer.singleShot(_BETWEEN, owner, lambda: then(page))
+
+        if title in _AT_ONCE or title in self.pages or self.session.has_loaded(PAGES[title][0]):
             then(self.page(title))
         else:
-            self.session.load(PAGES[title][0], lambda: then(self.page(title)), owner)
+            self.session.load(PAGES[title][0], build, owner)
 
     def _open_tab(self) -> None:
         if self.title not in self.pages:
