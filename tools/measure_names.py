@@ -43,10 +43,9 @@ def found(golds: list[GoldNovel]) -> None:
         paired, (start, end) = pair_mentions(gold.mentions, cast), gold.sample or (0, 0)
         inside = np.flatnonzero((cast.starts >= start) & (cast.starts < end)).tolist()
         counts[number] = len(paired), len({*inside, *paired.values()}), len(gold.mentions)
-    for part, chosen in _parts(samples).items():
-        right, proposed, wanted = counts[chosen].sum(0)
-        figures = f"precision {right / proposed:.3f}, recall {right / wanted:.3f}"
-        print(f"found, {part}: {figures}, F1 {2 * right / (proposed + wanted):.3f}")
+    right, proposed, wanted = counts.sum(0)
+    figures = f"precision {right / proposed:.3f}, recall {right / wanted:.3f}"
+    print(f"found: {figures}, F1 {2 * right / (proposed + wanted):.3f}")
 
 
 def b_cubed(gold: GoldNovel, cast: Proposals) -> float:
@@ -67,18 +66,8 @@ def grouped(golds: list[GoldNovel], questions: int) -> None:
     for gold in novels:
         cast = find_characters(gold.text, [gold.story], "en")
         scores.append(b_cubed(gold, reviewed(gold, cast, questions)))
-    title = f"grouped after {questions} questions"
-    print(
-        f"{title}:", ", ".join(f"{gold.name} {score:.3f}" for gold, score in zip(novels, scores, strict=True))
-    )
-    for part, chosen in _parts(novels).items():
-        print(f"{title}, {part}: {np.array(scores)[chosen].mean():.3f}")
-
-
-def _parts(golds: list[GoldNovel]) -> dict[str, list[int]]:
-    aside = [number for number, gold in enumerate(golds) if gold.is_aside]
-    read = [number for number, gold in enumerate(golds) if not gold.is_aside]
-    return {f"first {len(read)}": read, f"other {len(aside)}": aside, f"all {len(golds)}": read + aside}
+    each = ", ".join(f"{gold.name} {score:.3f}" for gold, score in zip(novels, scores, strict=True))
+    print(f"grouped after {questions} questions: {mean(scores):.3f} ({each})")
 
 
 def german(data: Path) -> None:

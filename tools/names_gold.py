@@ -23,22 +23,16 @@ class GoldNovel:
     story: tuple[int, int]
     mentions: list[Mention]
     sample: tuple[int, int] | None
-    # Every third novel of each set is reported apart: its errors played almost no part in making the rules.
-    is_aside: bool
 
 
 def gold_novels(data: Path) -> Iterator[GoldNovel]:
-    seen = {True: 0, False: 0}
     for line in (data / "names" / "gold.jsonl").read_text("utf-8").splitlines():
         gold = json.loads(line)
         novel = read_novel(data / "names" / "texts" / f"{gold['novel']}.txt", "en")
-        seen["sample" in gold] += 1
         edges = _locate(novel.text, gold.get("sample", []))
         sample = (edges[0][0], edges[1][1]) if edges else None
         mentions = _locate(novel.text, gold["mentions"])
-        yield GoldNovel(
-            gold["novel"], novel.text, novel.story, mentions, sample, seen["sample" in gold] % 3 == 0
-        )
+        yield GoldNovel(gold["novel"], novel.text, novel.story, mentions, sample)
 
 
 def _locate(text: str, gold: list[dict[str, str]]) -> list[Mention]:

@@ -33,7 +33,7 @@ def page(novel, open_page):
 
 def show_view(qtbot, page, title):
     page.show_view(title)
-    qtbot.waitUntil(lambda: title in page.views, timeout=60_000)
+    qtbot.waitUntil(lambda: title in page.views and not page.session.jobs, timeout=60_000)
 
 
 @pytest.fixture
@@ -92,8 +92,8 @@ def test_letters_that_choose_no_novel_leave_its_title_in_the_box(page):
     assert page.novels.currentText() == "The Coin" and page.text.reader.hasFocus()
 
 
-def test_a_question_is_answered_with_no_in_the_same_way_whatever_its_kind(page, dialog):
-    page.show_view("Questions")
+def test_a_question_is_answered_with_no_in_the_same_way_whatever_its_kind(page, qtbot):
+    show_view(qtbot, page, "Questions")
     view = page.views["Questions"]
     while view.prompt.kind != "confirm":
         assert [each.text()[-3:] for each in view.answers if each.isVisible()][-1] == "(N)"
@@ -239,9 +239,10 @@ def test_the_concordance_reassigns_and_removes_in_bulk(project, novel, page):
     assert page.text.isVisible() and page.text.reader.selection() == span("Miss Quill")
 
 
-def test_questions_are_answered_skipped_and_undone_by_key(project, novel, page):
+def test_questions_are_answered_skipped_and_undone_by_key(project, novel, page, qtbot):
     press(Key.Key_3, modifier=Modifier.AltModifier)
     view = page.views["Questions"]
+    qtbot.waitUntil(lambda: view.prompt is not None, timeout=60_000)
     first = view.prompt.key
     press("1")
     assert view.prompt.key != first
@@ -256,6 +257,16 @@ def test_questions_are_answered_skipped_and_undone_by_key(project, novel, page):
     press(Key.Key_3, modifier=Modifier.AltModifier)
     press("1" * 20)
     assert "100% confirmed" in page.progress.text()
+
+
+def test_no_key_answers_a_question_about_the_novel_that_was_left(project, novel, page, qtbot):
+    show_view(qtbot, page, "Questions")
+    sequel = add_cast_novel(project, "Orla came back from the sea at last.", "Zed")
+    page.open_novel(sequel)
+    press("1")
+    qtbot.waitUntil(lambda: page.views["Questions"].prompt is not None, timeout=60_000)
+    assert not any(len(project.cast.of(each).confirmed) for each in (novel, sequel))
+    assert page.views["Questions"].prompt.text == "Do these all name Orla Quill?"
 
 
 def test_marking_the_novel_as_done(project, novel, page, dialog):
@@ -352,7 +363,15 @@ def test_a_locked_file_leaves_the_page_alive_and_nothing_shown_as_saved(
         press("na")
         assert "in use" in messages[0] and not len(page.casting.cast.confirmed)
         page.show_view("Questions")
-    qtbot.waitUntil(lambda: page.views["Questions"].prompt is not None)
+    qtbot.waitUntil(lambda: page.views["Questions"].prompt is not None, timeout=60_000)
+
+
+def test_every_view_fits_a_small_window(page, qtbot):
+    choose(page, "Orla Quill")
+    for view in ("Concordance", "Questions", "Network"):
+        show_view(qtbot, page, view)
+    least = page.minimumSizeHint()
+    assert least.width() <= 960 and least.height() <= 440  # The window's own bars take the rest of 540.
 
 
 def test_every_control_has_a_name(page, qtbot):

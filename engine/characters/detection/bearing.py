@@ -54,13 +54,9 @@ class Bearing:
                 for other, count in person.names.items()
             )
             against += 0.8 * (is_younger and self.roles.namesakes[name.words[0]] > 1)
-            return (
-                4.0
-                if name.kind in ("rank", "noble")
-                else 0.3
-                if spelt_out >= 10 and name.kind != "unmarried"
-                else 2.0
-            ) - against
+            if name.kind in ("rank", "noble"):
+                return 4.0 - against
+            return (0.3 if spelt_out >= 10 and name.kind != "unmarried" else 2.0) - against
         if person.is_called("knight") or (person.is_called("noble") and name.kind != "noble"):
             return -1.0 if name.kind == "married" else -2.0
         # Of several who are hardly named, none is likely to be the one who is named on every page.

@@ -51,7 +51,6 @@ class Reading:
         """Most answers move mentions between characters and leave their places as they are."""
         spans = cast.starts.tobytes() + cast.ends.tobytes()
         if spans != self._spans:
-            self._spans = spans
             self.spellings = [
                 self.text[a:b] for a, b in zip(cast.starts.tolist(), cast.ends.tolist(), strict=True)
             ]
@@ -59,6 +58,7 @@ class Reading:
             self.name_ids = np.array([numbers.setdefault(self.name(s), len(numbers)) for s in self.spellings])
             self.names = list(numbers)
             self.company = Company(self.text, cast.starts, cast.ends, lexicon(self.language))
+            self._spans = spans
 
 
 def _indices_by(groups: Numbers, count: int) -> list[Numbers]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import product
 
 from engine.characters.detection.lexicon import FEMALE, Lexicon
 from engine.characters.detection.names import Name, is_wifes_name, likeness
@@ -114,7 +115,11 @@ def name_odds(one: Profile, other: Profile, roles: Roles) -> float:
         return IMPOSSIBLE
     if not (one.words and other.words):
         return 0.5 if one.titles & other.titles else -4.0
-    pairs = [(a, b) for a in one.givens | one.loose for b in other.givens | other.loose]
+    pairs = list(product(one.givens | one.loose, other.givens | other.loose))
+    pairs += [
+        *product(_pet_names(one, roles), other.surnames),
+        *product(_pet_names(other, roles), one.surnames),
+    ]
     alike = max((likeness(a, b, roles.lexicon) for a, b in pairs), default=0.0)
     odds = -4.0 + 4.4 * alike**0.5
     are_two_wives = one.after_mrs and other.after_mrs and not one.after_mrs & other.after_mrs
@@ -132,6 +137,13 @@ def name_odds(one: Profile, other: Profile, roles: Roles) -> float:
         odds -= 3.0 if plain.narrated > plain.count / 20 or plain.count < 8 else 0.5
         odds -= 3.0 * bool(one.surnames & other.surnames and not one.givens & other.givens)
     return odds - rivalry(one, other)
+
+
+def _pet_names(person: Profile, roles: Roles) -> set[str]:
+    """A word that only the speakers use may be made from a surname, as `Fitz` is from `Fitzroy`."""
+    if not person.loose or person.surnames or person.givens:
+        return set()
+    return person.loose if sum(roles.narrated[name] for name in person.names) < person.count / 4 else set()
 
 
 def _title_clash(one: Profile, other: Profile, roles: Roles) -> float:

@@ -11,12 +11,14 @@ from engine.characters.model import Character
 from engine.wording import counted
 from gui.dialogs.common import ask
 from gui.pages.characters.cast_table import CastTable
-from gui.pages.characters.casting import Casting, View
+from gui.pages.characters.casting import Casting
 from gui.pages.characters.details import Details
 from gui.pages.characters.dialogs import SplitDialog
 from gui.pages.characters.picker import PickDialog, Picker, matching
+from gui.pages.characters.view import View
 from gui.widgets import STRETCH, action, button, card, choice, column, label, row, search_box
 
+_NARROWEST = 380  # pixels, which leave room for a name
 _FILTERS: dict[str, Callable[[Character], bool]] = {
     "All": lambda one: True,
     "To check": lambda one: one.confirmed < one.count,
@@ -70,6 +72,7 @@ class CastPanel(View):
         self.search.textChanged.connect(self._list)
         self.details.name.returnPressed.connect(self.table.setFocus)
         self.nothing_yet = ""
+        self.setMinimumWidth(_NARROWEST)
 
     def show_cast(self) -> None:
         self.table.measure()

@@ -29,18 +29,18 @@ class CastTable(Table):
         self.strips = np.zeros((0, _BINS), np.intp)
         self._shows_digits = True
         columns = [
-            Column("Key", lambda one: casting.digits.get(one.key) if self._shows_digits else None, 42),
+            Column("Key", lambda one: casting.digits.get(one.key) if self._shows_digits else None, 38),
             Column("Character", lambda one: one.name, text=lambda one: one.name + " ★" * one.protagonist),
-            Column("Mentions", lambda one: one.count, 78, lambda one: f"{one.count:,}", right=True),
+            Column("Mentions", lambda one: one.count, 74, lambda one: f"{one.count:,}", right=True),
             Column(
                 "✓",
                 lambda one: one.confirmed / max(one.count, 1),
-                46,
+                42,
                 _state,
                 lambda _: theme.colours().accent,
                 True,
             ),
-            Column("Appears", self._first, 96, lambda _: ""),
+            Column("Appears", self._first, 84, lambda _: ""),
         ]
         super().__init__("Cast", columns, key=lambda one: one.key)
         self.setItemDelegateForColumn(_KEY, _Swatch(self))

@@ -2,19 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, Signal
 
 from engine.characters.model import Character, NovelCast
-from engine.errors import Problem
 from gui import theme
 from gui.session import Session
 
 # Neighbours in the cast get colours that lie far apart. The name is always shown too.
 _COLOURS = [*theme.CATEGORIES, "#a0522d", "#6aa121", "#e0436b", "#5f7f8f"]
 _DIGITS = 9
-_RETRY_AFTER = 1000  # milliseconds
 _PINS = "character keys"
 
 
@@ -84,43 +80,3 @@ class Casting(QObject):
         if is_saved and steps:
             self.session.announced.emit(f"Saved: {steps[0]}")
         return is_saved
-
-
-class View(QWidget):
-    """One way of looking at the cast. It is brought up to date only while it is in view."""
-
-    def __init__(self, casting: Casting) -> None:
-        super().__init__()
-        self.casting, self.project = casting, casting.project
-        self._is_stale = True
-        casting.changed.connect(self._on_change)
-        casting.chosen_changed.connect(self._follow_choice)
-
-    def show_cast(self) -> None:
-        raise NotImplementedError
-
-    def show_choice(self) -> None:
-        self.show_cast()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._catch_up()
-
-    def _on_change(self) -> None:
-        self._is_stale = True
-        self._catch_up()
-
-    def _catch_up(self) -> None:
-        if not (self._is_stale and self.isVisible() and self.casting.novel):
-            return
-        try:
-            self.show_cast()
-            self._is_stale = False
-        except Problem as problem:  # The file is locked, or another window has just removed the novel.
-            self.casting.session.announced.emit(str(problem))
-            QTimer.singleShot(_RETRY_AFTER, self, self._catch_up)
-
-    def _follow_choice(self) -> None:
-        if self.isVisible():
-            self.show_choice()
-        else:
-            self._is_stale = True

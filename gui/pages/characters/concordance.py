@@ -21,9 +21,10 @@ from engine.characters.model import (
 from engine.wording import counted
 from gui import theme
 from gui.concordance import hit_table
-from gui.pages.characters.casting import Casting, View
+from gui.pages.characters.casting import Casting
 from gui.pages.characters.passages import CHAPTER, Line
 from gui.pages.characters.picker import PickDialog, Picker
+from gui.pages.characters.view import View
 from gui.table import Column
 from gui.widgets import (
     Elided,

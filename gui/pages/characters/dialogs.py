@@ -89,17 +89,15 @@ class DoneDialog(Dialog):
         self.confirm_with("Save", self._save)
         rest = (self.open_proposals, self.accept_rest, self.drop_rest)
         self.arrange(
-            label(advice, wrap=True), self.chapters, ticks, *rest, grow=self.chapters, width=520, height=520
+            label(advice, wrap=True), self.chapters, ticks, *rest, grow=self.chapters, width=520, height=480
         )
         self.chapters.setCurrentRow(parts.index(ticked[0]) if ticked else 0)
         self.chapters.itemChanged.connect(self._count)
         self._count()
 
     def _tick(self, is_on: bool) -> None:
-        self.chapters.selectAll()
-        for state in (not is_on, is_on):
-            self.chapters.item(0).setCheckState(Qt.CheckState.Checked if state else Qt.CheckState.Unchecked)
-        self.chapters.clearSelection()
+        self.chapters.tick_all(is_on)
+        self._count()
 
     def _count(self) -> None:
         mentions = self._cast.mentions.within((part.start, part.end) for part in self.chapters.ticked())

@@ -13,7 +13,7 @@ from engine.wording import counted
 from gui.dialogs.common import Dialog
 from gui.pages.characters.casting import Casting
 from gui.pages.characters.picker import Picker
-from gui.widgets import STRETCH, Elided, column, label, named, row
+from gui.widgets import Elided, column, label, named, row
 
 
 class ChapterList(QListWidget):
@@ -33,6 +33,12 @@ class ChapterList(QListWidget):
     def ticked(self) -> list[Section]:
         checked = Qt.CheckState.Checked
         return [section for at, section in enumerate(self.sections) if self.item(at).checkState() == checked]
+
+    def tick_all(self, is_on: bool) -> None:
+        self.blockSignals(True)
+        for at in range(self.count()):
+            self.item(at).setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
+        self.blockSignals(False)
 
     def _spread(self, changed: QListWidgetItem) -> None:
         self.blockSignals(True)
@@ -69,10 +75,9 @@ class GiveDialog(Dialog):
         scopes = (self.here, self.everywhere, self.some)
         options = (self.unquoted, self.any_case, self.overrule)
         where = column(*scopes, self.chapters, *options, spacing=6)
-        sides = row(self.picker, where, STRETCH, spacing=16)
+        sides = row(self.picker, where, spacing=16)
         sides.setStretch(0, 3)
         sides.setStretch(1, 2)
-        sides.setStretch(2, 0)
         self.arrange(heading, sides, self.summary, grow=sides, width=820, height=480)
         self.chapters.setCurrentRow(cast.sections.index(current[0]) if current else 0)
         for switch in (*scopes, *options):

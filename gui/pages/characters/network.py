@@ -8,13 +8,15 @@ import numpy as np
 import pyqtgraph
 from numpy.typing import NDArray
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QStackedWidget
 
 from engine.characters.network import DEFAULT_WINDOW, WIDEST_WINDOW, Network, network
+from engine.project import Project
 from gui import theme
-from gui.pages.characters.casting import Casting, View
+from gui.pages.characters.casting import Casting
 from gui.pages.characters.passages import CHAPTER, Line
+from gui.pages.characters.view import SlowView
 from gui.plots import Plot
 from gui.table import Column, Table
 from gui.widgets import STRETCH, EmptyState, button, choice, column, fill, label, named, row, shrinkable
@@ -24,9 +26,11 @@ _NEAR = 9  # pixels between a click and what it means
 _EDGES_PER_CHARACTER = 4
 _CURVE_POINTS = 80
 _LARGEST_DOT = 26
+_ROOMY = 480  # pixels of height
+_ADVICE = "Find or mark the names of two characters, allow more words between them, or count proposals too."
 
 
-class NetworkView(View):
+class NetworkView(SlowView):
     def __init__(self, casting: Casting) -> None:
         super().__init__(casting)
         self.network: Network | None = None
@@ -53,12 +57,8 @@ class NetworkView(View):
             [CHAPTER, Column("Passage", lambda line: f"{line.match}{line.after.rpartition(' ')[0]} …")],
         )
         self.passages.horizontalHeader().hide()
-        self.passages.setFixedHeight(5 * self.passages.verticalHeader().defaultSectionSize())
         self.passages.opened.connect(lambda line: casting.passage_wanted.emit(line.start, line.end))
-        self.empty = EmptyState(
-            "Nobody meets yet",
-            "Find or mark the names of two characters, widen the window, or count proposals too.",
-        )
+        self.empty = EmptyState("", "")
         self._views = QStackedWidget()
         self._views.addWidget(self.plot)
         self._views.addWidget(self.empty)
@@ -73,7 +73,18 @@ class NetworkView(View):
         self.setLayout(column(top, self._views, pairs, self.passages, grow=self._views))
         self.setFocusProxy(self.pair)
 
-    def show_cast(self) -> None:
+    @staticmethod
+    def prepare(project: Project, novel: int) -> None:
+        network(project.cast.of(novel), include_proposed=True)
+
+    def show_waiting(self) -> None:
+        self.network, self.edges = None, []
+        self.pair.clear()
+        self._show_pair()
+        self.empty.say("", "Counting who meets whom…")
+        self._views.setCurrentWidget(self.empty)
+
+    def show_prepared(self) -> None:
         self.network = found = network(self.casting.cast, self.window_size.value(), self.proposed.isChecked())
         names, most = [one.name for one in found.characters], self.most.value()
         chosen = [at for at, one in enumerate(found.characters) if one.key in self.casting.chosen]
@@ -87,12 +98,25 @@ class NetworkView(View):
             *((names[one], names[other], found.edges[one, other]) for one, other in self.edges),
         ]
         self._lay_out(found)
+        self.empty.say("Nobody meets yet", _ADVICE)
         self._views.setCurrentWidget(self.plot if self.edges else self.empty)
         pairs = {f"{a} {b}": f"{names[a]} and {names[b]} ({found.edges[a, b]:,})" for a, b in self.edges}
         own = [f"{a} {b}" for a, b in self.edges if {a, b} & set(chosen)]
         fill(self.pair, pairs, own[0] if own and self.pair.currentData() not in own else None)
         self._show_pair()
-        self.plot.setRange(xRange=(-1.8, 1.8), yRange=(-1.12, 1.12), padding=0)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        rows = 5 if self.height() > _ROOMY else 3
+        self.passages.setFixedHeight(rows * self.passages.verticalHeader().defaultSectionSize())
+        self._fit()
+
+    def _fit(self) -> None:
+        """The ring takes the width that the names at its sides leave."""
+        names = [self.network.characters[node].name for node in self._nodes] if self.network else []
+        margin = max(map(self.fontMetrics().horizontalAdvance, names), default=0) + _LARGEST_DOT
+        reach = 1.1 / max(1 - 2 * margin / self.width(), 0.25)
+        self.plot.setRange(xRange=(-reach, reach), yRange=(-1.12, 1.12), padding=0)
 
     def _lay_out(self, found: Network) -> None:
         """On a ring, where no edge runs through a third character. Those who meet often are neighbours."""

@@ -14,12 +14,13 @@ from engine.wording import counted
 from gui.dialogs.common import TABLES, file_to_open
 from gui.pages.characters import status
 from gui.pages.characters.cast_panel import CastPanel
-from gui.pages.characters.casting import Casting, View
+from gui.pages.characters.casting import Casting
 from gui.pages.characters.concordance import ConcordanceView
 from gui.pages.characters.dialogs import CastListDialog, DoneDialog, RejectedDialog
 from gui.pages.characters.novel_box import NovelBox
 from gui.pages.characters.review import ReviewView
 from gui.pages.characters.text import TextView
+from gui.pages.characters.view import View
 from gui.pages.page import Page
 from gui.session import Session
 from gui.widgets import STRETCH, EmptyState, action, button, column, label, menu_button, named, panel, row
@@ -85,7 +86,6 @@ class CharactersPage(Page):
         # Each change of parent styles a widget's children again, so the large parts go in last.
         splitter.addWidget(self._stack)
         splitter.addWidget(self.panel)
-        splitter.setStretchFactor(0, 1)
         splitter.setSizes([800, 450])
         for view in (*self.views.values(), self._opening):
             self._stack.addWidget(view)
@@ -122,9 +122,10 @@ class CharactersPage(Page):
         self.panel.start.setVisible(is_unsearched and not cast.characters)
         self._find.setEnabled(is_unsearched)
         self._rejected.setEnabled(bool(cast.rejected))
-        self.notice.setText(status.notice(cast, is_unsearched))
+        is_outdated = is_unsearched and bool(cast.characters) and not cast.is_done
+        self.notice.setText(status.notice(cast, is_outdated))
         self.notice.setVisible(bool(self.notice.text()))
-        self._renew.setVisible(is_unsearched and bool(cast.characters))
+        self._renew.setVisible(is_outdated)
         self.progress.setText(status.progress(cast))
         self._bar.setValue(int(1000 * cast.share_confirmed))
         self.casting.read(novel)

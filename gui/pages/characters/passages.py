@@ -49,8 +49,8 @@ class Line:
         """As rich text, with whole words for up to `reach` characters either side."""
         text, start, end = self.cast.text, self.start, self.end
         before, after = text[max(start - reach, 0) : start], text[end : end + reach]
-        before = re.sub(r"^\S*\s", "… ", before) if start > reach else before
-        after = re.sub(r"\s\S*$", " …", after) if end + reach < len(text) else after
+        before = re.sub(r"^\S*\s", "…\N{NO-BREAK SPACE}", before) if start > reach else before
+        after = re.sub(r"\s\S*$", "\N{NO-BREAK SPACE}…", after) if end + reach < len(text) else after
         before, name, after = (
             html.escape(part.replace("_", "")) for part in (before, text[start:end], after)
         )

@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QStackedWidget
 
 from engine.characters.questions import MOST_PASSAGES
 from engine.characters.reviewing import Prompt
+from engine.project import Project
 from engine.wording import counted
-from gui.pages.characters.casting import Casting, View
+from gui.pages.characters.casting import Casting
 from gui.pages.characters.passages import Line, shortened
 from gui.pages.characters.picker import PickDialog, Picker
+from gui.pages.characters.view import SlowView
 from gui.widgets import (
     STRETCH,
     Elided,
@@ -41,7 +43,7 @@ class _Reply(NamedTuple):
     run: Callable[[], object]
 
 
-class ReviewView(View):
+class ReviewView(SlowView):
     def __init__(self, casting: Casting) -> None:
         super().__init__(casting)
         self.prompt: Prompt | None = None
@@ -68,6 +70,9 @@ class ReviewView(View):
         first, second = self.answers[:_ANSWERS_IN_A_ROW], self.answers[_ANSWERS_IN_A_ROW:]
         answers = column(row(*first, spacing=6), row(*second, spacing=6), spacing=6)
         passages = scrolling(panel(column(*self._rows, STRETCH, spacing=6)))
+        self._scroll = passages.verticalScrollBar()
+        action(self, "Scroll the passages down", partial(self._turn_page, 1), "Down", "PgDown")
+        action(self, "Scroll the passages up", partial(self._turn_page, -1), "Up", "PgUp")
         heading = column(self.question, self.remark, spacing=2)
         self._asking = panel(column(heading, passages, answers, row(*keys, spacing=6), grow=passages))
         self._finish = button("Mark the novel as done…", casting.finish_wanted.emit, "primary")
@@ -100,15 +105,31 @@ class ReviewView(View):
     def show_choice(self) -> None:
         """The questions do not depend on who is selected."""
 
-    def show_cast(self) -> None:
+    @staticmethod
+    def prepare(project: Project, novel: int) -> None:
+        project.cast.review.next(novel)
+
+    def show_waiting(self) -> None:
+        self._show_prompt(None)
+        self.empty.say("", "Looking for the first question…")
+        self._again.hide()
+        self._finish.hide()
+
+    def show_prepared(self) -> None:
         novel = self.casting.novel
-        self.prompt = prompt = self.project.cast.review.next(novel, self._skipped[novel])
+        self._show_prompt(self.project.cast.review.next(novel, self._skipped[novel]))
+        if self.prompt is None:
+            self._show_end()
+
+    def _show_prompt(self, prompt: Prompt | None) -> None:
+        if not (prompt and self.prompt and prompt.key == self.prompt.key):
+            self._scroll.setValue(0)
+        self.prompt = prompt
         had_focus = self.isAncestorOf(self.focusWidget() or self)
         self._views.setCurrentWidget(self._asking if prompt else self.empty)
         if had_focus and self.window().focusWidget() is self.focusWidget():
             self.setFocus()
         if prompt is None:
-            self._show_end()
             return
         self.question.setText(prompt.text)
         self.setAccessibleDescription(prompt.text)
@@ -164,6 +185,9 @@ class ReviewView(View):
         self._again.setVisible(bool(self._skipped[cast.novel.id]) and not cast.is_done)
         self._finish.setVisible(bool(len(cast.mentions)) and not cast.is_done)
 
+    def _turn_page(self, by: int) -> None:
+        self._scroll.setValue(self._scroll.value() + by * self._scroll.pageStep() // 2)
+
     def _answer(self, at: int) -> None:
         for reply in self._replies()[at : at + 1]:
             reply.run()
@@ -174,11 +198,14 @@ class ReviewView(View):
                 reply.run()
 
     def _choose_other(self) -> None:
-        if self.prompt:
-            other, picker = self.prompt.other, Picker(self.casting, "")
-            PickDialog(
-                self, self.prompt.text, picker, "Choose", lambda name: self.casting.edit(partial(other, name))
-            ).open()
+        if not (prompt := self.prompt):
+            return
+        name = self.casting.cast.get(prompt.character).name
+        question = f"Who is {name}?" if prompt.kind == "same" else f"Who is “{prompt.alias or name}” here?"
+        picker = Picker(self.casting, "", [prompt.character])
+        PickDialog(
+            self, question, picker, "Choose", lambda name: self.casting.edit(partial(prompt.other, name))
+        ).open()
 
     def _open(self, passage: int) -> None:
         if self.prompt:

@@ -28,10 +28,10 @@ def nothing_yet(cast: NovelCast, is_unsearched: bool) -> str:
     return f"The cast is empty. To begin, {by_hand}"
 
 
-def notice(cast: NovelCast, is_unsearched: bool) -> str:
+def notice(cast: NovelCast, is_outdated: bool) -> str:
     if cast.is_sample:
         titles = "; ".join(part.title + " ✓" * part.done for part in cast.sections)
         return f"To measure agreement, this copy has no proposals. Mark the names in these chapters: {titles}"
-    if is_unsearched and cast.characters:
+    if is_outdated:
         return "This novel's proposals are missing or out of date. Finding names keeps all your decisions."
     return ""

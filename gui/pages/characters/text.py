@@ -20,9 +20,10 @@ from engine.characters.model import (
 )
 from engine.characters.occurrences import moved_edge, trimmed, word_at
 from gui import theme
-from gui.pages.characters.casting import Casting, View
+from gui.pages.characters.casting import Casting
 from gui.pages.characters.give import GiveDialog
 from gui.pages.characters.rulings import offer_rulings
+from gui.pages.characters.view import View
 from gui.reading.pane import ReadingPane
 from gui.reading.reader import Mark
 from gui.widgets import Elided, action, button, column, literal, named, row, tooltip

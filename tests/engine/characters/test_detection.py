@@ -119,6 +119,11 @@ def test_the_pronoun_after_a_call_is_the_speakers():
     assert [(one.name, one.gender) for one in detect(text).characters] == [("Velka", "")]
 
 
+def test_a_pet_name_made_from_a_surname():
+    text = '"Come in, Dunn."\n\n"I will," said Mr. Dunnock, and Dunnock sat down.\n\nNobody spoke.\n\n' * 8
+    assert cast_of(text) == {"Mr. Dunnock": {"Mr. Dunnock", "Dunnock", "Dunn"}}
+
+
 def test_a_lady_keeps_the_title_by_which_she_is_known():
     text = 'At noon Lady Harriet came in. "Go," said Lady Harriet.\n\n' * 3 + '"I will, Harriet."'
     assert list(cast_of(text)) == ["Lady Harriet"]
