@@ -1,8 +1,8 @@
 """Copy large parts of a project without keeping its user waiting. A source text never changes."""
 
 import json
-from collections.abc import Callable, Collection
-from contextlib import closing
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from store.database import Database
@@ -37,15 +37,8 @@ def vocabularies(db: Database, texts: Collection[int]) -> dict[int, str]:
 
 
 def copy_texts(source: Path, fresh: Path, texts: list[int], on_copied: Callable[[int], object]) -> None:
-    """Into an empty project that nobody has open, under the same ids. `on_copied` hears how many are in."""
-    with closing(Database(fresh, "rw", patience=30)) as db:
-        # Nothing of the other texts may linger in a free page, and a failed copy is thrown away.
-        db.run("PRAGMA main.secure_delete = ON")
-        db.run("PRAGMA main.journal_mode = OFF")
-        db.run("PRAGMA main.synchronous = OFF")
-        db.run("ATTACH ? AS source", [f"{source.as_uri()}?mode=ro"])
-        on_copied(0)
-        _copy_index(db, set(texts))
+    """Under the same ids. `on_copied` hears how many are in."""
+    with _filling(fresh, source) as db:
         for done in range(0, len(texts), _TEXTS_AT_ONCE):
             on_copied(done)
             some = [json.dumps(texts[done : done + _TEXTS_AT_ONCE])]
@@ -57,23 +50,44 @@ def copy_texts(source: Path, fresh: Path, texts: list[int], on_copied: Callable[
         )
 
 
-def _copy_index(db: Database, wanted: set[int]) -> None:
-    """Indexing is slow, so the index is copied whole, and then the fewer texts are taken out or put in."""
-    with db.transaction():
-        others = {text for (text,) in db.rows("SELECT id FROM source.texts")} - wanted
-        for table in _INDEX_TABLES:
-            db.run(f"DELETE FROM main.{table}")
-            db.run(f"INSERT INTO main.{table} SELECT * FROM source.{table}")
-    if not others:
-        return
+def copy_index(source: Path, fresh: Path, only: set[int] | None = None) -> None:
+    """Indexing is slow, so the search index is copied whole, and then cut down to `only` these texts."""
+    with _filling(fresh, source) as db:
+        with db.transaction():
+            for table in _INDEX_TABLES:
+                db.run(f"DELETE FROM main.{table}")
+                db.run(f"INSERT INTO main.{table} SELECT * FROM source.{table}")
+            # A text that is added later must not get an id that the index has.
+            db.run(
+                "INSERT INTO main.sqlite_sequence SELECT * FROM source.sqlite_sequence WHERE name = 'texts'"
+            )
+        last = db.value("SELECT seq FROM main.sqlite_sequence WHERE name = 'texts'")
+        if only is not None and (others := set(range(1, last + 1)) - only):
+            _cut_index(db, only, others)
+
+
+def _cut_index(db: Database, kept: set[int], others: set[int]) -> None:
+    """By taking the others out, or by starting anew if that is less work."""
     with db.transaction():
         db.run("INSERT INTO main.search (search, rank) VALUES ('hashsize', ?)", [_INDEX_BUFFER])
-        if len(others) < len(wanted):
+        if len(others) < len(kept):
             query = "INSERT INTO main.search (search, rowid, words) VALUES ('delete', ?, ?)"
             db.run_many(query, vocabularies(db, others).items())
         else:
-            words = vocabularies(db, wanted)
+            words = vocabularies(db, kept)
             db.run("INSERT INTO main.search (search) VALUES ('delete-all')")
             db.run_many("INSERT INTO main.search (rowid, words) VALUES (?, ?)", words.items())
         db.run("INSERT INTO main.search (search) VALUES ('optimize')")
         db.run("DELETE FROM main.search_config WHERE k = 'hashsize'")
+
+
+@contextmanager
+def _filling(fresh: Path, source: Path) -> Iterator[Database]:
+    """A new project that nobody else has open, and that is thrown away if anything fails."""
+    with closing(Database(fresh, "rw", patience=30)) as db:
+        db.run("PRAGMA main.journal_mode = OFF")
+        # Nothing that was cut may linger in a free page.
+        db.run("PRAGMA main.secure_delete = ON")
+        db.run("PRAGMA main.synchronous = OFF")
+        db.run("ATTACH ? AS source", [f"{source.as_uri()}?mode=ro"])
+        yield db

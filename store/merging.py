@@ -38,13 +38,12 @@ class Row(NamedTuple):
 
 
 class Activity(NamedTuple):
-    """One annotator's decisions of one kind on one text. It differs whenever they do."""
+    """The decisions of one kind on one text. It differs whenever they do."""
 
     kind: str
     text: int
-    annotator: int
-    standing: int
-    checksum: int
+    checksum: tuple[int, int]
+    makers: list[int]  # of those that stand
 
 
 class Trace(NamedTuple):
@@ -180,11 +179,14 @@ def shared_subjects(file: ProjectFile, kind: str) -> list[tuple[int, str]]:
 
 def activity(file: ProjectFile, kinds: Iterable[str]) -> list[Activity]:
     rows = file.db.rows(
-        """SELECT kind, text, annotator, sum(typeof(value) = 'text'), sum(revision % 1000003) FROM decisions
-           WHERE kind IN (SELECT value FROM json_each(?)) GROUP BY kind, text, annotator""",
+        """SELECT kind, text, count(*), sum(revision % 1000003),
+                  json_group_array(DISTINCT annotator) FILTER (WHERE typeof(value) = 'text')
+           FROM decisions WHERE kind IN (SELECT value FROM json_each(?)) GROUP BY kind, text""",
         [json.dumps(list(kinds))],
     )
-    return list(map(Activity._make, rows))
+    return [
+        Activity(kind, text, (count, total), json.loads(makers)) for kind, text, count, total, makers in rows
+    ]
 
 
 def unindexed_texts(file: ProjectFile, texts: Iterable[int]) -> Iterator[NewText]:

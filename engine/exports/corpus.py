@@ -115,9 +115,10 @@ class Corpus:
         if not self.options.predictions:
             return {}
         endings, model = self.project.endings, self.options.model
-        # The window keeps the predictions up to date, and a preview need not wait for the very last label.
-        if not (self.is_preview and endings.predictions(model)):
+        if not self.is_preview:
             endings.train(model, self.progress)
+        elif waiting := len(endings.analyses.missing()):
+            self.note("The model has yet to read {}. The export waits for it.", "novel", count=waiting)
         found = endings.predictions(model)
         return {novel: value for novel, value in found.items() if novel not in self.hidden_suggestions}
 

@@ -35,9 +35,11 @@ class Exports(Topic):
         is_folder = settings.separate or not chosen.suffixes
         with self.project.writing(target) as scratch:
             _check_free(target, is_folder)
-            if chosen.heeds("model") and settings.predictions:
-                # Here rather than in the frozen project, where the result would be thrown away.
+            # Here rather than in the frozen project, where the results would be thrown away.
+            if chosen.heeds("predictions") and settings.predictions:
                 self.project.endings.train(settings.model, progress)
+            elif chosen.name in ("features", "dataset"):
+                self.project.endings.analyses.complete(progress)
             with self._frozen() as project:
                 corpus = Corpus(project, settings, progress)
                 novels = _select(corpus, chosen)
@@ -49,6 +51,13 @@ class Exports(Topic):
     def preview(self, format: str, *, progress: Progress = quietly, **options: Any) -> Preview:
         """The export's beginning, without what the current annotator may not see before labelling."""
         chosen, settings = format_named(format), Options(**options)
+        endings = self.project.endings
+        if chosen.name == "features":
+            endings.analyses.complete(progress)
+        # The window keeps the model up to date, and a preview need not wait for the very last label.
+        is_ready = chosen.heeds("predictions") and settings.predictions and not endings.analyses.missing()
+        if is_ready and not endings.predictions(settings.model):
+            endings.train(settings.model, progress)
         with self._frozen() as project:
             corpus = Corpus(project, settings, progress, is_preview=True)
             return preview(corpus, chosen, _select(corpus, chosen))

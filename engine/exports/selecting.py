@@ -42,8 +42,10 @@ def labelled(corpus: Corpus) -> list[Novel]:
 
 def analysed(corpus: Corpus) -> list[Novel]:
     analyses = corpus.project.endings.analyses
-    analyses.complete(corpus.progress)
+    if not corpus.is_preview:
+        analyses.complete(corpus.progress)
     ready = {novel for novel, analysis in analyses.current().items() if corpus.model in analysis.arrays}
+    ready.update(analyses.missing())
     return _kept(corpus, ready, "Left out of the features: {} that the model cannot judge.")
 
 

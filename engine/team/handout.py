@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,8 +64,11 @@ def hand_out(
 
     with ExitStack() as stack:
         scratches = [stack.enter_context(project.writing(path)).resolve() for path in paths]
+        progress(0, 1, "Preparing the search")
+        _start_files(project, scratches, {text for parcel in parcels for text in parcel.texts})
         for scratch, parcel in zip(scratches, parcels, strict=True):
-            _write(project, scratch, parcel, on_copied)
+            copying.copy_texts(project.path, scratch, parcel.texts, on_copied)
+            _add_decisions(scratch, parcel)
             before += len(parcel.texts)
         if shares.own:
             project.store.state.set(OWN_SHARE, shares.own)
@@ -130,9 +132,16 @@ def _invitee(project: Project, name: str) -> dict[str, str]:
     return {known.uuid: known.name} if known else {key_of(founder.uuid, name.casefold()): name}
 
 
-def _write(project: Project, path: Path, parcel: _Parcel, on_copied: Callable[[int], object]) -> None:
-    ProjectFile(path, "rwc", 0).db.close()
-    copying.copy_texts(project.path, path, parcel.texts, on_copied)
+def _start_files(project: Project, paths: list[Path], texts: set[int]) -> None:
+    """One search index serves all, since any colleague might have been dealt any of these texts."""
+    for path in paths:
+        ProjectFile(path, "rwc", 0).db.close()
+    copying.copy_index(project.path, paths[0], only=texts)
+    for path in paths[1:]:
+        copying.copy_index(paths[0], path)
+
+
+def _add_decisions(path: Path, parcel: _Parcel) -> None:
     held = {WHOLE_PROJECT, *parcel.texts}
     rows = [row for row in parcel.rows if row.text in held]
     file = ProjectFile(path, "rw", 0)

@@ -62,7 +62,7 @@ class Names(Topic):
     def markers(self) -> dict[int, set[int]]:
         """For each novel, who has marked names in it."""
         return {
-            novel: {each.annotator for each in activity if each.standing and each.kind in (MENTION, DONE)}
+            novel: {who for each in activity if each.kind in (MENTION, DONE) for who in each.makers}
             for novel, activity in self._activity().items()
         }
 

@@ -41,8 +41,6 @@ class TeamPage(Page):
         self._job: Job | None = None
         self._endings: Agreement | None = None
         self._is_new = self._are_endings_outdated = True
-        self.people, self.gold = PeopleCard(session), GoldCard(session)
-        self.handed_out, self.endings, self.names = HandedOutCard(session), EndingsCard(session), NamesCard()
         self.adjudication = Adjudication(session)
         self._organise = self._buttons("primary")
         self._take_part = [
@@ -52,22 +50,34 @@ class TeamPage(Page):
         self._unmarked: list[int] = []
         self.empty = EmptyState("", "", *self._take_part, *self._organise)
 
-        left = panel(column(self.gold, self.people, STRETCH, spacing=10))
-        left.setFixedWidth(_LEFT_WIDTH)
-        right = column(self.handed_out, self.endings, self.names, STRETCH, spacing=10)
-        self._sections = QStackedWidget()
-        self._sections.addWidget(scrolling(panel(row(left, right, spacing=10, grow=right)), "Overview"))
-        self._sections.addWidget(self.adjudication)
         self.tabs = named(QTabBar(expanding=False), "Parts of the Team page")
         self.tabs.addTab("Overview")
         self.tabs.addTab("Disagreements")
         self.tabs.currentChanged.connect(self._open_section)
+        self._sections, self._views = QStackedWidget(), QStackedWidget()
         bar = row(self.tabs, STRETCH, *self._buttons())
-        self._views = QStackedWidget()
         self._teamwork = panel(column(bar, self._sections, margin=10, grow=self._sections))
         for view in (QWidget(), self._teamwork, self.empty):
             self._views.addWidget(view)
         self.setLayout(column(self._views))
+        # Here the sheet of shortcuts finds its keys, even if the page is never shown.
+        self.adjudication.setParent(self)
+        self.adjudication.hide()
+
+    def _arrange(self) -> None:
+        """Qt styles a widget again for each parent that it gains, so the large parts go in last."""
+        session = self.session
+        self.people, self.gold = PeopleCard(session), GoldCard(session)
+        self.handed_out, self.endings, self.names = HandedOutCard(session), EndingsCard(session), NamesCard()
+        overview = QWidget()
+        self._sections.addWidget(scrolling(overview, "Overview"))
+        self._sections.addWidget(self.adjudication)
+        left = column(self.gold, self.people, STRETCH, spacing=10)
+        right = column(self.handed_out, self.endings, self.names, STRETCH, spacing=10)
+        overview.setLayout(row(left, right, spacing=10, grow=right))
+        for card in (self.gold, self.people):
+            card.setFixedWidth(_LEFT_WIDTH)
+        QTimer.singleShot(_NEXT_FRAME, self, lambda: self._on_change({_NEWS}))
 
     def _buttons(self, role: str = "") -> list[QPushButton]:
         return [
@@ -90,9 +100,10 @@ class TeamPage(Page):
 
     def refresh(self, changed: set[str]) -> None:
         if self._is_new:
-            # Building the page and filling it would together keep the window waiting.
+            # Building, arranging and filling the page would together keep the window waiting.
             self._is_new = False
-            QTimer.singleShot(_NEXT_FRAME, self, lambda: self._on_change({_NEWS}))
+            QTimer.singleShot(_NEXT_FRAME, self, self._arrange)
+        if not self._sections.count():
             return
         work = self.project.team
         self._are_endings_outdated |= bool(changed & _ENDINGS_TOPICS)

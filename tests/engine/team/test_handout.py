@@ -128,7 +128,7 @@ def test_an_impossible_plan_says_why(stocked, options, cause):
 
 
 def test_hand_outs_appear_all_or_not_at_all_and_never_replace_a_project(stocked, tmp_path):
-    shares, calls = stocked.team.share_out(["Ann", "A/B"]), iter(range(3))
+    shares, calls = stocked.team.share_out(["Ann", "A/B"]), iter(range(2))
 
     def cancel_in_the_second(*_):
         if next(calls, None) is None:
@@ -161,6 +161,15 @@ def test_the_search_index_has_the_novels_handed_out_and_no_word_of_the_others(st
         new = add_text(bo, "Another quagga.", "novel79.txt")
         assert [hits[0].novel for hits in bo.novels.search("quagga")] == [novel(bo, 78), new]
         bo.store.db.run("INSERT INTO search (search) VALUES ('integrity-check')")
+
+
+def test_each_colleague_finds_their_own_novels_by_search_and_those_that_they_add(stocked, tmp_path):
+    for path in stocked.team.hand_out(tmp_path / "out", stocked.team.share_out(["Ann", "Bo"], overlap=0)):
+        with Project(path) as colleague:
+            assert sum(map(bool, colleague.novels.search("the"))) == 12
+            new = add_text(colleague, "A quagga.", "novel79.txt")
+            assert new not in colleague.store.texts.containing(["the"])
+            assert [hits[0].novel for hits in colleague.novels.search("quagga")] == [new]
 
 
 def test_the_owner_sees_who_was_handed_what_and_what_has_come_back(stocked, tmp_path):
