@@ -14,6 +14,7 @@ from store.project_file import ProjectFile
 from store.texts import NewText
 
 _CACHE_KILOBYTES = 200_000
+REPLACING = "Replace the text of"  # how the name of that step begins, in every version
 Key = tuple[str, int, str, int]  # kind, text, subject, annotator
 
 
@@ -143,16 +144,16 @@ def overwritten(file: ProjectFile) -> list[Row]:
 
 def successors(file: ProjectFile) -> dict[int, int]:
     """For each text that was replaced and has not come back, the edition that stands in its place now."""
-    # Replacing is the one edit that removes a text and adds another.
+    # Only the history tells a replaced text from one that was removed beside another edition.
     rows = file.db.rows(
         """SELECT sum(iif(new_value = 'false', text, 0)) AS old, sum(iif(new_value = 'true', text, 0)) AS new
            FROM steps CROSS JOIN journal ON steps.id = step AND kind = 'present'
-           WHERE NOT copied AND state IN ('done', 'kept')
-           GROUP BY steps.id HAVING count(*) = 2 AND old AND new ORDER BY steps.id"""
+           WHERE name GLOB ? AND state IN ('done', 'kept') GROUP BY steps.id ORDER BY steps.id""",
+        [f"{REPLACING} *"],
     )
-    present = (
-        {text for (text, _), is_there in file.decisions.latest("present").items() if is_there} if rows else ()
-    )
+    if not rows:
+        return {}
+    present = {text for (text, _), is_there in file.decisions.latest("present").items() if is_there}
     found: dict[int, int] = {}
     for old, new in rows:
         found = {text: new if later == old else later for text, later in found.items()} | {old: new}

@@ -19,6 +19,7 @@ from engine.library.search import in_context
 from engine.text.alignment import Alignment
 from engine.text.language import language
 from engine.wording import counted
+from store.merging import REPLACING
 from store.packing import decompress
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def replace_text(project: Project, novel: Novel, path: Path, progress: Progress)
 
     placed, unplaced = _survey(project, novel, old, alignment)
     had_done = any(part.done and part.volume == old.id for part in sections(project, novel))
-    with project.edit(f"Replace the text of “{novel.title}”"):
+    with project.edit(f"{REPLACING} “{novel.title}”"):
         if known := project.store.texts.with_hash(prepared.text.hash):
             _withdraw_all(project, known)
         # Names that the new file marks itself must not contradict the ones that people marked.

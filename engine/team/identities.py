@@ -47,7 +47,8 @@ class Identities:
     apart: dict[Row, str] = field(default_factory=dict)  # rows that belong to a stand-in instead
     corrections: list[Row] = field(default_factory=list)  # where an earlier merge took two for one person
     names: dict[str, str] = field(default_factory=dict)  # by the UUID used here
-    doubts: list[Doubt] = field(default_factory=list)
+    doubts: dict[str, Doubt] = field(default_factory=dict)  # by the name in their file
+    remarks: list[str] = field(default_factory=list)
     answers: list[tuple[str, str, Any]] = field(default_factory=list)  # kind, subject, value to remember
 
 
@@ -72,7 +73,7 @@ class _Recogniser:
                 self.found.answers.append((LINE_STEPS, str(fork.line), fork.steps))
             if uuid == person.uuid:
                 self._follow_fork(person, fork)
-        if all(doubt.name != person.name for doubt in self.found.doubts):
+        if person.name not in self.found.doubts:
             self._check_answer(person)
 
     def _check_answer(self, person: Annotator) -> None:
@@ -101,7 +102,7 @@ class _Recogniser:
             return None
         is_same = self._same.get(person.name.casefold(), False)
         reason = f"Both files have an annotator called {name}, who was entered in each separately."
-        self.found.doubts.append(Doubt(person.name, reason, is_same))
+        self._doubt(Doubt(person.name, reason, is_same))
         if not is_same:
             return None
         if len(namesakes) > 1:
@@ -109,18 +110,27 @@ class _Recogniser:
         self.found.answers.append((SAME_PERSON, person.uuid, namesakes[0].uuid))
         return namesakes[0].uuid
 
+    def _doubt(self, doubt: Doubt) -> None:
+        """One for each name: that with most at stake."""
+        if (known := self.found.doubts.get(doubt.name)) is None or known.same:
+            self.found.doubts[doubt.name] = doubt
+
     def _follow_fork(self, person: Annotator, fork: Fork) -> None:
         earlier = answer = self._ours.lines.get(str(fork.line))
+        lost = counted(fork.clashes, "decision")
         if answer in (None, ASSUMED_SAME):
             answer = ASSUMED_SAME
             if fork.has_rival:
                 given = self._same.get(person.name.casefold())
                 answer = {True: SAME, False: APART, None: APART if fork.clashes else ASSUMED_SAME}[given]
                 reason = f"Somebody has worked as {person.name} in two copies of this project"
-                clashes = (
-                    f", and {counted(fork.clashes, 'decision')} would be replaced" if fork.clashes else ""
-                )
-                self.found.doubts.append(Doubt(person.name, f"{reason}{clashes}.", answer != APART))
+                clashes = f", and {lost} would be replaced" if fork.clashes else ""
+                self._doubt(Doubt(person.name, f"{reason}{clashes}.", answer != APART))
+        elif answer == SAME and fork.clashes and fork.steps:
+            self.found.remarks.append(
+                f"{person.name} has made {lost} in both copies. You said that they are one person's, so the "
+                "newer edit counts."
+            )
         if answer != earlier:
             self.found.answers.append((LINE_OF_WORK, str(fork.line), answer))
         if answer == APART:

@@ -79,7 +79,7 @@ class _Plan:
             self.ours.count_novels(matched),
             self.theirs.count_novels(text for text, own in self.texts.items() if own in added),
             sorted((each for each in work if each.summary), key=lambda each: each.annotator.casefold()),
-            self.who.doubts if self.rows else [],
+            list(self.who.doubts.values()) if self.rows else [],
             list(self._remarks(added, theirs - matched - added)) if self.rows else [],
         )
 
@@ -91,6 +91,7 @@ class _Plan:
         return identities.tagged(name, uuid) if name.casefold() in others else name
 
     def _remarks(self, added: set[int], removed_here: set[int]) -> Iterator[str]:
+        yield from self.who.remarks
         if versions := sum(row.kind == "guideline" and bool(row.value) for row in self.rows.values()):
             yield f"It has {counted(versions, 'new version')} of the guideline. The most recent one applies."
         prints = (self.theirs.fingerprints[-text] for text in added if text < 0)

@@ -145,6 +145,22 @@ def test_the_preview_asks_whether_a_copy_is_the_same_persons(stocked, open_windo
     assert labels_of(stocked) == {(0, "Kim"): "unsure"}
 
 
+def test_leaving_the_question_as_it_is_does_not_answer_for_later_clashes(
+    stocked, open_window, dialog, settle
+):
+    with copy_of(stocked, "copy") as copy:
+        label(stocked, {0: "happy"})
+        label(copy, {1: "unsure"})
+        window = open_window(stocked.path)
+        merge_files(window.session, [copy.path])
+        assert dialog().answers["Kim"].currentData()
+        dialog().confirm.click()
+        settle(window)
+        label(copy, {0: "not happy"})
+        stocked.team.merge(copy.path)
+    assert labels_of(stocked)[0, "Kim"] == "happy"
+
+
 def test_the_whole_queue_is_settled_from_the_keyboard(stocked, bo, open_queue, qtbot):
     stocked.team.merge(bo.path)
     _, _, queue = open_queue(stocked)
@@ -235,3 +251,14 @@ def test_the_page_fits_a_small_window_in_every_view(stocked, bo, open_queue):
         queue.table.selectRow(place)
         QApplication.processEvents()
         assert page.minimumSizeHint().width() <= 960 and page.minimumSizeHint().height() <= 450
+
+
+def test_tab_leads_from_a_disagreement_to_the_list_and_the_overview(stocked, bo, open_queue, qtbot):
+    stocked.team.merge(bo.path)
+    _, page, queue = open_queue(stocked)
+    assert queue.case.pane.reader.hasFocus()
+    reached = set()
+    for _ in range(30):
+        qtbot.keyClick(QApplication.focusWidget(), "\t")
+        reached.add(QApplication.focusWidget())
+    assert {page.tabs, queue.filter, queue.table, queue.case.verdicts["happy"]} <= reached

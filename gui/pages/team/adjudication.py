@@ -44,12 +44,11 @@ class Adjudication(QWidget):
         parts.setStretch(1, 3)
         self.setLayout(parts)
         self.table.selected.connect(self._show_selected)
-        self.table.opened.connect(lambda _: self.case.setFocus())
-        self.table.clicked.connect(lambda _: self.case.setFocus())
-        self.case.settled.connect(self.case.setFocus)
+        self.table.opened.connect(lambda _: self.case.pane.setFocus())
+        self.table.clicked.connect(lambda _: self.case.pane.setFocus())
+        self.case.settled.connect(self.case.pane.setFocus)
         action(self, "Skip to the next disagreement", lambda: self._step(1), "S")
         action(self, "Back to the previous disagreement", lambda: self._step(-1), "B")
-        self.setFocusProxy(self.case)
 
     def show_queue(self, waiting: list[Disagreement], settled: list[Disagreement], is_whole: bool) -> None:
         place, self._is_whole = self._place(), is_whole

@@ -84,7 +84,6 @@ class Case(QWidget):
             column(self.title, self.question, spacing=0), self.pane, *self._controls.values(), grow=self.pane
         )
         self.setLayout(row(main, side, spacing=10, grow=main))
-        self.setFocusProxy(self.pane)
 
     def _key(self, caption: str, key: str, run: Callable[[], object], role: str = "") -> QPushButton:
         made = button(f"{caption}  ({key})", run, role)
@@ -145,7 +144,7 @@ class Case(QWidget):
 
     def _go_to(self, offset: int) -> None:
         self.pane.reader.go_to(offset, 0.4)
-        self.setFocus()
+        self.pane.setFocus()
 
     def _offer_mentions(self, disagreement: Disagreement, is_other: bool) -> None:
         count = len(disagreement.places)
@@ -204,7 +203,7 @@ class Case(QWidget):
             others = [each.novel for each in self._team.verdicts.disagreements()] if every else []
             novels = [self.disagreement.novel, *others]
             self._session.perform(lambda: self._team.reveal(novels))
-            self.setFocus()
+            self.pane.setFocus()
 
 
 def _widest(novel: Novel, disagreement: Disagreement) -> Novel:

@@ -51,6 +51,7 @@ class MergeDialog(Dialog):
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.table.setMinimumHeight(110)
         self.answers: dict[str, QComboBox] = {}
+        self._assumed = {doubt.name: doubt.same for doubt in report.doubts}
         questions: list[Part] = []
         for doubt in report.doubts:
             options = {False: "Two people: keep their work apart", True: "One person: the newer edit counts"}
@@ -74,7 +75,9 @@ class MergeDialog(Dialog):
         self.remarks.setVisible(bool(report.remarks))
 
     def _same(self) -> dict[str, bool]:
-        return {name: box.currentData() for name, box in self.answers.items()}
+        """An answer holds for later merges too, so a box that was left as it was gives none."""
+        chosen = {name: box.currentData() for name, box in self.answers.items()}
+        return {name: same for name, same in chosen.items() if same != self._assumed[name]}
 
     def _update(self) -> None:
         path, same = self._path, self._same()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar, QWidget
 
 from engine.jobs import Progress
@@ -40,7 +41,7 @@ class TeamPage(Page):
         super().__init__(session)
         self._job: Job | None = None
         self._endings: Agreement | None = None
-        self._is_new = self._are_endings_outdated = True
+        self._are_endings_outdated = True
         self.adjudication = Adjudication(session)
         self._organise = self._buttons("primary")
         self._take_part = [
@@ -77,7 +78,6 @@ class TeamPage(Page):
         overview.setLayout(row(left, right, spacing=10, grow=right))
         for card in (self.gold, self.people):
             card.setFixedWidth(_LEFT_WIDTH)
-        QTimer.singleShot(_NEXT_FRAME, self, lambda: self._on_change({_NEWS}))
 
     def _buttons(self, role: str = "") -> list[QPushButton]:
         return [
@@ -86,24 +86,25 @@ class TeamPage(Page):
         ]
 
     def _open_section(self, index: int) -> None:
+        is_on_tabs = self.tabs.hasFocus()
         self._sections.setCurrentIndex(index)
-        self._aim_focus()
-        if not self.tabs.hasFocus():
-            self.setFocus()
+        if not is_on_tabs:
+            self._pass_focus()
 
-    def _aim_focus(self) -> None:
-        offered = [each for each in self._take_part + self._organise if not each.isHidden()]
-        if self._views.currentWidget() is self.empty:
-            self.setFocusProxy(offered[0] if offered else self.empty)
-        else:
-            self.setFocusProxy(self.adjudication if self.tabs.currentIndex() else self.tabs)
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # With a focus proxy, Tab would circle inside the open disagreement.
+        self._pass_focus()
+
+    def _pass_focus(self) -> None:
+        places = [self.adjudication.case.pane, self.tabs, *self._take_part, *self._organise]
+        if place := next((each for each in places if each.isVisible()), None):
+            place.setFocus()
 
     def refresh(self, changed: set[str]) -> None:
-        if self._is_new:
-            # Building, arranging and filling the page would together keep the window waiting.
-            self._is_new = False
-            QTimer.singleShot(_NEXT_FRAME, self, self._arrange)
         if not self._sections.count():
+            # Arranging and filling the page would together keep the window waiting.
+            self._arrange()
+            QTimer.singleShot(_NEXT_FRAME, self, lambda: self._on_change({_NEWS}))
             return
         work = self.project.team
         self._are_endings_outdated |= bool(changed & _ENDINGS_TOPICS)
@@ -120,11 +121,10 @@ class TeamPage(Page):
         has_rule = self.project.labels.needed_for_gold() > 1
         has_others = len(self.people.table.rows) > 1 or self.handed_out.table.rows or work.own_share()
         is_team = has_others or has_rule or ((waiting or settled) and not is_handout)
-        had_focus = self.hasFocus() and self.focusProxy() is None
+        had_focus = self.hasFocus()
         self._views.setCurrentWidget(self._teamwork if is_team else self.empty)
-        self._aim_focus()
         if had_focus:
-            self.setFocus()
+            self._pass_focus()
         if is_team:
             self._show_agreement()
 

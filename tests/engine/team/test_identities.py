@@ -136,7 +136,10 @@ def test_a_clash_may_be_declared_one_persons_and_then_the_newer_label_counts(sto
         label(stocked, {1: "happy"})
         stocked.team.merge(copy.path, {"Kim": True})
         assert not stocked.team.merge(copy.path).changed
-    assert labels_of(stocked) == {(1, "Kim"): "happy", (2, "Kim"): "happy"}
+        label(stocked, {3: "happy"})
+        label(copy, {3: "unsure"})
+        assert "in both copies" in stocked.team.preview(copy.path).remarks[0]
+    assert labels_of(stocked) == {(1, "Kim"): "happy", (2, "Kim"): "happy", (3, "Kim"): "happy"}
 
 
 def test_work_that_was_taken_for_one_persons_moves_once_it_proves_to_be_anothers(stocked):
