@@ -16,7 +16,7 @@ from engine.endings.lexicon import read_source
 from engine.endings.settings import PUBLISHED
 from engine.errors import Problem, StorageProblem
 from engine.insights import replay, study
-from engine.insights.overlap import familiar
+from engine.insights.caveats import familiar
 from engine.insights.replay import Collection, Replay
 from engine.insights.study import Study
 from engine.jobs import Progress, quietly
@@ -30,7 +30,9 @@ STUDY, REPLAY = "study", "replay"
 class Experiments(Topic):
     def check_labels(self, code: str, model: str | None = None) -> None:
         """Raises a Problem that says what is missing, if the study and the replay cannot run."""
-        happy = self.project.insights.task(code, model).examples[1]
+        with self.project.snapshot():
+            task, books = self.project.insights.task(code, model), self.project.novels.by_id()
+        happy = study.one_edition_a_work(task, books).examples[1]
         if min(happy.sum(), (~happy).sum()) < FEWEST_OF_EACH:
             # The counts themselves could give a colleague's first labels away.
             raise Problem(
@@ -68,12 +70,13 @@ class Experiments(Topic):
         with self.project.snapshot():
             key, task = self._inputs(REPLAY, code), self.project.insights.task(code, model)
             rows = np.isin(task.novels, list(self.project.labels.gold()))
+            books = self.project.novels.by_id()
             is_in_use = task.settings == self.project.endings.settings()
         collection = Collection(task.features[rows], task.happy[rows], task.labelled[rows], task.groups[rows])
         counts, curves = replay.learning_curves(task.method, collection, most_labels, repeats, progress)
-        result = Replay(
-            task.settings.model, int(rows.sum()), int(familiar(task)[rows].sum()), repeats, counts, curves
-        )
+        known = int(familiar(task)[rows].sum())
+        without_author = sum(not books[novel].author for novel in task.novels[rows].tolist())
+        result = Replay(task.settings.model, int(rows.sum()), known, repeats, counts, curves, without_author)
         if is_in_use:
             self._keep(REPLAY, code, key, result)
         return result

@@ -14,11 +14,11 @@ from engine.endings.evaluation import Score
 from engine.endings.training import Task
 from engine.errors import Problem
 from engine.insights import outlook
+from engine.insights.caveats import familiar
 from engine.insights.discretion import countable
 from engine.insights.earlier import EarlierLabel, EarlierModel, curve
 from engine.insights.experiments import Experiments
 from engine.insights.outlook import Drift, Outlook
-from engine.insights.overlap import familiar
 from engine.insights.performance import Judged, Performance, assess
 from engine.insights.reasons import Question, Reasons, answer
 from engine.insights.shares import STANDARD_FIELDS, Ending, MeanArc, Shares, mean_arc, shares_by

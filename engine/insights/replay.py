@@ -13,8 +13,8 @@ from engine.endings.evaluation import FEWEST_AUTHORS, Flags, Groups, author_fold
 from engine.endings.method import Floats, Method
 from engine.endings.queue import ORDERS, RANDOM, Facts, is_random_pick
 from engine.errors import Problem
+from engine.insights.caveats import authorless_note, overlap_note
 from engine.insights.estimates import Estimate, around
-from engine.insights.overlap import overlap_note
 from engine.jobs import Progress, in_parallel
 from engine.labels import HAPPY, NOT_HAPPY, UNSURE, Label
 
@@ -58,6 +58,7 @@ class Replay:
     repeats: int
     labels: list[int]
     curves: list[Curve]
+    without_author: int = 0
 
     @classmethod
     def of(cls, stored: dict[str, Any]) -> "Replay":
@@ -86,7 +87,7 @@ class Replay:
                 f"“{best.title}” leaves the fewest wrong suggestions: {fewer.text('.1f')} fewer in 100 "
                 "novels than random order."
             )
-        return found + overlap_note(self.familiar, self.novels)
+        return found + overlap_note(self.familiar, self.novels) + authorless_note(self.without_author)
 
     def table(self) -> list[list[Any]]:
         return [["order", "labels", "F1 on held-out authors", "share wrongly suggested"]] + [

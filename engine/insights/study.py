@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -17,13 +17,15 @@ from engine.endings.method import Floats
 from engine.endings.published import section_features
 from engine.endings.settings import DEFAULT, PUBLISHED
 from engine.insights import trials
+from engine.insights.caveats import authorless_note, familiar, overlap_note
 from engine.insights.estimates import Estimate
-from engine.insights.overlap import familiar, overlap_note
 from engine.insights.trials import MAIN_SHARES, SEGMENT_COUNTS, STUDY, SVM, Reading, Trial, main_segments
 from engine.jobs import Progress, in_parallel
 from engine.wording import counted
 
 if TYPE_CHECKING:
+    from engine.endings.training import Task
+    from engine.library.novel import Novel
     from engine.project import Project
 
 REPEATS = 20
@@ -86,6 +88,7 @@ class Study:
     repeats: int
     results: list[Result]
     departures: list[str]
+    without_author: int = 0
 
     @classmethod
     def of(cls, stored: dict[str, Any]) -> Study:
@@ -150,6 +153,13 @@ def _trials(readings: list[Reading], lexicons: list[LexiconSource]) -> dict[tupl
     return found
 
 
+def one_edition_a_work(task: Task, books: dict[int, Novel]) -> Task:
+    """Plain folds would test one edition on a classifier that has learnt the other."""
+    rows = np.flatnonzero(task.labelled)
+    _, firsts = np.unique([books[novel].work for novel in task.novels[rows].tolist()], return_index=True)
+    return replace(task, labelled=np.isin(np.arange(len(task.novels)), rows[firsts]))
+
+
 def _text_of(project: Project, novel: int) -> tuple[list[bytes], list[tuple[int, int]]]:
     with project.snapshot():
         return project.novels.bodies(novel), project.novels.get(novel).story
@@ -160,8 +170,9 @@ def conduct(
 ) -> Study:
     # Labelling goes on meanwhile, and every experiment must have the same labels.
     with project.snapshot():
-        task, own_tasks = project.insights.task(code, PUBLISHED), project.endings.tasks(DEFAULT)
-        in_use = project.lexicons.source(code)
+        books, in_use = project.novels.by_id(), project.lexicons.source(code)
+        task = one_edition_a_work(project.insights.task(code, PUBLISHED), books)
+        own_tasks = [one_edition_a_work(each, books) for each in project.endings.tasks(DEFAULT)]
     novels, (_, happy, groups) = task.novels[task.labelled], task.examples
     distinct: dict[str, LexiconSource] = {}
     for source in filter(None, [in_use, built_in(code), *others]):
@@ -179,6 +190,8 @@ def conduct(
         f"The study used the German NRC Emotion Lexicon. Here it is {lexicons[0].name}.",
         *_DEPARTURES,
     ]
+    without_author = sum(not books[novel].author for novel in novels.tolist())
+    departures += authorless_note(without_author)
     if len(novels) < FEW_NOVELS:
         departures.append(TOO_FEW)
     folds = trials.fold_count(happy)
@@ -199,4 +212,4 @@ def conduct(
         Result(*key, **trials.figures(happy, groups, list(own)))
         for key, own in zip(planned, np.split(np.array(rounds), len(planned)), strict=True)
     ]
-    return Study(len(novels), folds, repeats, results, departures)
+    return Study(len(novels), folds, repeats, results, departures, without_author)

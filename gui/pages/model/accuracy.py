@@ -147,7 +147,7 @@ class AccuracyView(View):
             row(label("Novels that it knew before", "heading"), STRETCH, listing), self.overlap
         )
         self.chart = Chart(session, "Calibration", "Suggested happy", "Labelled happy", key_columns=0)
-        self.chart.percent_axis("left", padding=0.07)
+        self.chart.percent_axis("left")
         self.chart.percent_axis("bottom", padding=0.14)
         self.calibration = ChartCard("Can its certainty be trusted?", self.chart, "")
         overall = card(self.headline, self.summary, self.method)

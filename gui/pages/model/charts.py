@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pyqtgraph
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.insights.estimates import Share
 from gui import theme
@@ -27,6 +28,7 @@ class Chart(Plot):
         super().__init__(session, name, bottom, left)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(220, 110)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._key = pyqtgraph.LegendItem(
             labelTextColor=theme.colours().ink, colCount=key_columns or 1, horSpacing=6, frame=False
         )
@@ -35,6 +37,9 @@ class Chart(Plot):
             self._key.setParentItem(self.getPlotItem())
             self._key.anchor((0.5, 0), (0.5, 0))
             self._key.setEnabled(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # It is for the scroll area around the chart.
 
     def wipe(self) -> None:
         self.clear()
@@ -47,7 +52,7 @@ class Chart(Plot):
         axis.setGrid(255 if grid else False)
         axis.setZValue(-1000)
 
-    def percent_axis(self, side: str, padding: float = 0.04) -> None:
+    def percent_axis(self, side: str, padding: float = 0.07) -> None:
         self.ticks(side, PERCENTS, grid=True)
         (self.setYRange if side == "left" else self.setXRange)(0, 1, padding=padding)
 

@@ -44,7 +44,7 @@ class ProgressView(View):
         side = scrolling(panel(column(fair, more, STRETCH)), "Outlook")
 
         self.chart = Chart(session, "Score by labels", "Labels", "Score (F1)", key_columns=0)
-        self.chart.ticks("left", {step / 10: f"{step / 10:.1f}" for step in range(0, 11, 2)}, grid=True)
+        self.chart.ticks("left", {step / 4: f"{step / 4:g}" for step in range(5)}, grid=True)
         self.history = ChartCard("The score as labels came in", self.chart, "")
         columns = [
             Column("Trained", lambda model: model.id, 140, lambda model: f"{model.made_at:%Y-%m-%d %H:%M}"),

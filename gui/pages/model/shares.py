@@ -19,7 +19,7 @@ _ABOUT = (
     "chance. Predictions are the model's mean chance of a happy ending, and their ranges leave out its own "
     "bias. Unsure novels are left out, and editions of one work count once."
 )
-_MOST_ROWS, _ROW_HEIGHT, _MOST_DECADE_TICKS, _WIDEST_NAME = 60, 30, 16, 220
+_MOST_ROWS, _ROW_HEIGHT, _MOST_DECADE_TICKS, _WIDEST_NAME = 60, 30, 12, 220
 
 
 def _cell(source: str, group: Group) -> str:

@@ -7,6 +7,7 @@ import pyqtgraph
 from PySide6.QtWidgets import QGraphicsRectItem
 
 from engine.insights import experiments
+from engine.insights.caveats import authorless_note
 from engine.insights.study import ALL_FEATURES, FEW_NOVELS, TOO_FEW, Result, Study
 from engine.insights.trials import MAIN_SHARES, SEGMENT_COUNTS, STUDY, main_segments
 from engine.wording import counted
@@ -118,6 +119,7 @@ class StudyView(ExperimentView):
             self.summarise(
                 f"On {study.novels:,} novels, with {study.folds} folds run {counted(study.repeats, 'time')}.",
                 TOO_FEW if study.novels < FEW_NOVELS else None,
+                *authorless_note(study.without_author),
             )
             self.table.set_rows(study.comparisons)
             self._show_sweep(study)

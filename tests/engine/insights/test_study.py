@@ -11,6 +11,7 @@ from engine.insights import trials
 from engine.insights.experiments import STUDY
 from engine.insights.study import ALL_FEATURES
 from engine.labels import HAPPY, NOT_HAPPY, UNSURE
+from tests.stories import add_text
 
 
 def test_the_study_runs_is_kept_and_goes_out_of_date(labelled, everafter, tmp_path):
@@ -55,6 +56,23 @@ def test_a_label_given_during_the_study_leaves_its_experiments_whole(labelled):
     assert study.novels == 24
     assert "Everafter's own model" in {result.name for result in study.results}
     assert not labelled.insights.experiments.is_current(STUDY, "en")
+
+
+def test_the_study_takes_one_edition_a_work_and_points_out_novels_without_an_author(labelled):
+    first, second, *_ = labelled.novels.all()
+    text = labelled.novels.text(first.id) + "\nThe end."
+    labelled.labels.set(add_text(labelled, text, "again.txt", author=first.author), HAPPY)
+    labelled.novels.describe({second.id: {"author": ""}})
+    study = labelled.insights.study("en", repeats=1)
+    assert study.novels == 24
+    assert "Everafter's own model" in {result.name for result in study.results}
+    assert "No author is known for 1 novel." in " ".join(study.departures)
+
+
+def test_the_replay_points_out_novels_without_an_author(labelled):
+    labelled.novels.describe({labelled.novels.all()[0].id: {"author": ""}})
+    labelled.insights.replay("en", most_labels=2, repeats=1)
+    assert "No author is known for 1 novel." in labelled.insights.experiments.last_replay("en").findings()[-1]
 
 
 def run(happy, groups, repeats, trial):
