@@ -41,9 +41,6 @@ class Plot(pyqtgraph.PlotWidget):
         kinds = PICTURES if self.table is None else f"{PICTURES};;{TABLE}"
         save_file(self.session, f"{self.title}.png", kinds, self._writer)
 
-    def save(self, path: Path) -> None:
-        self._writer(path)(path)
-
     def _writer(self, path: Path) -> Write:
         if path.suffix.lower() == ".csv":
             rows = self.table or []

@@ -60,7 +60,9 @@ def test_search_lists_neighbours_and_a_passage_opens_the_reader(page, qtbot):
     novel, start, end = wanted.args
     assert page.project.novels.text(novel)[start:end] == "ship"
 
+    inspector.passages.scrollToBottom()
     explorer.go_to(0, page.maps[0].map.term("curlew"))
+    assert inspector.passages.verticalScrollBar().value() == 0
     assert inspector.warning.isVisible()
     qtbot.keyClick(explorer.search, Qt.Key.Key_Escape)
     assert explorer.terms == []

@@ -36,14 +36,16 @@ class Legend(QListWidget):
 
     def set_groups(self, groups: list[Group]) -> None:
         """Groups that were hidden stay so."""
-        hidden = self.hidden_names()
+        hidden, metrics = self.hidden_names(), self.fontMetrics()
+        ticks = {True: Qt.CheckState.Unchecked, False: Qt.CheckState.Checked}
         self.clear()
         for group in groups:
             item = QListWidgetItem(_swatch(group.shape, group.colour, group.background), group.name)
-            item.setCheckState(Qt.CheckState.Unchecked if group.name in hidden else Qt.CheckState.Checked)
+            item.setCheckState(ticks[group.name in hidden])
             item.setToolTip(tooltip(f"{group.name}\n{_HINT}"))
-            letters = self.fontMetrics().size(0, group.name)
-            item.setSizeHint(letters + QSize(_BOX_AND_SWATCH, 4))
+            item.setSizeHint(
+                QSize(metrics.horizontalAdvance(group.name) + _BOX_AND_SWATCH, metrics.height() + 4)
+            )
             self.addItem(item)
 
     def set_upright(self, upright: bool) -> None:

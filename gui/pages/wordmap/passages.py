@@ -63,6 +63,7 @@ class PassageList(Table):
     def show_places(self, places: list[Place]) -> None:
         self._waiting = []
         self.set_rows([])
+        self.scrollToTop()
         self._waiting = places
         self._read_more()
 

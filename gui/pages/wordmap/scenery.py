@@ -18,8 +18,8 @@ Terms = NDArray[np.intp]
 _SMALLEST_CHARACTER, _LARGEST_CHARACTER = 8, 16
 # The commonest words are `the`, `of` and their like, which say least about a region of the map.
 _SMALL_WORDS = 150
-# For a label, a mention of a character weighs as much as this many uses of a word.
-_MENTION, _RARE_MENTION = 300, 10
+# In the turn for labels: the characters who go before any word, and how much later the rarely named come.
+_LEADING_CHARACTERS, _RARE_DELAY = 100, 4
 
 
 class Look(NamedTuple):
@@ -85,7 +85,7 @@ class Scenery:
     def characters(self) -> Layer:
         """The larger, the more often named. The rarely named are pale and have no outline."""
         cast, rare = self.shown[self.word_map.is_character[self.shown]][::-1], self.word_map.is_rare
-        sizes = np.round(5 + 3 * np.log10(self.word_map.counts)).astype(np.intp)
+        sizes = 2 * np.round(2.5 + 1.5 * np.log10(self.word_map.counts)).astype(np.intp)
         sizes = sizes.clip(_SMALLEST_CHARACTER, _LARGEST_CHARACTER)
 
         def look(term: int) -> Look:
@@ -101,13 +101,13 @@ class Scenery:
         return Layer(self.points[related + self.selected], [Look("o", 11, outline=1.5), chosen], kinds)
 
     def label_order(self) -> Terms:
-        """The selection and its neighbours, then nearly all characters before nearly all words."""
-        word_map, first = self.word_map, np.array(self.selected + self._shown_related(), np.intp)
-        of_words = np.arange(len(word_map)) >= _SMALL_WORDS
-        of_characters = np.where(word_map.is_rare, _RARE_MENTION, _MENTION)
-        weights = word_map.counts * np.where(word_map.is_character, of_characters, of_words)
+        """The selection and its neighbours. Then characters and words take turns, the most frequent first."""
+        is_character, first = self.word_map.is_character, self.selected + self._shown_related()
+        of_characters = np.cumsum(is_character) * np.where(self.word_map.is_rare, _RARE_DELAY, 1)
+        of_words = _LEADING_CHARACTERS + (np.cumsum(~is_character) - _SMALL_WORDS) % len(is_character)
+        turns = np.where(is_character, of_characters, of_words)
         rest = self.shown[~np.isin(self.shown, first)]
-        return np.r_[first, rest[np.argsort(-weights[rest], kind="stable")]]
+        return np.r_[np.array(first, np.intp), rest[np.argsort(turns[rest], kind="stable")]]
 
     def _shown_related(self) -> list[int]:
         return [term for term in self.related if term in self.shown]
