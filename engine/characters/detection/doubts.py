@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.characters.detection.company import Company, Numbers
-from engine.characters.detection.lexicon import lexicon
+from engine.characters.detection.lexicon import FEMALE, lexicon
 from engine.characters.detection.model import chance, model
 from engine.characters.detection.names import Name, parse_name
 from engine.characters.detection.profiles import Profile, Roles, name_odds
@@ -158,6 +158,11 @@ class Doubts:
             others = [character for word in name.words for character in bearers[word][:6]]
             others += self.ranked[: 8 * (len(own) >= 8)]
             priors = {other: name_odds(profile, self.profiles[other], self.roles) for other in others}
+            if profile.surnames and not (name.title or profile.givens):
+                # Women seldom go by their surname alone.
+                priors = {
+                    one: odds - 3 * (self.profiles[one].gender == FEMALE) for one, odds in priors.items()
+                }
             # A full name is seldom misplaced, and neither is the given name in it.
             is_attested = any(
                 other.words[1:] and name.words[:1] == other.words[:1] for other in self.profiles[owner].names

@@ -98,9 +98,8 @@ class ReviewView(SlowView):
         return made
 
     def _key(self, caption: str, key: str, run: Callable[[], object]) -> QPushButton:
-        made = button(f"{caption} ({key})", run)
-        action(self, f"In the questions, {caption.lower()}", lambda: made.isVisible() and run(), key)
-        return made
+        action(self, f"In the questions, {caption.lower()}", run, key)
+        return button(f"{caption} ({key})", run)
 
     def show_choice(self) -> None:
         """The questions do not depend on who is selected."""
@@ -135,6 +134,7 @@ class ReviewView(SlowView):
         self.setAccessibleDescription(prompt.text)
         self.remark.set_text(prompt.remark)
         self._other.setText("Same as another… (G)" if prompt.kind == "same" else "Somebody else… (G)")
+        self._other.setVisible(prompt.kind != "who")  # There it is among the answers.
         self._show_passages(prompt)
         self._show_replies()
 
@@ -160,7 +160,7 @@ class ReviewView(SlowView):
         if self.prompt.kind == "confirm":
             replies.append(_Reply("No, sort them out", "N", self._see_all))
         elif self.prompt.kind == "who":
-            replies.append(_Reply("None of these…", "N", self._choose_other))
+            replies.append(_Reply("Somebody else…", "N", self._choose_other))
         return replies
 
     def _show_replies(self) -> None:
