@@ -73,7 +73,9 @@ class Inspector(QStackedWidget):
         elif shown is self._many:
             word_map = maps[side].map
             self._count.setText(f"{len(terms):,} selected")
-            counts = Column("Count", lambda term: int(word_map.counts[term]), 70, right=True)
+            counts = Column(
+                "Count", word_map.counts.item, 70, lambda term: f"{word_map.counts[term]:,}", right=True
+            )
             _fill(self.lassoed, [Column("Word or character", word_map.full_name), counts], terms)
         self.setCurrentWidget(shown)
 
