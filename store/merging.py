@@ -110,7 +110,8 @@ def is_sound(file: ProjectFile) -> bool:
     """Does every decision hold JSON, and belong to an annotator and a text that exist?"""
     return not file.db.value(
         """SELECT 1 FROM decisions
-           WHERE CASE WHEN NOT json_valid(value) THEN value IS NOT NULL
+           WHERE CASE WHEN value IS NULL THEN false  -- versions of SQLite differ on whether it is valid
+                      WHEN NOT json_valid(value) THEN true
                       WHEN kind = 'label' THEN json_type(value, '$.label') IS NOT 'text' END
               OR annotator NOT IN (SELECT id FROM annotators)
               OR text != 0 AND text NOT IN (SELECT text FROM bodies)"""
