@@ -6,18 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import Problem
-from engine.exports.background import Background
+from engine.exports.background import FEWEST_NOVELS, Background
 from engine.exports.column_types import Typed
 from engine.exports.marked import MarkedText
 from engine.exports.names import Names
 from engine.exports.options import NoGold, Options
 from engine.exports.privacy import Privacy
-from engine.jobs import Progress
+from engine.exports.quotations import Passage, passages_in
+from engine.jobs import Progress, in_parallel
 from engine.labels import Label, Remarks
 from engine.library.novel import Novel
 from engine.readers.document import Chapter
@@ -59,9 +60,8 @@ class Corpus:
         chosen = [novel for novel in every if wanted is None or novel.id in wanted]
         if not chosen:
             raise Problem(f"There is no novel to export. {'Select' if every else 'Add'} some first.")
-        self.privacy = Privacy(
-            project, options, chosen, self._stories(chosen[:PREVIEWED] if is_preview else every)
-        )
+        search = partial(self._search, chosen[:PREVIEWED] if is_preview else every)
+        self.privacy = Privacy(project, options, chosen, search)
         self.novels = [self.privacy.novel(novel) for novel in chosen]
         self.background = Background()
         self.splits: dict[int, str] = {}
@@ -77,10 +77,16 @@ class Corpus:
         self.remarks = {novel: given for novel, given in project.labels.remarks().items() if novel in shown}
         self._notes: dict[tuple[str, str], Counter[object]] = {}
 
-    def _stories(self, novels: list[Novel]) -> Iterator[str]:
-        for novel in self.each("Looking for quotations", novels):
-            text = self.project.novels.text(novel.id)
-            yield from (text[start:end] for start, end in novel.story)
+    def _search(self, novels: list[Novel], passages: set[Passage]) -> set[Passage]:
+        doing, find, bodies = (
+            "Looking for quotations",
+            partial(passages_in, passages),
+            self.project.novels.bodies,
+        )
+        if self.is_preview or len(novels) < FEWEST_NOVELS:
+            return set().union(*(find((bodies(novel.id), novel.story)) for novel in self.each(doing, novels)))
+        work = ((bodies(novel.id), novel.story) for novel in novels)
+        return set().union(*in_parallel(find, work, len(novels), self.progress, doing))
 
     def each(self, doing: str, novels: Sequence[Novel]) -> Iterator[Novel]:
         for done, novel in enumerate(novels):

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from engine.exports.options import Options
-from engine.exports.quotations import SHORTEST_PASSAGE, without_quotations
+from engine.exports.quotations import SHORTEST_PASSAGE, Search, without_quotations
 from engine.library.novel import Novel
 from store.annotators import Annotator
 from store.cache import key_of
@@ -25,10 +24,8 @@ _PATH_OR_ADDRESS = re.compile(
 class Privacy:
     """With neither option set, everything passes as it is."""
 
-    def __init__(
-        self, project: Project, options: Options, novels: list[Novel], stories: Iterable[str]
-    ) -> None:
-        """`stories` are read only if somebody has written enough to have quoted them."""
+    def __init__(self, project: Project, options: Options, novels: list[Novel], search: Search) -> None:
+        """The stories are searched only if somebody has written enough to have quoted them."""
         self._options = options
         self.restricts = options.anonymous or not options.texts
         real = project.people.all()
@@ -43,7 +40,7 @@ class Privacy:
         for novel in novels:
             writings += [value for field, value in novel.fields.items() if field not in _CITATIONS]
             writings.append(novel.exclusion or "")
-        self._unquoted = {} if options.texts else without_quotations(writings, stories)
+        self._unquoted = {} if options.texts else without_quotations(writings, search)
 
     def person(self, annotator: int) -> Annotator:
         return self._people[annotator]
