@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
@@ -26,6 +26,7 @@ from store.merging import Activity
 if TYPE_CHECKING:
     from engine.project import Project
 
+_MARKS = tuple(kind for kind in KINDS if kind != RULING)
 Reading = tuple[tuple[str, str], ...]  # the words and the character's key of each mention in a dispute
 
 
@@ -49,33 +50,34 @@ class Names(Topic):
         # The window adds those that a job has made.
         self.compared: dict[int, Comparison] = {}
 
-    @remembered(*KINDS, *novels.TOPICS)
-    def _activity(self) -> dict[int, list[Activity]]:
+    def _activity(self, kinds: Iterable[str]) -> dict[int, list[Activity]]:
         novel_of = {volume.id: novel.id for novel in self.project.novels.all() for volume in novel.volumes}
         found = defaultdict(list)
-        for each in merging.activity(self.store, KINDS):
+        for each in merging.activity(self.store, kinds):
             if each.text in novel_of:
                 found[novel_of[each.text]].append(each)
         return dict(sorted(found.items()))
 
-    @remembered(*KINDS, *novels.TOPICS)
+    @remembered(*_MARKS, *novels.TOPICS)
+    def _marks(self) -> dict[int, list[Activity]]:
+        return self._activity(_MARKS)
+
+    @remembered(*_MARKS, *novels.TOPICS)
     def markers(self) -> dict[int, set[int]]:
         """For each novel, who has marked names in it."""
         return {
             novel: {who for each in activity if each.kind in (MENTION, DONE) for who in each.makers}
-            for novel, activity in self._activity().items()
+            for novel, activity in self._marks().items()
         }
 
     @remembered(*KINDS, "annotators", *novels.TOPICS)
     def _inputs(self) -> dict[int, _Inputs]:
         """For each novel in which several people have marked names."""
         books, people, markers = self.project.novels.by_id(), self.project.people.all(), self.markers()
+        rulings = self._activity([RULING])
         return {
-            novel: _Inputs(
-                (books[novel].story_key, people, [each for each in activity if each.kind != RULING]),
-                [each for each in activity if each.kind == RULING],
-            )
-            for novel, activity in self._activity().items()
+            novel: _Inputs((books[novel].story_key, people, marks), rulings.get(novel))
+            for novel, marks in self._marks().items()
             if len(markers[novel]) > 1
         }
 
