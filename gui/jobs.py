@@ -69,7 +69,7 @@ class JobBar(QWidget):
         cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(row(STRETCH, self._text, self._bar, cancel))
         job.progressed.connect(self._show)
-        job.ended.connect(self.deleteLater)
+        job.ended.connect(self.hide)
         job.destroyed.connect(self.deleteLater)
 
     def _show(self, done: int, total: int, doing: str) -> None:

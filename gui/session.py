@@ -90,9 +90,10 @@ class Session(QObject):
         If `done` touches a widget, name it as `owner`: `done` is then left out once the widget is gone.
         """
         job = Job(self, title, work, self.project.path)
-        job.ended.connect(lambda: self._finish(job, work, done, owner))
         self.jobs.append(job)
         self.job_started.emit(job)
+        # Last, so that the job's bar is gone before any message about it.
+        job.ended.connect(lambda: self._finish(job, work, done, owner))
         job.start()
         return job
 

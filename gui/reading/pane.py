@@ -13,6 +13,7 @@ from engine.project import Project
 from engine.readers.document import Chapter
 from engine.text.paragraphs import flow
 from gui import preferences, theme
+from gui.focus import pass_focus
 from gui.reading.novel_map import NovelMap
 from gui.reading.reader import Mark, Marks, Reader
 from gui.widgets import action, button, choice, column, fill, label, named, panel, row, search_box, shrinkable
@@ -47,7 +48,7 @@ class ReadingPane(QFrame):
         self.setLayout(
             column(panel(self.tools, "bar"), row(self.reader, self.map, spacing=0), margin=2, spacing=0)
         )
-        self.setFocusProxy(self.reader)
+        pass_focus(self, self.reader)
 
         self.reader.moved.connect(self._on_move)
         self.map.jumped.connect(self._jump)

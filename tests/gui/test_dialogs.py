@@ -114,6 +114,7 @@ def test_every_page_of_the_sample_names_its_controls_and_fits_in_the_dark(open_w
         window.workspace.show_page(title)
         settle(window)
         assert (window.width(), window.height()) == (1280, 720), title
+        assert missed_by_tab(window.workspace.page(title), qtbot) == [], title
     assert theme.colours() is theme.DARK
     captioned = {label.buddy() for label in window.findChildren(QLabel)}
     nameless = [
@@ -138,6 +139,19 @@ def test_a_change_of_appearance_waits_for_an_open_dialog(open_window, stocked, q
     assert window.workspace is before
     dialog.reject()
     qtbot.waitUntil(lambda: window.workspace is not before)
+
+
+def missed_by_tab(page, qtbot):
+    stops = [
+        each
+        for each in page.findChildren(QWidget)
+        if each.isVisible() and each.isEnabled() and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+    ]
+    reached = set()
+    for _ in range(2 * len(stops) + 10):
+        reached.add(page.window().focusWidget())
+        qtbot.keyClick(page.window().focusWidget(), Qt.Key.Key_Tab)
+    return [each for each in stops if each not in reached and not each.focusProxy()]
 
 
 def is_part_of_a_control(widget: QWidget):

@@ -21,6 +21,7 @@ from engine.characters.model import (
 from engine.wording import counted
 from gui import theme
 from gui.concordance import hit_table
+from gui.focus import pass_focus
 from gui.pages.characters.casting import Casting
 from gui.pages.characters.passages import CHAPTER, Line
 from gui.pages.characters.picker import PickDialog, Picker
@@ -94,7 +95,7 @@ class ConcordanceView(View):
         top = row(self.title, self.alias, self.shown, grow=self.title, spacing=6)
         bottom = row(self.count, *self._buttons, spacing=6, grow=self.count)
         self.setLayout(column(top, self._views, self.context, bottom, grow=self._views))
-        self.setFocusProxy(self.table)
+        pass_focus(self, self.table)
         self.table.selected.connect(self._describe)
         self.table.opened.connect(lambda line: casting.passage_wanted.emit(line.start, line.end))
 

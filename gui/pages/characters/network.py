@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QStackedWidget
 from engine.characters.network import DEFAULT_WINDOW, WIDEST_WINDOW, Network, network
 from engine.project import Project
 from gui import theme
+from gui.focus import pass_focus
 from gui.pages.characters.casting import Casting
 from gui.pages.characters.passages import CHAPTER, Line
 from gui.pages.characters.view import SlowView
@@ -71,7 +72,7 @@ class NetworkView(SlowView):
         top = row(*controls, STRETCH, button("Save…", self.plot.save_as, tip="As a picture or a table"))
         pairs = row(label("Passages of"), self.pair, grow=self.pair)
         self.setLayout(column(top, self._views, pairs, self.passages, grow=self._views))
-        self.setFocusProxy(self.pair)
+        pass_focus(self, self.pair)
 
     @staticmethod
     def prepare(project: Project, novel: int) -> None:

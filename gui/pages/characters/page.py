@@ -12,6 +12,7 @@ from engine.errors import StorageProblem
 from engine.library import novels as novels_topic
 from engine.wording import counted
 from gui.dialogs.common import TABLES, file_to_open
+from gui.focus import pass_focus
 from gui.pages.characters import status
 from gui.pages.characters.cast_panel import CastPanel
 from gui.pages.characters.casting import Casting
@@ -89,7 +90,7 @@ class CharactersPage(Page):
         splitter.setSizes([800, 450])
         for view in (*self.views.values(), self._opening):
             self._stack.addWidget(view)
-        self.setFocusProxy(self.text)
+        pass_focus(self, self.text)
         casting.passage_wanted.connect(self.show_passage)
         casting.concordance_wanted.connect(self._show_concordance)
         casting.finish_wanted.connect(self.finish_novel)
@@ -141,7 +142,7 @@ class CharactersPage(Page):
             return
         view: QWidget = self.views.get(title, self._opening)
         self._stack.setCurrentWidget(view)
-        self.setFocusProxy(view)
+        pass_focus(self, view)
         self.panel.table.show_digits(title != "Questions")  # There, digits are answers.
         if not self.tabs.hasFocus():
             self.setFocus()

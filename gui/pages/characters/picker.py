@@ -11,6 +11,7 @@ from engine.characters.model import Character, tidy
 from engine.text.table_words import plain
 from gui import theme
 from gui.dialogs.common import Dialog
+from gui.focus import pass_focus
 from gui.pages.characters.casting import Casting
 from gui.table import Column, Table
 from gui.widgets import column, label, named
@@ -71,7 +72,7 @@ class Picker(QWidget):
         self.options.selected.connect(self.changed)
         self.options.doubleClicked.connect(self.picked)
         self.setLayout(column(self.box, self.options, spacing=4))
-        self.setFocusProxy(self.box)
+        pass_focus(self, self.box)
         self._filter()
 
     def name(self) -> str:

@@ -20,6 +20,7 @@ from engine.characters.model import (
 )
 from engine.characters.occurrences import moved_edge, trimmed, word_at
 from gui import theme
+from gui.focus import pass_focus
 from gui.pages.characters.casting import Casting
 from gui.pages.characters.give import GiveDialog
 from gui.pages.characters.rulings import offer_rulings
@@ -49,7 +50,7 @@ class TextView(View):
         ]
         bar = row(*steps, self.status, self._accept, self._give, self._remove, grow=self.status, spacing=6)
         self.setLayout(column(self.pane, bar, grow=self.pane))
-        self.setFocusProxy(self.pane)
+        pass_focus(self, self.pane)
         # The usual selection is as pale as a mention, and would be lost among them.
         palette = self.reader.palette()
         palette.setColor(QPalette.ColorRole.Highlight, QColor(theme.colours().accent))

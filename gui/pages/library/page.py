@@ -16,6 +16,7 @@ from engine.library.novel import Novel
 from engine.text.language import language
 from engine.wording import counted
 from gui import importing
+from gui.focus import pass_focus
 from gui.pages.library.dialogs import DetailsDialog, ExcludeDialog, JoinDialog
 from gui.pages.library.hits import Hits
 from gui.pages.library.rows import (
@@ -74,7 +75,7 @@ class LibraryPage(Page):
         self.table.opened.connect(lambda each: session.review(each.novel.id))
         self.table.selected.connect(self._on_selection)
         self._add_actions()
-        self.setFocusProxy(self.table)
+        pass_focus(self, self.table)
 
         self.filter, self.search = search_box("Filter by title, author, …"), search_box("Search in all texts")
         self.shown = choice("Show", {name: name for name in SHOWN}, lambda _: self._filter())

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from engine.library import novels
 from engine.text.language import language
 from gui.dialogs.settings import SettingsDialog
+from gui.focus import pass_focus
 from gui.pages.model.accuracy import AccuracyView
 from gui.pages.model.arcs import ArcsView
 from gui.pages.model.progress import ProgressView
@@ -48,7 +49,7 @@ class ModelPage(Page):
         settings = button("Model settings…", lambda: SettingsDialog(session).open())
         bar = row(self.tabs, STRETCH, self.language, settings)
         self.setLayout(column(bar, self._stack, margin=10, grow=self._stack))
-        self.setFocusProxy(self.tabs)
+        pass_focus(self, self.tabs)
         self.tabs.currentChanged.connect(self._show)
 
     def show_view(self, title: str) -> View:

@@ -10,6 +10,7 @@ from engine.endings import endings, review
 from engine.endings.endings import verdict
 from engine.labels import HAPPY, NOT_HAPPY, UNSURE
 from engine.library.novel import Novel
+from gui.focus import pass_focus
 from gui.pages.page import Page
 from gui.pages.review.cards import GuidelineCard, QueueCard, SuggestionCard
 from gui.pages.review.notes import NotesCard
@@ -65,7 +66,7 @@ class ReviewPage(Page):
         )
         side.setFixedWidth(_SIDE_WIDTH)
         self.setLayout(row(main, side, margin=10, spacing=10, grow=main))
-        self.setFocusProxy(self.pane)
+        pass_focus(self, self.pane)
 
     def _key(self, caption: str, key: str, run: Callable[[], object], role: str = "") -> QPushButton:
         made = button(f"{caption}  ({key})", run, role)
@@ -111,7 +112,7 @@ class ReviewPage(Page):
             self.empty.say("Nothing to review yet", "Add novels in the Library, or drop them on this window.")
         had_focus = self._views.isAncestorOf(self.focusWidget() or self)
         self._views.setCurrentWidget(self.pane if novel else self.empty)
-        self.setFocusProxy(self.pane if novel else self._back if desk.trail else self.queue.order)
+        pass_focus(self, self.pane if novel else self._back if desk.trail else self.queue.order)
         self.title.set_text(novel.title if novel else "")
         self.byline.setText(_byline(novel) if novel else "")
         self._back.setEnabled(bool(desk.trail))

@@ -10,6 +10,7 @@ from engine.embeddings.dataset import Dataset
 from engine.errors import Problem
 from engine.text.language import language
 from engine.wording import counted
+from gui.focus import pass_focus
 from gui.session import Session
 from gui.widgets import choice, column, fill, label, named, row, shrinkable
 
@@ -35,7 +36,7 @@ class DatasetChooser(QWidget):
             year.valueChanged.connect(lambda: self._show())
         boxes = row(self.novels, self.first_year, self._to, self.last_year, self.language, grow=self.novels)
         self.setLayout(column(boxes, self.summary, spacing=4))
-        self.setFocusProxy(self.novels)
+        pass_focus(self, self.novels)
 
     def refresh(self) -> None:
         novels = self._session.project.novels.included()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from engine.embeddings import maps
+from gui.focus import pass_focus
 from gui.jobs import Job
 from gui.pages.page import Page
 from gui.pages.wordmap.differences import DifferencesTab
@@ -99,7 +100,7 @@ class WordMapPage(Page):
         parts = self._header, self._notice_bar, bar, self._stack
         self.setLayout(column(*parts, margin=10, spacing=6, grow=self._stack))
         self._notice_bar.hide()
-        self.setFocusProxy(self.tabs)
+        pass_focus(self, self.tabs)
         action(self, "Find on the map", self._find, QKeySequence.StandardKey.Find)
         action(self, "Show the whole map", lambda: self._on_the_map(Explorer.fit), "Home")
         action(self, "Clear the selection", lambda: self._on_the_map(lambda view: view.select(0, [])), "Esc")
