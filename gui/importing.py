@@ -74,10 +74,16 @@ def _report(session: Session, report: ImportReport) -> None:
         *(("Edition", f"{file}: {remark}") for file, remark in report.editions),
         *(("Note", problem) for problem in report.table_problems),
     ]
-    notice = Notice(report.summary, lines)
+    notes = (
+        f" See the {counted(len(report.table_problems), 'note')} under Details."
+        if report.table_problems
+        else ""
+    )
+    summary = report.summary + notes
+    notice = Notice(summary, lines)
     if table := report.label_table:
         offer = ("Import them as labels", partial(add_labels, session, table))
-        notice = Notice(f"{report.summary} {table.name} also holds labels.", lines, offer)
+        notice = Notice(f"{summary} {table.name} also holds labels.", lines, offer)
     _tell(session, notice)
 
 

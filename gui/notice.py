@@ -44,9 +44,8 @@ class NoticeBar(QFrame):
 
     def _list(self) -> None:
         dialog = Dialog(self, "Details")
-        table = Table(
-            "Details", [Column("", lambda line: line[0], 150), Column("Remark", lambda line: line[1])]
-        )
+        columns = [Column("Kind", lambda line: line[0], 150), Column("Remark", lambda line: line[1])]
+        table = Table("Details", columns)
         table.set_rows(self.notice.lines)
         table.wrap_text()
         dialog.arrange(

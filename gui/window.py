@@ -90,21 +90,22 @@ class Window(QMainWindow):
             # The system may turn dark at any moment, and an open dialog would go with its page.
             QTimer.singleShot(_RESTYLE_LATER, self, self.restyle)
         elif self.session is None or self.session.flush():
+            title = self.workspace.title if self.workspace else None
             # Otherwise every widget of the old pages would be restyled first.
             self._drop_pages()
             theme.apply(app)
-            self._show_content()
+            self._show_content(title)
 
     def _drop_pages(self) -> None:
         if pages := self.takeCentralWidget():
             delete(pages)
 
-    def _show_content(self) -> None:
+    def _show_content(self, page: str | None = None) -> None:
         self.workspace = Workspace(self.session) if self.session else None
         self.setCentralWidget(self.workspace or WelcomePage(self))
         if self.workspace:
             self.workspace.show()
-            self.workspace.resume()
+            self.workspace.show_page(page or self.workspace.first_page())
         self.setWindowTitle(f"{self.session.project.path.stem} – Everafter" if self.session else "Everafter")
         self.menus.update_all()
 

@@ -67,9 +67,9 @@ class Workspace(Page):
         """Of the page in view."""
         return list(PAGES)[self._tabs.currentIndex()]
 
-    def resume(self) -> None:
-        was_reviewing = preferences.get("reviewing", "") == str(self.project.path)
-        self.show_page("Review" if was_reviewing else "Library")
+    def first_page(self) -> str:
+        """A review goes on where it stopped."""
+        return "Review" if preferences.get("reviewing", "") == str(self.project.path) else "Library"
 
     def page(self, title: str) -> Any:
         if title not in self.pages:

@@ -132,13 +132,14 @@ def test_every_page_of_the_sample_names_its_controls_and_fits_in_the_dark(open_w
 
 
 def test_a_change_of_appearance_waits_for_an_open_dialog(open_window, stocked, qtbot):
-    window = open_window(stocked.path)
+    window = open_window(stocked.path, "Characters")
     dialog, before = DetailsDialog(window.session, stocked.novels.all()[:1]), window.workspace
     dialog.open()
     window.restyle()
     assert window.workspace is before
     dialog.reject()
     qtbot.waitUntil(lambda: window.workspace is not before)
+    assert window.workspace.title == "Characters"
 
 
 def missed_by_tab(page, qtbot):

@@ -8,6 +8,7 @@ from engine.library.novel import Novel
 from engine.library.volumes import in_volume_order, shared_title
 from engine.wording import counted
 from gui.dialogs.common import Dialog
+from gui.pages.library.rows import field_title
 from gui.session import Session
 from gui.widgets import STRETCH, button, label, named, panel, row, scrolling, typed_choice
 
@@ -18,7 +19,8 @@ class DetailsDialog(Dialog):
     """With several novels, a field that is left alone keeps each novel's own value."""
 
     def __init__(self, session: Session, novels: Sequence[Novel]) -> None:
-        super().__init__(session.front, f"Details of {counted(len(novels), 'novel')}")
+        subject = f"“{novels[0].title}”" if len(novels) == 1 else counted(len(novels), "novel")
+        super().__init__(session.front, f"Details of {subject}")
         self._session, self._novels = session, novels
         self.fields: dict[str, QLineEdit] = {}
         self._shown: dict[str, str] = {}
@@ -28,7 +30,8 @@ class DetailsDialog(Dialog):
             self._shown[name] = values.pop() if len(values) == 1 else ""
             self.fields[name] = QLineEdit(self._shown[name], placeholderText="(several)" if values else "")
             self.fields[name].setCursorPosition(0)
-            form.addRow(label(name[:1].upper() + name[1:]), named(self.fields[name], name))
+            form.addRow(label(field_title(name)), named(self.fields[name], name))
+        self.fields["language"].setToolTip("A name such as English, or a code such as en")
         self.new_name = named(QLineEdit(placeholderText="New field"), "Name of a new field")
         self.new_name.setMaximumWidth(120)
         self.new_value = named(QLineEdit(placeholderText="Its value"), "Value of the new field")

@@ -97,6 +97,10 @@ def rows_of(project: Project) -> list[Row]:
     ]
 
 
+def field_title(name: str) -> str:
+    return "Author's gender" if name == "gender" else name[:1].upper() + name[1:]
+
+
 def _field(name: str, row: Row) -> str:
     return row.novel.fields.get(name, "")
 
@@ -137,7 +141,7 @@ def columns_for(fields: list[str]) -> list[Column]:
             lambda _: "",
         ),
         Column("Remarks", lambda row: row.remarks, 230, colour=lambda _: theme.colours().muted),
-        *(Column(name[:1].upper() + name[1:], partial(_field, name), 120) for name in fields),
+        *(Column(field_title(name), partial(_field, name), 130) for name in fields),
         Column("File", lambda row: row.novel.file, 200),
     ]
 

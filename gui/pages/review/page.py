@@ -62,7 +62,7 @@ class ReviewPage(Page):
         keys = row(self._back, STRETCH, *self.verdicts.values(), STRETCH, self._skip)
         main = column(row(self.title, self.byline, grow=self.title), self._views, keys, grow=self._views)
         side = self._side = scrolling(
-            panel(column(self.queue, self.suggestion, self.guideline, self.notes, STRETCH))
+            panel(column(self.queue, self.suggestion, self.notes, self.guideline, STRETCH))
         )
         side.setFixedWidth(_SIDE_WIDTH)
         self.setLayout(row(main, side, margin=10, spacing=10, grow=main))
