@@ -61,9 +61,10 @@ class ReviewView(SlowView):
         for word, key in _KEYS.items():
             action(self, f"Answer {word.lower()}", partial(self._answer_by_key, key), key)
         self._other = self._key("Somebody else…", "G", self._choose_other)
+        self._nobody = self._key("Not a person", "X", self._reject)
         keys = [
             self._other,
-            self._key("Not a person", "X", self._reject),
+            self._nobody,
             self._key("See all", "C", self._see_all),
             self._key("Skip", "S", self._skip),
         ]
@@ -135,6 +136,7 @@ class ReviewView(SlowView):
         self.remark.set_text(prompt.remark)
         self._other.setText("Same as another… (G)" if prompt.kind == "same" else "Somebody else… (G)")
         self._other.setVisible(prompt.kind != "who")  # There it is among the answers.
+        self._nobody.setVisible(prompt.kind != "person")  # There No says the same.
         self._show_passages(prompt)
         self._show_replies()
 

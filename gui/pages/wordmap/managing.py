@@ -17,6 +17,7 @@ from gui.saving import save_file, save_table
 from gui.session import Session
 from gui.widgets import action
 
+TRAINING = "Training a word map"
 _VECTORS = "word2vec text (*.txt);;word2vec binary (*.bin)"
 _MORE_SEEDS = 5
 _HOW_MANY = (
@@ -67,7 +68,7 @@ class Manager:
             self._session.announced.emit("The word map is ready.")
 
         self._session.run(
-            "Training a word map",
+            TRAINING,
             lambda project, progress: project.maps.train(dataset, settings, name, progress),
             done,
             self._page,

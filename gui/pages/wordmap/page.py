@@ -14,7 +14,7 @@ from gui.pages.page import Page
 from gui.pages.wordmap.differences import DifferencesTab
 from gui.pages.wordmap.explorer import Explorer
 from gui.pages.wordmap.groups import GroupsTab
-from gui.pages.wordmap.managing import Manager
+from gui.pages.wordmap.managing import TRAINING, Manager
 from gui.pages.wordmap.opening import OpenMap, open_maps
 from gui.pages.wordmap.similarity import SimilarityTab
 from gui.pages.wordmap.study import StudyTab
@@ -75,7 +75,11 @@ class WordMapPage(Page):
             "No word map yet", _INVITATION, button("New map…", manager.new_map, "primary")
         )
         self._opening = EmptyState("", "Opening…")
+        self._training = EmptyState(f"{TRAINING}…", "It appears here. You can go on labelling meanwhile.")
+        session.job_started.connect(self._on_job)
+        session.job_ended.connect(self._on_job)
         self._stack.addWidget(self._opening)
+        self._stack.addWidget(self._training)
         self._stack.addWidget(self.empty)
 
         self.chosen = shrinkable(choice("Map", {}, lambda _: self.choose()), 22)
@@ -166,8 +170,15 @@ class WordMapPage(Page):
             menu.setEnabled(bool(self.maps))
         if self.maps or title == STUDY:
             self._stack.setCurrentWidget(self.view(title))
+        elif self.chosen.count():
+            self._stack.setCurrentWidget(self._opening)
         else:
-            self._stack.setCurrentWidget(self._opening if self.chosen.count() else self.empty)
+            is_training = any(job.title == TRAINING for job in self.session.jobs)
+            self._stack.setCurrentWidget(self._training if is_training else self.empty)
+
+    def _on_job(self) -> None:
+        if not self.maps:
+            self._present()
 
     def _describe(self, changes: dict[OpenMap, str]) -> None:
         flaws = {each: flaw for each, changed in changes.items() if (flaw := _flaw(each, changed))}
