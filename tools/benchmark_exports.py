@@ -40,7 +40,9 @@ def measure_all(data: Path, prepared: Path, scratch: Path) -> bool:
     for name in ("labels.xlsx", "names.conll", "names.xml", "named.txt", "network.graphml"):
         measure(name, "export", path, scratch / name)
         (scratch / name).unlink()
-    measure("Dataset folder", "export", path, scratch / "dataset", "--format", "dataset")
+    met &= measure(
+        "Dataset folder", "export", path, scratch / "dataset", "--format", "dataset", target=EXPORT_TARGET
+    )
     measure(
         "Dataset folder without texts", "export", path, scratch / "bare", "--format", "dataset", "--no-texts"
     )

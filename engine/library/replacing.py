@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from engine.characters.model import CONFIRMED, DISPUTED
+import numpy as np
+
+from engine.characters.model import CONFIRMED, DISPUTED, Section, inside
 from engine.characters.sections import sections
 from engine.errors import Problem
 from engine.jobs import Progress, in_parallel
@@ -65,7 +67,7 @@ def replace_text(project: Project, novel: Novel, path: Path, progress: Progress)
         )
 
     placed, unplaced = _survey(project, novel, old, alignment)
-    had_done = any(part.done and part.volume == old.id for part in sections(project, novel))
+    done = [part for part in sections(project, novel) if part.done and part.volume == old.id]
     with project.edit(f"{REPLACING} “{novel.title}”"):
         if known := project.store.texts.with_hash(prepared.text.hash):
             _withdraw_all(project, known)
@@ -78,13 +80,23 @@ def replace_text(project: Project, novel: Novel, path: Path, progress: Progress)
         project.novels.describe(
             {novel_id: {name: novel.detail(name) for name in details if novel.detail(name)}}
         )
-        if had_done:
-            unplaced += [
-                ("Names done", f"{part.title} has new or unchecked text.")
-                for part in sections(project, project.novels.get(novel_id))
-                if part.volume == new and not part.done
-            ]
+        reopened = _reopened(project, project.novels.get(novel_id), old, done, alignment)
+        unplaced += [("Names done", f"{part.title} has new or unchecked text.") for part in reopened]
     return Replacement(novel_id, placed, unplaced)
+
+
+def _reopened(
+    project: Project, novel: Novel, old: Volume, done: list[Section], alignment: Alignment
+) -> Iterator[Section]:
+    """Those of the old text's finished chapters whose middle does not lie in a finished one now."""
+    finished = [(part.start, part.end) for part in sections(project, novel) if part.done]
+    for part in done:
+        words = np.searchsorted(alignment.old.starts, [part.start - old.offset, part.end - old.offset])
+        partners = alignment.partner[slice(*words)]
+        # The new text starts where the old one did.
+        places = old.offset + alignment.new.starts[partners[partners >= 0]]
+        if not len(places) or not inside(places, finished)[len(places) // 2]:
+            yield part
 
 
 def _withdraw_all(project: Project, text: int) -> None:

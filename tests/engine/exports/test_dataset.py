@@ -132,7 +132,7 @@ def test_without_names_nothing_identifies_an_annotator(project, tmp_path):
 
 def test_nothing_of_the_users_is_replaced(project, tmp_path):
     marked_tale(project)
-    (source := tmp_path / "tale.txt").write_text("mine", "utf-8")
+    (source := tmp_path / "source of tale.txt").write_text("mine", "utf-8")
     (tmp_path / "papers").mkdir()
     (paper := tmp_path / "papers" / "thesis.txt").write_text("mine", "utf-8")
     before = sorted(tmp_path.rglob("*"))

@@ -33,7 +33,7 @@ def add_book(project, text=TALE, file="tale.txt", **metadata):
     prepared = prepare(
         Document(text, story, tuple(chapters), details), file, project.endings.analyses.analyser()
     )
-    return Importer(project).add(prepared, project.path.with_name(file))
+    return Importer(project).add(prepared, project.path.with_name(f"source of {file}"))
 
 
 def spans(text, words):

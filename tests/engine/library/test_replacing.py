@@ -45,8 +45,20 @@ def test_a_chapter_with_new_text_is_no_longer_done(project, tmp_path):
     [novel] = project.novels.add([file], "en").added
     project.cast.mentions.mark_done(novel)
     file.write_text(STORY.replace("They were", "Ann came by. " * 20 + "They were"), "utf-8")
-    new = project.novels.replace_text(novel, file).novel
-    assert [section.done for section in project.cast.of(new).sections] == [True, False]
+    report = project.novels.replace_text(novel, file)
+    first, second = project.cast.of(report.novel).sections
+    assert (first.done, second.done) == (True, False)
+    assert report.unplaced == [("Names done", f"{second.title} has new or unchecked text.")]
+
+
+def test_a_chapter_that_was_never_done_is_not_reported_as_lost(project, tmp_path):
+    (file := tmp_path / "first.txt").write_text(STORY, "utf-8")
+    [novel] = project.novels.add([file], "en").added
+    project.cast.mentions.mark_done(novel, parts=project.cast.of(novel).sections[:1])
+    file.write_text(f"{STORY} The end.", "utf-8")
+    report = project.novels.replace_text(novel, file)
+    assert [section.done for section in project.cast.of(report.novel).sections] == [True, False]
+    assert report.unplaced == []
 
 
 def test_another_novel_is_refused(project, tmp_path):
