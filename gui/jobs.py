@@ -73,6 +73,7 @@ class JobBar(QWidget):
         job.destroyed.connect(self.deleteLater)
 
     def _show(self, done: int, total: int, doing: str) -> None:
-        self._text.setText(f"{doing}: {done:,} of {total:,}" if total > 1 else doing)
+        share = f"{done}%" if total == 100 else f"{done:,} of {total:,}"
+        self._text.setText(f"{doing}: {share}" if total > 1 else doing)
         self._bar.setRange(0, total if total > 1 else 0)
         self._bar.setValue(done)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, QStandardPaths, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 from shiboken6 import delete
 
@@ -12,6 +12,7 @@ from engine.project import SUFFIX, is_project
 from engine.sample import fill_with_sample
 from gui import importing, preferences, theme
 from gui.dialogs.common import PROJECTS, ask, file_to_open, file_to_save, tell
+from gui.held_keys import HeldKeys
 from gui.jobs import Job, JobBar
 from gui.menus import Menus
 from gui.pages.welcome import WelcomePage
@@ -29,12 +30,15 @@ class Window(QMainWindow):
         self.session: Session | None = None
         self.trainer: Trainer | None = None
         self.workspace: Workspace | None = None
-        self.menus = Menus(self)
+        self.menus, self._held_keys = Menus(self), HeldKeys(self)
         # As high as with a job in it, so that the page does not jump.
         self.statusBar().setMinimumHeight(self.fontMetrics().height() + 14)
         self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize() - QSize(16, 48)))
         self.restoreGeometry(preferences.get("geometry", QByteArray()))
         self._show_content()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self._held_keys)
 
     def new_project(self) -> bool:
         path = file_to_save(self, "Start a new project", f"My novels{SUFFIX}", PROJECTS)
@@ -121,6 +125,7 @@ class Window(QMainWindow):
         if not self.session.flush() and not ask(self, "Your last note could not be saved.", "Close anyway"):
             return False
         self._drop_pages()  # their timers must not find the project closed
+        self.statusBar().clearMessage()  # it may name a label, which the next reader must not see
         self.trainer.close()
         self.session.close()
         self.session.deleteLater()

@@ -59,7 +59,7 @@ class _Epochs:
     def __iter__(self) -> Iterator[list[str]]:
         edges = np.r_[0, self._sentences.ends]
         for first in range(0, len(edges) - 1, _SENTENCES_AT_ONCE):
-            self._progress(100 * self._done // self._total, 100, "Training word2vec")
+            self._progress(100 * self._done // self._total, 100, "Learning the words")
             some = edges[first : first + _SENTENCES_AT_ONCE + 1]
             words = self._keys.take(self._sentences.terms[some[0] : some[-1]], mode="clip").tolist()
             cuts = (some - some[0]).tolist()

@@ -55,7 +55,7 @@ class Review(Topic):
     def note_seen(self, novels: Iterable[int]) -> None:
         """Their suggestions were on show, so their next label is an assisted one in either mode."""
         seen = set(self._recall("seen").get("novels", []))
-        if unseen := set(novels) - seen - self.project.labels.mine().keys():
+        if unseen := set(novels) - seen:
             self._remember("seen", {"novels": sorted(seen | unseen)})
 
     def revealed(self) -> set[int]:
@@ -145,9 +145,10 @@ class Review(Topic):
 
     def _save(self, desk: Desk) -> None:
         with self.store.db.transaction():
-            if self.mode() == ASSISTED:
-                self.note_seen(novel for novel in (self.desk().novel, desk.novel) if novel is not None)
+            left = self.desk().novel if self.mode() == ASSISTED else None
             self._remember("desk", asdict(desk))
+            # A labelled novel counts too: its label may yet be undone and given anew.
+            self.note_seen(self.revealed() & {left, desk.novel})
 
     @remembered(*novels.TOPICS, *people.TOPICS)
     def _shuffled(self) -> list[int]:

@@ -22,7 +22,8 @@ class NameBox(QComboBox):
         self.addItems(
             [person.name for person in session.project.people.all().values() if person.id in labellers]
         )
-        self.setCurrentText(preferences.get("name", ""))
+        me = session.project.people.current() if session.project.people.is_introduced() else None
+        self.setCurrentText(me.name if me else preferences.get("name", ""))
         if editor := self.lineEdit():
             editor.setPlaceholderText("Your name or initials")
             editor.selectAll()
@@ -37,6 +38,7 @@ class NameBox(QComboBox):
             return False
         if is_saved := self._session.perform(lambda: people.introduce(name)):
             preferences.put("name", name)
+            self._session.announced.emit(f"Labelling as {name.strip()}.")
         return is_saved
 
 

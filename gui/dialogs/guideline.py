@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from gui.dialogs.common import Dialog
+from gui.dialogs.common import Dialog, ask
 from gui.session import Session
 from gui.widgets import STRETCH, choice, label, named, row
 
@@ -23,3 +23,9 @@ class GuidelineDialog(Dialog):
         start = row(label("Start from"), choice("Start from", versions, self.editor.setPlainText), STRETCH)
         self.arrange(start, self.editor, label(advice, "muted", wrap=True), width=560, height=400)
         self.editor.setFocus()
+
+    def reject(self) -> None:
+        if not self.editor.document().isModified() or ask(
+            self, "Your changes are not saved.", "Discard them"
+        ):
+            super().reject()

@@ -5,8 +5,8 @@ import sqlite3
 from itertools import pairwise
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
 from engine.exports.formats import FORMATS
@@ -241,3 +241,17 @@ def test_keys_act_on_what_is_in_view_and_undo_keeps_an_earlier_note(open_window,
         stocked.labels.evidence(page.novel.id) == {}
         and stocked.labels.my_remarks(page.novel.id).note == "sad"
     )
+
+
+def test_a_key_that_repeats_is_kept_from_the_shortcuts(open_window, stocked):
+    window = open_window(stocked.path, "Review")
+
+    def is_taken_for_a_repeat(released, pressed):
+        for kind, moment in ((QEvent.Type.KeyRelease, released), (QEvent.Type.ShortcutOverride, pressed)):
+            event = QKeyEvent(kind, Key.Key_H, Qt.KeyboardModifier.NoModifier, "h")
+            event.setTimestamp(moment)
+            event.ignore()
+            QApplication.sendEvent(window.windowHandle(), event)
+        return event.isAccepted()
+
+    assert is_taken_for_a_repeat(500, 500) and not is_taken_for_a_repeat(600, 640)

@@ -147,7 +147,7 @@ def columns_for(fields: list[str]) -> list[Column]:
 
 
 class SuggestionDelegate(QStyledItemDelegate):
-    """Gathers the unlabelled novels whose suggestion has really been on the screen."""
+    """Gathers the novels whose suggestion has really been on the screen."""
 
     def __init__(self, parent: QObject, shown: Callable[[int], None]) -> None:
         super().__init__(parent)
@@ -155,7 +155,7 @@ class SuggestionDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        if (row := index.data(ROW)).suggestion is not None and row.label is None:
+        if (row := index.data(ROW)).suggestion is not None:
             self._shown(row.novel.id)
 
 

@@ -80,7 +80,7 @@ class SimilarityTab(QWidget):
         self.cosines.horizontalHeader().setDefaultSectionSize(
             self.fontMetrics().horizontalAdvance("0.00 ±0.00") + 50
         )
-        self.cosines.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.cosines.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
         self.cosines.verticalHeader().setMaximumWidth(220)
         self.cosines.activated.connect(lambda index: show_on_map(self._model.table.terms[index.row()]))
         self.note = label(role="muted", wrap=True)

@@ -109,3 +109,16 @@ def test_a_label_for_a_novel_that_is_gone_never_lands_on_another(stocked):
     with pytest.raises(Problem, match="no longer"):
         stocked.review.label("happy", shown)
     assert stocked.labels.all() == {}
+
+
+def test_a_label_given_anew_after_seeing_the_suggestion_is_no_blind_one(stocked):
+    review, labels = stocked.review, stocked.labels
+    novel = review.desk().novel
+    review.label("happy")
+    stocked.history.undo()  # a slip, mended before anything was shown
+    review.label("unsure")
+    assert labels.mine()[novel].mode == "blind" and novel in labels.first_blind()
+    review.back()
+    stocked.history.undo()
+    review.label("not happy")
+    assert labels.mine()[novel].mode == "assisted" and novel not in labels.first_blind()
