@@ -12,10 +12,8 @@ from typing import Any
 
 from engine import people
 from engine.errors import Problem
-from engine.exports.spreadsheets import CUT
 from engine.library import novels
 from engine.topic import Topic, remembered
-from engine.wording import counted
 from store.decisions import WHOLE_PROJECT
 
 HAPPY, NOT_HAPPY, UNSURE = LABELS = ("happy", "not happy", "unsure")
@@ -49,6 +47,7 @@ class Remarks:
 class LabelImport:
     labelled: int
     problems: list[str]
+    differences: list[str]  # rows that differ from what their annotator had given
 
 
 class Labels(Topic):
@@ -125,7 +124,7 @@ class Labels(Topic):
 
     def write(self, text: int, annotator: int, given: Label) -> None:
         """Inside a step: anybody's label of a last volume."""
-        revised = any(
+        revised = given.revised or any(
             self.store.decisions.was_made(kind, text, annotator) for kind in ("label", "first label")
         )
         row = (text, "", asdict(replace(given, revised=revised)))
@@ -169,26 +168,13 @@ class Labels(Topic):
         with self.project.edit(f"{'Mark' if marked else 'Remove'} evidence in “{book.title}”"):
             self.project.decide("evidence", [(volume.id, f"{start}-{end}", marked or None)])
 
-    def import_table(self, path: str | Path, annotator: str | None = None) -> LabelImport:
-        """Labels for which the table names no annotator become `annotator`'s, or else one's own."""
-        from engine.readers.novel_tables import read_labels
+    def import_table(
+        self, path: str | Path, annotator: str | None = None, overwrite: bool = True
+    ) -> LabelImport:
+        """Labels for which the table names no annotator become `annotator`'s, or else one's own.
 
-        path = Path(path)
-        table = read_labels(path, self.project.novels.known())
-        with self.project.edit(f"Import {counted(len(table.labels), 'label')} from {path.name}"):
-            self.store.state.add_origin(path)
-            novel_of, labels, remarks = self.project.novels.by_id(), self.all(), self.remarks()
-            for row in table.labels:
-                name = row.annotator or annotator
-                who = (self.project.people.named(name) if name else self.project.people.me()).id
-                text = novel_of[row.novel].last.id
-                # An unchanged label keeps the record of how it was made.
-                if (old := labels.get(row.novel, {}).get(who)) is None or old.label != row.label:
-                    self.write(text, who, Label(row.label, IMPORTED))
-                before = remarks.get(row.novel, {}).get(who, Remarks())
-                # A spreadsheet cell holds only the start of a very long note.
-                is_cut = row.note.endswith(CUT) and before.note.startswith(row.note.removesuffix(CUT))
-                if row.note and not is_cut:
-                    noted = replace(before, note=row.note)
-                    self.store.decisions.write("remarks", who, [(text, "", asdict(noted))])
-        return LabelImport(len(table.labels), table.problems)
+        Without `overwrite`, a row that differs from its annotator's label or note is left out.
+        """
+        from engine.library.label_import import import_labels
+
+        return import_labels(self.project, Path(path), annotator, overwrite)

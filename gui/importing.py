@@ -48,14 +48,26 @@ def _add(session: Session, paths: list[Path], table: Path | None) -> None:
     )
 
 
-def add_labels(session: Session, table: Path | None = None) -> None:
-    def done(report: LabelImport) -> None:
-        problems = f" The table has {counted(len(report.problems), 'problem')}." if report.problems else ""
-        lines = [("Problem", problem) for problem in report.problems]
-        _tell(session, Notice(f"Imported {counted(report.labelled, 'label')}.{problems}", lines))
+def add_labels(session: Session, table: Path | None = None, overwrite: bool = False) -> None:
+    """Rows that differ from a label or note in the project are taken only when asked for."""
+    chosen = table or file_to_open(session.front, "Import labels from a table", TABLES)
+    if chosen is None:
+        return
 
-    if chosen := table or file_to_open(session.front, "Import labels from a table", TABLES):
-        session.run("Importing labels", lambda project, _: project.labels.import_table(chosen), done)
+    def done(report: LabelImport) -> None:
+        left_out = [] if overwrite else report.differences
+        parts = {
+            f"Imported {counted(report.labelled, 'label')}.": True,
+            f"Left out {counted(len(left_out), 'row')} that would replace a label or note.": left_out,
+            f"The table has {counted(len(report.problems), 'problem')}.": report.problems,
+        }
+        lines = [*(("Left out", each) for each in left_out), *(("Problem", each) for each in report.problems)]
+        offer = ("Replace with the table's", partial(add_labels, session, chosen, True)) if left_out else None
+        _tell(session, Notice(" ".join(part for part in parts if parts[part]), lines, offer))
+
+    session.run(
+        "Importing labels", lambda project, _: project.labels.import_table(chosen, overwrite=overwrite), done
+    )
 
 
 def replace_text(session: Session, novel: int) -> None:

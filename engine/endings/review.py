@@ -13,6 +13,7 @@ from engine.library import novels
 from engine.topic import Topic, remembered
 
 DESK, MODE = "state:desk", "state:mode"
+SUGGESTIONS, OTHERS_LABELS = "seen", "seen labels"  # keys of the state
 _LONGEST_TRAIL = 200
 
 
@@ -52,11 +53,14 @@ class Review(Topic):
             if mode == BLIND and ORDERS[self.desk().order].assisted_only:
                 self.start(DEFAULT_ORDER)
 
-    def note_seen(self, novels: Iterable[int]) -> None:
-        """Their suggestions were on show, so their next label is an assisted one in either mode."""
-        seen = set(self._recall("seen").get("novels", []))
+    def note_seen(self, novels: Iterable[int], what: str = SUGGESTIONS) -> None:
+        """That was on show, so their next label is no first blind one, even after an undo."""
+        seen = self._seen(what)
         if unseen := set(novels) - seen:
-            self._remember("seen", {"novels": sorted(seen | unseen)})
+            self._remember(what, {"novels": sorted(seen | unseen)})
+
+    def _seen(self, what: str) -> set[int]:
+        return set(self._recall(what).get("novels", []))
 
     def revealed(self) -> set[int]:
         """The novels whose suggestion and arc may be shown."""
@@ -125,9 +129,12 @@ class Review(Topic):
             if desk.novel is None:
                 raise Problem("There is no novel to label. Choose another order, or add novels.")
             revisits = desk.novel in self.project.labels.mine() or desk.novel in desk.selection
-            mode = ASSISTED if desk.novel in self._recall("seen").get("novels", []) else self.mode()
+            mode = ASSISTED if desk.novel in self._seen(SUGGESTIONS) else self.mode()
             prediction = self.project.endings.predictions().get(desk.novel)
-            self.project.labels.set(desk.novel, Label(label, mode, desk.order, desk.random_pick, prediction))
+            given = Label(label, mode, desk.order, desk.random_pick, prediction)
+            self.project.labels.set(
+                desk.novel, replace(given, revised=desk.novel in self._seen(OTHERS_LABELS))
+            )
             self._save(self._next(replace(desk, done=[*desk.done, desk.novel] if revisits else desk.done)))
 
     def skip(self) -> None:

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.labels import Remarks
 from engine.project import Project
 from gui import importing, launch, preferences, theme, upkeep
 from gui.dialogs.authors import AuthorsDialog
@@ -87,6 +88,24 @@ def test_a_refused_file_is_listed_and_a_tables_labels_are_offered(
     window.workspace.notices.offer.click()
     settle(window)
     assert stocked.labels.progress() == (24, 24)
+
+
+def test_a_table_replaces_a_label_or_note_only_when_asked_to(open_window, settle, stocked, tmp_path):
+    stocked.labels.set(1, "unsure")
+    stocked.labels.remark(2, Remarks("My own."))
+    rows = "file,label,note\nnovel00.txt,happy,\nnovel01.txt,happy,Theirs.\nnovel02.txt,happy,\n"
+    (table := tmp_path / "labels.csv").write_text(rows, "utf-8")
+    window = open_window(stocked.path)
+    importing.add_labels(window.session, table)
+    settle(window)
+    assert (
+        stocked.labels.gold() == {1: "unsure", 3: "happy"} and stocked.labels.my_remarks(2).note == "My own."
+    )
+    assert "Left out 2 rows" in window.workspace.notices.summary.text()
+    window.workspace.notices.offer.click()
+    settle(window)
+    assert stocked.labels.gold() == {1: "happy", 2: "happy", 3: "happy"}
+    assert stocked.labels.my_remarks(2).note == "Theirs."
 
 
 def test_back_up_and_the_recent_list(open_window, settle, labelled, choose_file, tmp_path):

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from engine.labels import Remarks
@@ -262,3 +263,24 @@ def test_tab_leads_from_a_disagreement_to_the_list_and_the_overview(stocked, bo,
         qtbot.keyClick(QApplication.focusWidget(), "\t")
         reached.add(QApplication.focusWidget())
     assert {page.tabs, queue.filter, queue.table, queue.case.verdicts["happy"]} <= reached
+
+
+def test_a_click_on_the_tab_hands_the_keys_to_the_disagreement(stocked, bo, open_window, qtbot):
+    stocked.team.merge(bo.path)
+    page = filled(qtbot, open_window(stocked.path, "Team"))
+    page.tabs.setFocus()
+    qtbot.mouseClick(page.tabs, Qt.MouseButton.LeftButton, pos=page.tabs.tabRect(1).center())
+    qtbot.waitUntil(page.adjudication.case.pane.reader.hasFocus)
+
+
+def test_a_label_copied_from_a_colleague_after_an_undo_is_not_independent(stocked, open_queue):
+    with handed_to(stocked, "Bo") as bo:
+        label(bo, {0: "not happy"})
+    stocked.team.merge(bo.path)
+    book, me = novel(stocked, 0), stocked.people.me().id
+    stocked.review.label("happy", book)
+    assert me in stocked.labels.first_blind()[book]
+    open_queue(stocked)
+    stocked.history.undo()
+    stocked.review.label("not happy", book)
+    assert me not in stocked.labels.first_blind()[book]

@@ -1,12 +1,15 @@
 """One disagreement: the text, each side beside it, and the ways to settle it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QWidget
 
+from engine.endings.review import OTHERS_LABELS
+from engine.errors import StorageProblem
 from engine.labels import HAPPY, NOT_HAPPY, UNSURE
 from engine.library.novel import Novel
 from engine.team.disagreement import BOUNDS, DETAILS, ENDING, NAMES, Disagreement, Side, Span
@@ -113,6 +116,11 @@ class Case(QWidget):
             self._go_to_issue(disagreement)
 
     def _show_sides(self, disagreement: Disagreement) -> None:
+        review, novel = self._session.project.review, disagreement.novel
+        # Labels that were revealed on request are on record already.
+        if disagreement.topic == ENDING and novel in self._session.project.labels.mine():
+            with suppress(StorageProblem):
+                review.note_seen([novel], OTHERS_LABELS)
         for old in self.sides:
             old.hide()
             old.deleteLater()

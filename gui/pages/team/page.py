@@ -55,6 +55,8 @@ class TeamPage(Page):
         self.tabs.addTab("Overview")
         self.tabs.addTab("Disagreements")
         self.tabs.currentChanged.connect(self._open_section)
+        # Arrow keys keep the focus on the tabs. After a click, the section's own keys must work.
+        self.tabs.tabBarClicked.connect(lambda: QTimer.singleShot(0, self, self._pass_focus))
         self._sections, self._views = QStackedWidget(), QStackedWidget()
         bar = row(self.tabs, STRETCH, *self._buttons())
         self._teamwork = panel(column(bar, self._sections, margin=10, grow=self._sections))
