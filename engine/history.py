@@ -1,18 +1,26 @@
 """Undo, redo and the list of edits. Each person undoes their own steps only."""
 
+import re
 from contextlib import suppress
 
 from engine.errors import StorageProblem
+from engine.labels import LABELS
 from engine.topic import Topic
 from store.journal import Step
 
 __all__ = ["History", "Step"]
 
+_VERDICT = re.compile(f"” as (?:{'|'.join(LABELS)})$")
+
 
 class History(Topic):
     def steps(self) -> list[Step]:
-        """Everyone's steps, newest first."""
-        return self.store.journal.steps()
+        """Everyone's steps, newest first. Other people's do not say which label they gave."""
+        me = self.project.people.current()
+        return [
+            step if me and step.annotator == me.name else step._replace(name=_VERDICT.sub("”", step.name))
+            for step in self.store.journal.steps()
+        ]
 
     def next_undo(self) -> Step | None:
         me = self.project.people.current()

@@ -20,6 +20,7 @@ from gui.dialogs.common import tell
 from gui.dialogs.guideline import GuidelineDialog
 from gui.dialogs.history import HistoryDialog, turn_history
 from gui.dialogs.lexicons import LexiconsDialog
+from gui.dialogs.manual import ManualDialog
 from gui.dialogs.settings import SettingsDialog
 from gui.dialogs.shortcuts import ShortcutsDialog
 from gui.session import Session
@@ -55,6 +56,7 @@ class Menus(QObject):
         self._add_edit_menu()
         self._add_view_menu()
         menu = window.menuBar().addMenu("&Help")
+        self._add(menu, "&Manual", self._show_manual, "Shift+F1")
         self._add(menu, "&Keyboard shortcuts", lambda: ShortcutsDialog(window).open(), "F1")
         self._add(
             menu, "&About Everafter", lambda: tell(window, f"Everafter {version('everafter')}\n\n{_ABOUT}")
@@ -127,6 +129,10 @@ class Menus(QObject):
             option = group.addAction(self._add(appearances, appearance, partial(self._restyle, appearance)))
             option.setCheckable(True)
             option.setChecked(appearance == preferences.get("appearance", "System"))
+
+    def _show_manual(self) -> None:
+        workspace = self._window.workspace
+        ManualDialog(self._window, workspace.title if workspace else "").show()
 
     def _restyle(self, appearance: str) -> None:
         preferences.put("appearance", appearance)

@@ -15,6 +15,7 @@ import engine
 from engine.project import Project
 from engine.sample import fill_with_sample
 from gui import theme
+from gui.dialogs.manual import ManualDialog
 from gui.window import Window
 from gui.workspace import PAGES
 
@@ -46,6 +47,7 @@ def check(folder: Path) -> None:
             wait_until(window.trainer.is_idle)
         window.workspace.page("Review").verdicts["happy"].click()
         wait_until(window.trainer.is_idle)
+        assert "happy" in ManualDialog(window, "Review").browser.toPlainText()
         window.close()
 
         assert project.labels.progress() == (12, 16) and len(project.endings.predictions()) == 16

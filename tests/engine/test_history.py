@@ -120,3 +120,11 @@ def test_a_failed_edit_leaves_no_trace(project):
         assert project.labels.gold()
         project.novels.describe({novel: {"year": "soon"}})
     assert project.labels.gold() == {} and len(project.history.steps()) == 1
+
+
+def test_the_history_does_not_tell_another_persons_label(stocked):
+    stocked.labels.set(1, "not happy")
+    title = stocked.novels.get(1).title
+    assert stocked.history.steps()[0].name == f"Label “{title}” as not happy"
+    stocked.people.introduce("Bo")
+    assert stocked.history.steps()[0].name == f"Label “{title}”"

@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -24,6 +24,7 @@ from gui import importing, launch, preferences, theme, upkeep
 from gui.dialogs.authors import AuthorsDialog
 from gui.dialogs.guideline import GuidelineDialog
 from gui.dialogs.lexicons import LexiconsDialog
+from gui.dialogs.manual import ManualDialog
 from gui.dialogs.settings import SettingsDialog
 from gui.dialogs.shortcuts import ShortcutsDialog
 from gui.pages.library.dialogs import DetailsDialog, ExcludeDialog, JoinDialog
@@ -148,6 +149,16 @@ def test_every_page_of_the_sample_names_its_controls_and_fits_in_the_dark(open_w
     assert {("Review", "Happy", "H"), ("Everywhere", "Quit", "Ctrl+Q")} <= set(sheet.table.rows)
     preferences.put("appearance", "Light")
     window.restyle()
+
+
+def test_the_manual_opens_at_the_page_in_view_and_follows_its_links(open_window, stocked):
+    manual = ManualDialog(open_window(stocked.path), "Team")
+    assert "Merge" in manual.browser.toPlainText()
+    manual.browser.setSource(QUrl("guide.md"))
+    assert (
+        manual.contents.currentData() == "guide.md"
+        and "You need no programming" in manual.browser.toPlainText()
+    )
 
 
 def test_a_change_of_appearance_waits_for_an_open_dialog(open_window, stocked, qtbot):

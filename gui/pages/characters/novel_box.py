@@ -21,6 +21,17 @@ class NovelBox(QComboBox):
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
         self.activated.connect(lambda at: self.chosen.emit(self.listed[at]))
+        if editor := self.lineEdit():
+            editor.returnPressed.connect(self._choose_first_match)
+
+    def _choose_first_match(self) -> None:
+        typed = self.currentText()
+        if (
+            typed != self.itemText(self.currentIndex())
+            and (at := self.findText(typed, Qt.MatchFlag.MatchContains)) >= 0
+        ):
+            self.setCurrentIndex(at)
+            self.chosen.emit(self.listed[at])
 
     def list_novels(self, novels: list[Novel]) -> None:
         novels = sorted(novels, key=lambda novel: (bool(novel.exclusion), novel.title.casefold()))

@@ -16,6 +16,7 @@ from engine.labels import HAPPY, NOT_HAPPY, UNSURE, Remarks
 from engine.library.novel import Novel
 from engine.project import Project
 from engine.text.language import language
+from engine.wording import counted
 from gui import theme
 from gui.reading.novel_map import paint_arc
 from gui.table import ROW, Column, Index
@@ -48,11 +49,11 @@ class Row:
     @property
     def remarks(self) -> str:
         remarks = {
-            f"gold: {self.gold or 'unsettled'}": self.label and self.gold != self.label,
+            f"the team's label is {self.gold or 'not settled'}": self.label and self.gold != self.label,
             f"excluded: {self.novel.exclusion}": self.novel.exclusion,
             f"{len(self.novel.volumes)} volumes": len(self.novel.volumes) > 1,
-            f"edition in {self.novel.file}": self.editions > 1,
-            f"labelled by {self.others} more": self.others,
+            f"one of {self.editions} editions ({self.novel.file})": self.editions > 1,
+            f"labelled by {counted(self.others, 'colleague')}": self.others,
             " ".join(self.note.split()): self.note,
         }
         return "; ".join(remark for remark, holds in remarks.items() if holds)
