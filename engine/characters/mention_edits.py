@@ -56,9 +56,9 @@ class MentionEdits:
 
         They replace whatever mentions they overlap.
         """
-        cast = self.cast.of(novel)
-        chosen = _checked(cast, spans)
+        chosen = _checked(self.cast.of(novel), spans)
         with self.project.edit(f"Mark {counted(len(chosen), 'mention')} of {tidy(name)}"):
+            cast = self.cast.of(novel)  # under the lock, since another window may add the same name
             known = cast.named(name)
             key = known.key if known else self.cast.characters.add(novel, name)
             self.write(cast, chosen, [key] * len(chosen), how)

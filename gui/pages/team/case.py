@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from engine.endings.review import OTHERS_LABELS
 from engine.errors import StorageProblem
@@ -31,6 +31,7 @@ from gui.widgets import (
     panel,
     row,
     scrolling,
+    shrinkable,
 )
 
 _VERDICTS = {HAPPY: ("Happy", "H"), NOT_HAPPY: ("Not happy", "N"), UNSURE: ("Unsure", "U")}
@@ -71,13 +72,12 @@ class Case(QWidget):
         }
         self.nobody = self._key("No mention", "0", lambda: self._settle(None))
         self.next_mention = self._key("Next", "M", lambda: self._show_place(self._place + 1))
-        self.scope = choice("Which mentions the ruling is for", {})
-        self.scope.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.scope = shrinkable(choice("Which mentions the ruling is for", {}))
         self.value = named(QLineEdit(placeholderText="Something else"), "Another value")
         self.value.returnPressed.connect(self._settle_typed)
         self._controls = {
             ENDING: panel(row(STRETCH, label("Gold label:", "muted"), *self.verdicts.values(), STRETCH)),
-            NAMES: panel(row(self.scope, self.next_mention, STRETCH, self.nobody)),
+            NAMES: panel(row(self.scope, self.next_mention, self.nobody, grow=self.scope)),
             DETAILS: panel(row(self.value, button("Use this", self._settle_typed), grow=self.value)),
         }
         for place in range(MOST_KEYS):
