@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from engine import labels, people
@@ -12,7 +12,7 @@ from gui import preferences
 from gui.dialogs.annotator import Introduction, ask_annotator
 from gui.dialogs.passage import PassageWindow
 from gui.notice import NoticeBar
-from gui.pages.page import Page
+from gui.pages.page import Page, after_a_frame
 from gui.session import Session
 from gui.widgets import STRETCH, EmptyState, button, column, label, literal, named, panel, row
 
@@ -27,7 +27,6 @@ PAGES = {
 }
 
 _AT_ONCE = ("Library", "Review")  # the others load in the background
-_BETWEEN = 10  # milliseconds
 
 
 class Workspace(Page):
@@ -89,8 +88,7 @@ class Workspace(Page):
 
         def build() -> None:
             page = self.page(title)
-            # Filling a page takes as long again, so keys and painting get a turn in between.
-            QTimer.singleShot(_BETWEEN, owner, lambda: then(page))
+            after_a_frame(owner, lambda: then(page))
 
         if title in _AT_ONCE or title in self.pages or self.session.has_loaded(PAGES[title][0]):
             then(self.page(title))

@@ -1,13 +1,20 @@
 """What every page, and every part of one that shows the project, has in common."""
 
-from PySide6.QtCore import QTimer
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import StorageProblem
 from gui.session import Session
 
-_WHILE_LOCKED, _RETRY_AFTER = 15, 1000  # milliseconds
+_FRAME, _RETRY_AFTER = 10, 1000  # milliseconds
+
+
+def after_a_frame(owner: QObject, then: Callable[[], object]) -> None:
+    """Parts two long steps, so that keys and painting get a turn. With no delay at all they would not."""
+    QTimer.singleShot(_FRAME, owner, then)
 
 
 class Page(QWidget):
@@ -36,7 +43,7 @@ class Page(QWidget):
         if not self._stale or not self.isVisible():
             return
         if self.project.is_locked():
-            QTimer.singleShot(_WHILE_LOCKED, self, self._catch_up)
+            after_a_frame(self, self._catch_up)
             return
         changed, self._stale = self._stale, set()
         try:

@@ -34,7 +34,7 @@ class ReadingPane(QFrame):
         self.chapters: list[Chapter] = []
         self.reader, self.map = Reader(), NovelMap()
         self._hits: list[tuple[int, int]] = []
-        self._contents = shrinkable(choice("Chapters", {}, self._open_chapter), 16)
+        self._contents = shrinkable(choice("Chapters", {}, self._open_chapter), 6)
         self.finder, self._found = search_box("Find in this novel"), label("", "muted")
         self.finder.setMaximumWidth(190)
         self._typing = QTimer(self, singleShot=True, interval=200)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
@@ -29,7 +30,7 @@ from gui.pages.library.rows import (
     columns_for,
     rows_of,
 )
-from gui.pages.page import Page
+from gui.pages.page import Page, after_a_frame
 from gui.session import Session
 from gui.table import Table
 from gui.widgets import (
@@ -53,6 +54,7 @@ _NO_NOVELS = (
     "No novels yet",
     "Drop files or a folder on this window. Everafter reads plain text, TEI, EPUB and HTML.",
 )
+_MANY = 1000  # novels: reading them again and listing them would together hold the window
 _BLIND = "Blind mode: suggestions and arcs appear once you have labelled a novel."
 
 
@@ -199,6 +201,12 @@ class LibraryPage(Page):
     def _review(self) -> None:
         if self.session.perform(lambda: self.project.review.start(SELECTION, self._selection())):
             self.session.page_wanted.emit("Review")
+
+    def _on_change(self, topics: set[str]) -> None:
+        if len(self._rows) < _MANY:
+            super()._on_change(topics)
+        else:
+            after_a_frame(self, partial(super()._on_change, topics))
 
     def refresh(self, changed: set[str]) -> None:
         self._rows = rows_of(self.project)

@@ -14,7 +14,7 @@ from engine.team.agreement import Agreement
 from engine.team.kinds import SAW_LABELS
 from engine.team.names import Comparison
 from gui.jobs import Job
-from gui.pages.page import Page
+from gui.pages.page import Page, after_a_frame
 from gui.pages.team.adjudication import Adjudication
 from gui.pages.team.agreement import EndingsCard, NamesCard
 from gui.pages.team.handed_out import HandedOutCard
@@ -29,7 +29,6 @@ _ALONE = (
     "then shows how far you agree, and lets you settle your differences. It takes no server, only files."
 )
 _LEFT_WIDTH = 360
-_NEXT_FRAME = 10  # milliseconds
 _ENDINGS_TOPICS = {"first label", SAW_LABELS, "annotators", *novels.TOPICS}
 _NEWS = "news"  # no topic of the project: the page has something of its own to show
 
@@ -106,7 +105,7 @@ class TeamPage(Page):
         if not self._sections.count():
             # Arranging and filling the page would together keep the window waiting.
             self._arrange()
-            QTimer.singleShot(_NEXT_FRAME, self, lambda: self._on_change({_NEWS}))
+            after_a_frame(self, lambda: self._on_change({_NEWS}))
             return
         work = self.project.team
         self._are_endings_outdated |= bool(changed & _ENDINGS_TOPICS)
