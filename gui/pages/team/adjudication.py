@@ -11,7 +11,7 @@ from gui.table import Column, Table
 from gui.widgets import EmptyState, action, choice, column, fill, panel, row
 
 _OPEN, _SETTLED = "open", "settled"
-_LIST_WIDTHS = (210, 340)
+_LIST_WIDTHS = (170, 340)
 
 
 class Adjudication(QWidget):
