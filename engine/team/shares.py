@@ -96,14 +96,11 @@ def _checked_names(colleagues: Sequence[str]) -> list[str]:
 
 def _sample_chapters(project: Project, novels: list[Novel], count: int, seed: int) -> list[SampledChapter]:
     """Spread over as many novels as possible, and of a usual length where there is a choice."""
-    ranked, usual = [], 0
-    for novel in sorted(novels, key=lambda novel: key_of(seed, novel.last.hash)):
-        if usual == count:
-            break
+    ranked = []
+    for novel in novels:
         chance, chapters = random.Random(key_of(novel.last.hash, seed)), sections.sections(project, novel)
         chance.shuffle(chapters)
         is_odd = {chapter: chapter.end - chapter.start not in _USUAL_CHAPTER for chapter in chapters}
-        usual += not all(is_odd.values())
         ranked += [
             (is_odd[chapter], turn, chance.random(), SampledChapter(novel.id, chapter.start, chapter.end))
             for turn, chapter in enumerate(sorted(chapters, key=is_odd.__getitem__))

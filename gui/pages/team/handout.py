@@ -5,6 +5,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QPlainTextEdit, QSizePolicy, QSpinBox
 
 from engine.errors import Problem
+from engine.jobs import Progress
+from engine.project import Project
 from engine.team.handout import file_name
 from engine.team.shares import Shares
 from gui.dialogs.common import PROJECTS, Dialog, file_to_save, folder_to_open
@@ -14,6 +16,7 @@ from gui.session import Session
 from gui.table import Column
 from gui.widgets import STRETCH, card, choice, column, label, named, row
 
+_Terms = tuple[list[str], list[int] | None, float, bool]  # colleagues, novels, overlap, keeping a share
 _ABOUT = (
     "Each colleague gets a fresh project with the novels, their story bounds and the guideline. "
     "When they send it back, merge it into this one."
@@ -41,7 +44,7 @@ class HandOutDialog(Dialog):
         self.keep_share = QCheckBox("I take a share myself")
         self.overlap = named(QSpinBox(minimum=0, maximum=100, singleStep=5, suffix="%"), "Overlap")
         self.overlap.setValue(100)
-        self.chapters = named(QSpinBox(minimum=0, maximum=99), "Chapters for names")
+        self.chapters = named(QSpinBox(minimum=0, maximum=999), "Chapters for names")
         self.with_work = QCheckBox("Include everybody's labels, notes, evidence and characters")
         self.outcome = label("", wrap=True)
 
@@ -63,7 +66,6 @@ class HandOutDialog(Dialog):
             self.novels.activated,
             self.keep_share.toggled,
             self.overlap.valueChanged,
-            self.chapters.valueChanged,
         ):
             signal.connect(self._plan)
         self._plan()
@@ -71,14 +73,14 @@ class HandOutDialog(Dialog):
     def _plan(self) -> None:
         names = [line for line in self.colleagues.toPlainText().splitlines() if line.strip()]
         self.overlap.setEnabled(len(names) > 1 or self.keep_share.isChecked())
+        self._terms = (
+            names,
+            self._sets[self.novels.currentData()],
+            self.overlap.value() / 100,
+            self.keep_share.isChecked(),
+        )
         try:
-            self._shares = self._session.project.team.share_out(
-                names,
-                self._sets[self.novels.currentData()],
-                overlap=self.overlap.value() / 100,
-                keep_share=self.keep_share.isChecked(),
-                name_chapters=self.chapters.value(),
-            )
+            self._shares = _share_out(self._session.project, self._terms, chapters=0)
         except Problem as problem:
             self._shares = None
             self.outcome.setText(str(problem))
@@ -95,16 +97,24 @@ class HandOutDialog(Dialog):
             target = folder_to_open(self, "Choose a folder for the colleagues' files")
         else:
             target = file_to_save(self, "Hand out work", file_name(session.project, first), PROJECTS)
-        if target:
-            run_whole(
-                session,
-                "Handing out work",
-                lambda project, progress: project.team.hand_out(
-                    target, shares, with_work=with_work, progress=progress
-                ),
-                lambda files: _report(session, files, shares),
-            )
-        return target is not None
+        if target is None:
+            return False
+        terms, chapters = self._terms, self.chapters.value()
+
+        def hand_out(project: Project, progress: Progress) -> list[Path]:
+            # Sampling chapters reads every novel's, which would hold the dialog.
+            sampled = _share_out(project, terms, chapters)
+            return project.team.hand_out(target, sampled, with_work=with_work, progress=progress)
+
+        run_whole(session, "Handing out work", hand_out, lambda files: _report(session, files, shares))
+        return True
+
+
+def _share_out(project: Project, terms: _Terms, chapters: int) -> Shares:
+    names, novels, overlap, keep_share = terms
+    return project.team.share_out(
+        names, novels, overlap=overlap, keep_share=keep_share, name_chapters=chapters
+    )
 
 
 def _report(session: Session, files: list[Path], shares: Shares) -> None:
