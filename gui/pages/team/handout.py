@@ -16,7 +16,7 @@ from gui.session import Session
 from gui.table import Column
 from gui.widgets import STRETCH, card, choice, column, label, named, row
 
-_Terms = tuple[list[str], list[int] | None, float, bool]  # colleagues, novels, overlap, keeping a share
+_Terms = tuple[list[str], set[int], float, bool]  # colleagues, novels, overlap, keeping a share
 _ABOUT = (
     "Each colleague gets a fresh project with the novels, their story bounds and the guideline. "
     "When they send it back, merge it into this one."
