@@ -113,7 +113,7 @@ def test_a_story_moved_while_the_novels_are_gathered_is_read_as_it_is_now(mapped
 
 def test_cancel_stores_nothing(mapped):
     def cancel(done, total, doing):
-        if doing == "Training word2vec":
+        if doing == "Learning the words":
             raise Cancelled
 
     with pytest.raises(Cancelled):

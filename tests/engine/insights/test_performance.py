@@ -22,7 +22,9 @@ def judged(happy, probabilities, groups, familiar=()):
 def test_figures_are_those_of_scikit_learn_and_lie_in_their_intervals(rows):
     novels = judged(*zip(*rows, strict=True))
     result, sides = assess(novels, 0, None), [True, False]
-    expected = precision_recall_fscore_support(novels.happy, novels.suggested, labels=sides, zero_division=0)
+    expected = precision_recall_fscore_support(
+        novels.happy, novels.suggested, labels=sides, average=None, zero_division=0
+    )
     for place, scored in enumerate(result.classes):
         for figure, wanted in zip((scored.precision, scored.recall, scored.f1), expected, strict=False):
             assert (figure.value if figure else 0) == pytest.approx(wanted[place])

@@ -83,7 +83,9 @@ def run(happy, groups, repeats, trial):
 def test_the_figures_are_those_of_scikit_learn():
     happy, *rounds = np.random.default_rng(0).random((4, 30)) < 0.6
     figures = trials.figures(happy, np.arange(30), np.array(rounds, float))
-    expected = np.mean([precision_recall_fscore_support(happy, each)[:3] for each in rounds[1:]], axis=0)
+    expected = np.mean(
+        [precision_recall_fscore_support(happy, each, average=None)[:3] for each in rounds[1:]], axis=0
+    )
     assert np.c_[figures["not_happy"], figures["happy"]] == pytest.approx(expected)
     assert figures["f1"] == pytest.approx(expected[2].mean())
 
