@@ -86,17 +86,13 @@ def _report(session: Session, report: ImportReport) -> None:
         *(("Edition", f"{file}: {remark}") for file, remark in report.editions),
         *(("Note", problem) for problem in report.table_problems),
     ]
-    notes = (
-        f" See the {counted(len(report.table_problems), 'note')} under Details."
-        if report.table_problems
-        else ""
-    )
-    summary = report.summary + notes
-    notice = Notice(summary, lines)
+    summary, offer = report.summary, None
+    if report.table_problems:
+        summary += f" See the {counted(len(report.table_problems), 'note')} under Details."
     if table := report.label_table:
+        summary += f" {table.name} also holds labels."
         offer = ("Import them as labels", partial(add_labels, session, table))
-        notice = Notice(f"{summary} {table.name} also holds labels.", lines, offer)
-    _tell(session, notice)
+    _tell(session, Notice(summary, lines, offer))
 
 
 def _tell(session: Session, notice: Notice) -> None:

@@ -145,6 +145,13 @@ def column(*parts: Part, margin: int = 0, spacing: int = 8, grow: Part = None) -
     return layout
 
 
+def shared(layout: QBoxLayout, *shares: int) -> QBoxLayout:
+    """Its parts divide the room in these proportions."""
+    for place, share in enumerate(shares):
+        layout.setStretch(place, share)
+    return layout
+
+
 def panel(layout: QLayout, role: str = "") -> QFrame:
     made = QFrame()
     made.setProperty("role", role)

@@ -21,6 +21,10 @@ class Step(NamedTuple):
     made_at: int
     state: str  # done, undone, kept (done for good) or dropped (undone for good)
 
+    @property
+    def is_in_force(self) -> bool:
+        return self.state in ("done", "kept")
+
 
 class Journal:
     def __init__(self, db: Database) -> None:

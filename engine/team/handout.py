@@ -16,7 +16,7 @@ from engine.library.novel import Novel
 from engine.project import SUFFIX
 from engine.team import identities, register
 from engine.team.kinds import GROUNDWORK, HANDOUT, NEVER_MERGED, OWN_SHARE
-from engine.team.shares import SampledChapter, Shares, several
+from engine.team.shares import SampledChapter, Shares
 from store import copying, merging
 from store.annotators import Annotator
 from store.cache import key_of
@@ -102,7 +102,9 @@ def _parcels(project: Project, shares: Shares, with_work: bool) -> list[_Parcel]
         for who in project.people.all().values()
     }
     return [
-        _Parcel(uuid4().hex, _invitee(project, name), several(project, ids), rows, people, sample)
+        _Parcel(
+            uuid4().hex, _invitee(project, name), list(map(project.novels.get, ids)), rows, people, sample
+        )
         for name, ids in shares.colleagues.items()
     ]
 

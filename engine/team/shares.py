@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -44,12 +44,6 @@ class Shares:
             f" Names are marked in {counted(len(self.chapters), 'chapter')} of {counted(novels, 'novel')}."
         )
         return f"Novels: {', '.join(shares)}.{common}{sample if novels else ''}"
-
-
-def several(project: Project, novels: Iterable[int]) -> list[Novel]:
-    """As `project.novels.get` for each, which would take a while for thousands."""
-    known = project.novels.by_id()
-    return [known.get(novel) or project.novels.get(novel) for novel in novels]
 
 
 def share_out(

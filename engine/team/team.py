@@ -20,7 +20,7 @@ from engine.team.kinds import GOLD_RULE, OWN_SHARE
 from engine.team.members import Members
 from engine.team.merge_report import MergeReport
 from engine.team.names import Names
-from engine.team.shares import Shares, several, share_out
+from engine.team.shares import Shares, share_out
 from engine.topic import Topic
 from engine.wording import counted
 from store.decisions import WHOLE_PROJECT
@@ -55,7 +55,9 @@ class Team(Topic):
         Everybody gets the share `overlap` of the novels, and the rest is dealt out, to you as well with
         `keep_share`. `name_chapters` are sampled from the novels that everybody gets.
         """
-        books = self.project.novels.included() if novels is None else several(self.project, set(novels))
+        shelf = self.project.novels
+        with self.project.snapshot():
+            books = shelf.included() if novels is None else list(map(shelf.get, set(novels)))
         return share_out(self.project, colleagues, books, overlap, keep_share, name_chapters, seed)
 
     def hand_out(

@@ -23,7 +23,7 @@ def turn_history(session: Session, undo: bool) -> bool:
 
 
 def _faded(step: Step) -> str | None:
-    return None if step.state in ("done", "kept") else theme.colours().muted
+    return None if step.is_in_force else theme.colours().muted
 
 
 def _when(step: Step) -> str:
@@ -38,7 +38,7 @@ class HistoryDialog(Dialog):
             Column("When", lambda step: step.id, 140, _when, _faded),
             Column("Edit", lambda step: step.name, colour=_faded),
             Column("Who", lambda step: step.annotator, 150, colour=_faded),
-            Column("", lambda step: "" if step.state in ("done", "kept") else "undone", 80, colour=_faded),
+            Column("", lambda step: "" if step.is_in_force else "undone", 80, colour=_faded),
         ]
         self.table = Table("Edits", columns, key=lambda step: step.id)
         self.table.selected.connect(self._update_buttons)

@@ -13,7 +13,7 @@ from engine.wording import counted
 from gui.dialogs.common import Dialog
 from gui.pages.characters.casting import Casting
 from gui.pages.characters.picker import Picker
-from gui.widgets import Elided, column, label, named, row
+from gui.widgets import Elided, column, label, named, row, shared
 
 
 class ChapterList(QListWidget):
@@ -75,9 +75,7 @@ class GiveDialog(Dialog):
         scopes = (self.here, self.everywhere, self.some)
         options = (self.unquoted, self.any_case, self.overrule)
         where = column(*scopes, self.chapters, *options, spacing=6)
-        sides = row(self.picker, where, spacing=16)
-        sides.setStretch(0, 3)
-        sides.setStretch(1, 2)
+        sides = shared(row(self.picker, where, spacing=16), 3, 2)
         self.arrange(heading, sides, self.summary, grow=sides, width=820, height=480)
         self.chapters.setCurrentRow(cast.sections.index(current[0]) if current else 0)
         for switch in (*scopes, *options):

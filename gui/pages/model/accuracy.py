@@ -15,10 +15,10 @@ from engine.labels import HAPPY, NOT_HAPPY
 from engine.wording import counted
 from gui import theme
 from gui.pages.model.charts import Chart, ChartCard
-from gui.pages.model.view import View, say, shared
+from gui.pages.model.view import View, say
 from gui.session import Session
 from gui.table import Column, Table
-from gui.widgets import STRETCH, Card, button, card, column, label, named, panel, row, scrolling
+from gui.widgets import STRETCH, Card, button, card, column, label, named, panel, row, scrolling, shared
 
 _SIDES = (HAPPY, NOT_HAPPY)
 _FAMILIAR = ("", "")

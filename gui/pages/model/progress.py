@@ -9,10 +9,10 @@ from engine.wording import counted
 from gui import theme
 from gui.pages.model.charts import Chart, ChartCard
 from gui.pages.model.earlier import EarlierDialog, describe_score
-from gui.pages.model.view import View, say, shared
+from gui.pages.model.view import View, say
 from gui.session import Session
 from gui.table import Column, Table
-from gui.widgets import STRETCH, button, card, column, label, panel, row, scrolling
+from gui.widgets import STRETCH, button, card, column, label, panel, row, scrolling, shared
 
 _WHY_RANDOM = (
     "Novels chosen for being hard are no fair sample. So this counts only novels picked at random and "

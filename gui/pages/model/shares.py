@@ -9,10 +9,10 @@ from engine.errors import Problem
 from engine.insights.shares import DECADE, LANGUAGE, Group, Shares
 from gui import theme
 from gui.pages.model.charts import PERCENTS, Chart, ChartCard
-from gui.pages.model.view import View, say, shared
+from gui.pages.model.view import View, say
 from gui.session import Session
 from gui.table import Column, Table
-from gui.widgets import EmptyState, button, card, choice, fill, label, row, scrolling, shrinkable
+from gui.widgets import EmptyState, button, card, choice, fill, label, row, scrolling, shared, shrinkable
 
 _ABOUT = (
     "Larger dots hold more novels. Whiskers are 95% ranges: where they overlap widely, a difference may be "

@@ -14,11 +14,11 @@ from engine.wording import counted
 from gui import theme
 from gui.dialogs.common import files_to_open, tell
 from gui.pages.model.charts import Chart, ChartCard
-from gui.pages.model.view import ExperimentView, View, shared
+from gui.pages.model.view import ExperimentView, View
 from gui.saving import save_table
 from gui.session import Session
 from gui.table import Column, Table
-from gui.widgets import STRETCH, button, card, choice, label, row
+from gui.widgets import STRETCH, button, card, choice, label, row, shared
 
 _INVITATION = (
     "Zehe and colleagues (2016) predicted happy endings from the emotion words in a novel's last sections. "

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QStackedWidget
+from PySide6.QtWidgets import QLabel, QLayout, QStackedWidget
 
 from engine.endings import endings, review
 from engine.errors import Problem, StorageProblem
@@ -18,13 +18,6 @@ def say(text: QLabel, *sentences: str | None, between: str = " ") -> None:
     """A label with nothing to say takes no room."""
     text.setText(between.join(filter(None, sentences)))
     text.setVisible(bool(text.text()))
-
-
-def shared(layout: QBoxLayout, *shares: int) -> QBoxLayout:
-    """Its parts divide the room in these proportions."""
-    for place, share in enumerate(shares):
-        layout.setStretch(place, share)
-    return layout
 
 
 class View(Page):

@@ -8,7 +8,7 @@ from engine.team.disagreement import TOPICS, Disagreement
 from gui.pages.team.case import Case
 from gui.session import Session
 from gui.table import Column, Table
-from gui.widgets import EmptyState, action, choice, column, fill, panel, row
+from gui.widgets import EmptyState, action, choice, column, fill, panel, row, shared
 
 _OPEN, _SETTLED = "open", "settled"
 _LIST_WIDTHS = (170, 340)
@@ -39,10 +39,7 @@ class Adjudication(QWidget):
         queue.setMinimumWidth(_LIST_WIDTHS[0])
         queue.setMaximumWidth(_LIST_WIDTHS[1])
         queue.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        parts = row(queue, self._views, spacing=10)
-        parts.setStretch(0, 1)
-        parts.setStretch(1, 3)
-        self.setLayout(parts)
+        self.setLayout(shared(row(queue, self._views, spacing=10), 1, 3))
         self.table.selected.connect(self._show_selected)
         self.table.opened.connect(lambda _: self.case.pane.setFocus())
         self.table.clicked.connect(lambda _: self.case.pane.setFocus())
