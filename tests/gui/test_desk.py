@@ -255,3 +255,21 @@ def test_a_key_that_repeats_is_kept_from_the_shortcuts(open_window, stocked):
         return event.isAccepted()
 
     assert is_taken_for_a_repeat(500, 500) and not is_taken_for_a_repeat(600, 640)
+
+
+def test_what_one_person_saw_in_the_library_does_not_count_against_the_next(open_window, stocked, qtbot):
+    stocked.labels.set(1, "happy")
+    stocked.endings.train()
+    window = open_window(stocked.path)
+    session, table = window.session, window.workspace.page("Library").table
+    for edit in (
+        lambda: session.project.people.introduce("Bo"),
+        lambda: session.project.labels.set(2, "happy"),
+    ):
+        table.grab()
+        qtbot.wait(20)
+        session.perform(edit)
+    table.grab()
+    qtbot.wait(20)
+    session.project.review.label("not happy", 1)
+    assert session.project.labels.mine()[1].mode == "blind"

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QSplitter, QStackedLayout
 
+from engine import people
 from engine.endings import endings, review
 from engine.endings.queue import SELECTION
 from engine.errors import StorageProblem
@@ -209,6 +210,8 @@ class LibraryPage(Page):
             after_a_frame(self, partial(super()._on_change, topics))
 
     def refresh(self, changed: set[str]) -> None:
+        if not changed.isdisjoint(people.TOPICS):
+            self._seen.clear()  # What one person saw says nothing of the next.
         self._rows = rows_of(self.project)
         self._views.setCurrentIndex(0 if self._rows else 1)
         if (fields := self.project.novels.field_names()) != self._fields:
