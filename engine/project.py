@@ -8,17 +8,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from engine import declarations  # noqa: F401
+from engine.codebook.guideline import Guideline
+from engine.codebook.labels import Labels
+from engine.decisions.history import History
+from engine.decisions.ledger import Ledger
+from engine.decisions.people import People
 from engine.endings.endings import Endings
 from engine.endings.lexicons import Lexicons
-from engine.endings.review import Review
 from engine.errors import Problem
 from engine.files import whole
-from engine.guideline import Guideline
-from engine.history import History
-from engine.labels import Labels
+from engine.learning.review import Review
 from engine.library.authors import Authors
 from engine.library.novels import Novels
-from engine.people import People
 from engine.readers.files import readable
 from store.project_file import ProjectFile
 
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     from engine.characters.cast import Cast
     from engine.embeddings.maps import Maps
     from engine.exports.exports import Exports
-    from engine.insights.insights import Insights
+    from engine.results.insights import Insights
     from engine.team.team import Team
 
 SUFFIX = ".everafter"
@@ -55,6 +57,7 @@ class Project:
         """`create` starts the file if it is missing. `patience` is how many seconds to wait for a lock."""
         self.path = Path(path).resolve()
         self.store = ProjectFile(self.path, "ro" if read_only else "rwc" if create else "rw", patience)
+        self.decisions = Ledger(self)
         self.people = People(self, annotator)
         self.history = History(self)
         self.novels = Novels(self)
@@ -69,7 +72,7 @@ class Project:
 
     @cached_property
     def insights(self) -> Insights:
-        from engine.insights.insights import Insights
+        from engine.results.insights import Insights
 
         return Insights(self)
 
@@ -108,7 +111,7 @@ class Project:
 
     def decide(self, kind: str, decided: Iterable[tuple[int, str, Any]]) -> None:
         """Inside `edit`: store (text id, subject, value) rows as the current annotator's. None withdraws."""
-        self.store.decisions.write(kind, self.people.me().id, decided)
+        self.decisions.write(kind, self.people.me().id, decided)
 
     def stamps(self) -> dict[str, int]:
         """A value per topic that differs whenever the topic has changed."""

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.labels import LabelImport
+from engine.codebook.labels import LabelImport
 from engine.readers.files import SUFFIXES, TABLE_SUFFIXES
 from engine.wording import counted
 from gui.dialogs.common import TABLES, file_to_open, files_to_open, folder_to_open
@@ -14,7 +14,7 @@ from gui.notice import Notice
 from gui.session import Session
 
 if TYPE_CHECKING:
-    from engine.library.importing import ImportReport
+    from engine.transfer.importing import ImportReport
 
 NOVELS = f"Novels ({' '.join(f'*{suffix}' for suffix in SUFFIXES)} *.jsonl);;All files (*)"
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu
 
-from engine import people
+from engine.decisions import people
 from gui import importing, preferences, theme, upkeep
 from gui.dialogs.annotator import ask_annotator
 from gui.dialogs.authors import AuthorsDialog

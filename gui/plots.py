@@ -8,7 +8,7 @@ import pyqtgraph
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from engine.exports.spreadsheets import write_csv
+from engine.spreadsheets import write_csv
 from gui import theme
 from gui.saving import PICTURES, TABLE, Write, painted, save_file
 from gui.session import Session

@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QGuiApplication, QImage, QPaintDevice, QPainte
 from PySide6.QtSvg import QSvgGenerator
 
 from engine.errors import Problem
-from engine.exports.spreadsheets import write_csv
 from engine.files import safe_name
 from engine.jobs import Progress
 from engine.project import Project
+from engine.spreadsheets import write_csv
 from gui import theme
 from gui.dialogs.common import file_to_save
 from gui.session import Session

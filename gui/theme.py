@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
-from engine.labels import HAPPY, NOT_HAPPY
+from engine.codebook.labels import HAPPY, NOT_HAPPY
 from engine.resources import RESOURCES
 from gui import preferences
 

@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from engine import labels, people
+from engine.codebook import labels
+from engine.decisions import people
 from gui import preferences
 from gui.dialogs.annotator import Introduction, ask_annotator
 from gui.dialogs.passage import PassageWindow

@@ -4,9 +4,9 @@ import csv
 import re
 from pathlib import Path
 
-from engine.library.importing import Importer
-from engine.library.preparing import prepare
 from engine.readers.document import Document
+from engine.transfer.importing import Importer
+from engine.transfer.preparing import prepare
 
 _PLAIN = re.findall(
     r"\w+",

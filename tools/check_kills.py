@@ -15,7 +15,7 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 
-from engine.labels import LABELS
+from engine.codebook.labels import LABELS
 from engine.project import Project
 from engine.resources import RESOURCES
 

@@ -18,13 +18,13 @@ import click
 import numpy as np
 from sklearn.metrics import log_loss, roc_auc_score
 
-from engine.endings.default.evidence import WHOLE_RECIPE, Recipe, read_ending
+from engine.endings.default.features import WHOLE_RECIPE, Recipe, read_ending
 from engine.endings.default.method import DefaultMethod, adapt
 from engine.endings.default.start import COMPLETE, StartingModel
-from engine.endings.evaluation import Flags, Groups, author_folds, held_out, macro_f1
-from engine.endings.method import Floats
 from engine.endings.published import PublishedMethod
 from engine.endings.settings import Settings
+from engine.learning.scores import Groups, author_folds, held_out, macro_f1
+from engine.statistics import Flags, Floats
 from tools.train_endings import examples, languages, numbered
 
 SHUFFLES = 10

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 from engine.embeddings.dataset import Dataset
 from gui import theme
 from gui.pages.wordmap.colouring import colour
+from gui.pages.wordmap.layers import Scenery
 from gui.pages.wordmap.picture import SIZE, paint_picture
-from gui.pages.wordmap.scenery import Scenery
 from gui.pages.wordmap.study import draw_study
 from gui.plots import Plot
 from gui.saving import paint_on

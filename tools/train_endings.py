@@ -14,15 +14,15 @@ from typing import NamedTuple
 import click
 import numpy as np
 
+from engine.codebook.labels import HAPPY, NOT_HAPPY
 from engine.endings.analysis import Analyser
 from engine.endings.default import start
-from engine.endings.default.evidence import read_ending
+from engine.endings.default.features import read_ending
 from engine.endings.default.start import FIRST_FOLD, StartingModel, TrainingNovel
 from engine.endings.default.themes import lexicon_file
-from engine.endings.evaluation import FOLDS, Groups, author_folds
 from engine.endings.settings import Settings
 from engine.endings.story import Hints, Story
-from engine.labels import HAPPY, NOT_HAPPY
+from engine.learning.scores import FOLDS, Groups, author_folds
 from engine.readers.novel import read_novel
 from engine.resources import RESOURCES
 from engine.text.fingerprint import fingerprint

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine import people
 from engine.characters import finding, sections
 from engine.characters.assembling import Proposed, Wording, assemble
 from engine.characters.character_edits import CharacterEdits
@@ -19,10 +18,11 @@ from engine.characters.reviewing import ANSWER, CastReview
 from engine.characters.roster import ALIAS, CHARACTER, Roster
 from engine.characters.votes import ANNOTATOR, MENTION, RULING, Dispute, Tally, Votes, own_votes, read_votes
 from engine.characters.words import can_find
+from engine.decisions import people
 from engine.jobs import Progress, in_parallel, quietly
 from engine.library import novels
 from engine.library.novel import Novel
-from engine.topic import Topic, remembered
+from engine.manager import Manager, remembered
 from store.cache import key_of
 from store.decisions import Decision
 from store.mentions import revision
@@ -38,7 +38,7 @@ TOPICS = (*KINDS, *_PROPOSAL_TOPICS, *people.TOPICS)
 PROTAGONIST_TOPICS = (CHARACTER, *novels.TOPICS)
 
 
-class Cast(Topic):
+class Cast(Manager):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.characters = CharacterEdits(self)
@@ -136,7 +136,7 @@ class Cast(Topic):
         """For each novel that has decisions on characters. It reads no text and no mentions."""
         novel_of = {volume.id: book.id for book in self.project.novels.all() for volume in book.volumes}
         made: dict[int, list[Decision]] = defaultdict(list)
-        for decision in self.store.decisions.read(CHARACTER):
+        for decision in self.project.decisions.read(CHARACTER):
             if decision.text in novel_of:
                 made[novel_of[decision.text]].append(decision)
         return {novel: Roster(decisions) for novel, decisions in made.items()}

@@ -126,7 +126,7 @@ class MentionEdits:
         """Take back the rulings that overlap the spans, and say whether there were any."""
         found = False
         for volume in cast.novel.volumes:
-            rulings = self.project.store.decisions.latest(RULING, volume.id)
+            rulings = self.project.decisions.latest(RULING, volume.id)
             subjects = [at for (_, at), ruling in rulings.items() if ruling]
             starts, ends = as_rows(span_of(volume, at) for at in subjects).T
             touched = np.flatnonzero(overlapping(starts, ends, spans))
@@ -170,7 +170,7 @@ class MentionEdits:
                 self.accept(novel, [(part.start, part.end) for part in parts])
             people = self.project.people.all()
             for volume in cast.novel.volumes:
-                edits = self.project.store.decisions.read(MENTION, volume.id)
+                edits = self.project.decisions.read(MENTION, volume.id)
                 saw = sorted({people[edit.annotator].uuid for edit in edits})
                 for part in parts:
                     if part.volume == volume.id:
@@ -180,7 +180,7 @@ class MentionEdits:
     def import_names(self, text: int, names: Sequence[MarkedName], annotator: int | None = None) -> None:
         """Inside a step. Names outside the story are left out, and a text with mentions keeps its own."""
         who = annotator or self.project.people.me().id
-        if not names or who in [made.annotator for made in self.project.store.decisions.read(MENTION, text)]:
+        if not names or who in [made.annotator for made in self.project.decisions.read(MENTION, text)]:
             return
         volumes = {volume.id: volume for book in self.project.novels.all() for volume in book.volumes}
         volume, source = volumes[text]._replace(offset=0), self.project.store.texts.read(text)

@@ -19,7 +19,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.characters.detection.doubts import Doubts, Reading
+from engine.characters.detection.likely_errors import Doubts, Reading
 from engine.characters.proposals import Proposals
 
 MOST_PASSAGES = 5

@@ -61,7 +61,7 @@ class CastReview:
             return None
         characters = [ProposedCharacter(one.name, one.gender) for one in cast.characters]
         standing = Proposals(characters, names.starts, names.ends, names.owners, names.status == DOUBTFUL)
-        answered = {*skipped, *(key for _, key in self.project.store.decisions.latest(ANSWER, novel))}
+        answered = {*skipped, *(key for _, key in self.project.decisions.latest(ANSWER, novel))}
         asked = _reviewer(cast.text, cast.novel.language).questions(standing, ~names.undecided, answered, 1)
         return self._prompt(cast, names, asked[0]) if asked else None
 

@@ -21,7 +21,7 @@ Fact = tuple[str, str, Any]  # a character's key, a field and its value
 
 def standing(project: Project, kind: str, novel: Novel, annotator: int | None = None) -> list[Decision]:
     """The decisions in all of a novel's volumes, oldest first: everyone's, or one annotator's."""
-    made = [row for volume in novel.volumes for row in project.store.decisions.read(kind, volume.id)]
+    made = [row for volume in novel.volumes for row in project.decisions.read(kind, volume.id)]
     return sorted((row for row in made if annotator in (None, row.annotator)), key=lambda row: row.made_at)
 
 

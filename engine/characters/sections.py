@@ -49,7 +49,7 @@ def sections(project: Project, novel: Novel, annotator: int | None = None) -> li
 def done_ranges(project: Project, text: int) -> dict[tuple[int, tuple[str, ...]], list[Span]]:
     """What is marked as done in a source text, by its marker and the UUIDs whose mentions they had seen."""
     ranges = defaultdict(list)
-    for mark in project.store.decisions.read(DONE, text):
+    for mark in project.decisions.read(DONE, text):
         if mark.value:
             ranges[mark.annotator, tuple(mark.value["saw"])].append(tuple(mark.value["range"]))
     return ranges

@@ -110,7 +110,7 @@ def _passed_over(project: Project, volume: Volume, rows: NDArray[np.int64]) -> I
 
 def _standing(project: Project, volume: Volume, number: Callable[[str | None], int]) -> NDArray[np.int64]:
     places, details, counts = [], [], []
-    for edit in sorted(project.store.decisions.read(MENTION, volume.id), key=lambda edit: edit.subject):
+    for edit in sorted(project.decisions.read(MENTION, volume.id), key=lambda edit: edit.subject):
         for key, detected, spans in edit.value["marks"]:
             places += spans
             details.append((edit.annotator, number(key), WAYS.index(edit.value["how"]), detected))
@@ -140,13 +140,13 @@ def write_votes(
         # Later than every edit so far, even if the clock has been set back.
         moment = max(now(), int(last_subject(project.store.db, MENTION, volume.id) or 0) + 1)
         value = {"how": how, "marks": [[*group, spans] for group, spans in grouped.items()]}
-        project.store.decisions.write(MENTION, annotator, [(volume.id, f"{moment:018}", value)])
+        project.decisions.write(MENTION, annotator, [(volume.id, f"{moment:018}", value)])
 
 
 def _ruled(
     project: Project, volume: Volume, rows: NDArray[np.int64], number: Callable[[str | None], int]
 ) -> NDArray[np.int64]:
-    latest = {made.subject: made for made in project.store.decisions.read(RULING, volume.id)}
+    latest = {made.subject: made for made in project.decisions.read(RULING, volume.id)}
     rulings = [made for made in latest.values() if made.value]
     if not rulings:
         return rows

@@ -30,7 +30,7 @@ def report_each(
     as_json: bool,
 ) -> None:
     """A language that cannot be reported on is a warning, as long as another can."""
-    from engine.exports.spreadsheets import write_csv
+    from engine.spreadsheets import write_csv
     from engine.text.language import language
 
     results, notes = {}, []

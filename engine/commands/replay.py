@@ -9,7 +9,7 @@ from engine.commands.by_language import csv_option, language_option, report_each
 from engine.commands.shared import json_option, model_option, opened, project_argument, show_progress
 
 if TYPE_CHECKING:
-    from engine.insights.replay import Replay
+    from engine.results.replay import Replay
 
 
 @click.command()

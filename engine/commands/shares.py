@@ -9,7 +9,7 @@ from engine.commands.by_language import csv_option, language_option, report_each
 from engine.commands.shared import json_option, opened, project_argument, show_progress
 
 if TYPE_CHECKING:
-    from engine.insights.shares import Shares
+    from engine.results.shares import Shares
 
 
 @click.command()

@@ -27,10 +27,10 @@ from engine.embeddings.training import make_map
 from engine.embeddings.vectors import Sentences, require_words
 from engine.embeddings.worker import Worker
 from engine.errors import Problem
-from engine.exports.spreadsheets import write_csv
 from engine.jobs import Progress, in_parallel, quietly
 from engine.library.search import Hit, in_context
-from engine.topic import Topic
+from engine.manager import Manager
+from engine.spreadsheets import write_csv
 from store.cache import key_of
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class SavedMap:
     inputs: dict[str, str]
 
 
-class Maps(Topic):
+class Maps(Manager):
     def all(self) -> list[SavedMap]:
         return [
             SavedMap(

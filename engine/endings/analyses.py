@@ -11,9 +11,9 @@ from engine.endings.story import Hints, Story
 from engine.errors import StorageProblem
 from engine.jobs import Progress, in_parallel, quietly
 from engine.library import novels
+from engine.manager import Manager, remembered
 from engine.text.paragraphs import flow
 from engine.text.tokens import tokenise
-from engine.topic import Topic, remembered
 
 if TYPE_CHECKING:
     from engine.project import Project
@@ -32,7 +32,7 @@ def _analyse(analyser: Analyser, work: Work) -> Analysis:
     return analyser.analyse(key, flowed, tokenise(flowed).within(ranges), code, hints)
 
 
-class Analyses(Topic):
+class Analyses(Manager):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._loaded: dict[int, Analysis] = {}
@@ -42,7 +42,7 @@ class Analyses(Topic):
 
     @remembered(*_HINTS)
     def hints(self) -> dict[int, Hints]:
-        passages = self.store.decisions.latest("ending")
+        passages = self.project.decisions.latest("ending")
         protagonists, hints = self.project.cast.protagonists(), {}
         for novel in self.project.novels.all():
             ending = None

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine import labels
+from engine.codebook import labels
+from engine.codebook.labels import HAPPY, NOT_HAPPY
 from engine.endings import analyses
-from engine.endings.evaluation import Score, author_groups
 from engine.endings.settings import Settings
 from engine.endings.training import Outcome, Task, train
 from engine.errors import Problem, StorageProblem
 from engine.jobs import Progress, quietly
-from engine.labels import HAPPY, NOT_HAPPY
+from engine.learning.scores import Score, author_groups
 from engine.library.novel import Novel
-from engine.topic import Topic, remembered
+from engine.manager import Manager, remembered
 from engine.wording import counted
 from store.cache import key_of
 from store.decisions import WHOLE_PROJECT
@@ -42,7 +42,7 @@ def describe_prediction(probability: float) -> str:
 
 
 @dataclass(frozen=True)
-class Standing:
+class ModelStatus:
     """How one language's model is doing."""
 
     score: Score | None
@@ -52,7 +52,7 @@ class Standing:
     overlap: dict[str, Any] | None = None
 
 
-class Endings(Topic):
+class Endings(Manager):
     """Where a method takes `model`, None means the one chosen in the settings."""
 
     def __init__(self, project: Project) -> None:
@@ -62,7 +62,7 @@ class Endings(Topic):
 
     @remembered("settings")
     def settings(self) -> Settings:
-        return Settings(**self.store.decisions.latest("settings").get((WHOLE_PROJECT, "endings"), {}))
+        return Settings(**self.project.decisions.latest("settings").get((WHOLE_PROJECT, "endings"), {}))
 
     def configure(self, settings: Settings) -> None:
         if settings != self.settings():
@@ -188,14 +188,14 @@ class Endings(Topic):
             return outcome.info.get("no model", "Other authors' novels have too few labels.")
         return "The model is still learning."
 
-    def standings(self, model: str | None = None) -> dict[str, Standing]:
+    def standings(self, model: str | None = None) -> dict[str, ModelStatus]:
         """The latest score of each language that has a model."""
         novels, found = self.project.novels.by_id(), {}
         for task in self.tasks(model):
             outcome = self.outcome(task.language, model)
             info = outcome.info if outcome else {}
             score = Score(**info["score"]) if "score" in info else None
-            found[task.language] = Standing(
+            found[task.language] = ModelStatus(
                 score,
                 None if score else info.get("no score", "The score is being worked out."),
                 sum(not novels[novel].author for novel in task.novels[task.labelled].tolist()),

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.endings.lexicon import LexiconSource, built_in, load, read_source
+from engine.manager import Manager, remembered
 from engine.readers.files import readable
 from engine.text.language import checked_code, language
 from engine.text.tokens import tokenise
-from engine.topic import Topic, remembered
 from engine.wording import counted
 from store.decisions import WHOLE_PROJECT
 
@@ -31,14 +31,14 @@ class LexiconImport:
         )
 
 
-class Lexicons(Topic):
+class Lexicons(Manager):
     @remembered("lexicon")
     def imported(self) -> dict[str, LexiconSource]:
         return {
             code: LexiconSource(
                 chosen["name"], code, chosen["hash"], self.store.lexicons.body(chosen["hash"])
             )
-            for (_, code), chosen in self.store.decisions.latest("lexicon").items()
+            for (_, code), chosen in self.project.decisions.latest("lexicon").items()
             if chosen
         }
 

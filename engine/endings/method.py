@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from engine.endings.settings import DEFAULT, Settings
 from engine.endings.story import Story
-
-Floats = NDArray[np.floating[Any]]
+from engine.statistics import Floats
 
 
 class Model(Protocol):

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.endings.method import Floats
 from engine.endings.settings import Settings
 from engine.endings.story import Story
 from engine.errors import Problem
+from engine.statistics import Floats
 
 FEATURES = ("final", "last segment", "main − final", "late − final")
 FEWEST_OF_EACH = 2

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.endings.default.method import DefaultMethod, seen_by_start
-from engine.endings.evaluation import Flags, Groups, author_folds, held_out, score
-from engine.endings.method import Floats, Method, method_for
+from engine.endings.method import Method, method_for
 from engine.endings.settings import Settings
 from engine.errors import Problem
+from engine.learning.scores import Groups, author_folds, held_out, score
+from engine.statistics import Flags, Floats
 from store.packing import Arrays
 
 

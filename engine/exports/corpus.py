@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.codebook.labels import Label, Remarks
 from engine.errors import Problem
 from engine.exports.background import FEWEST_NOVELS, Background
 from engine.exports.column_types import Typed
@@ -19,7 +20,6 @@ from engine.exports.options import NoGold, Options
 from engine.exports.privacy import Privacy
 from engine.exports.quotations import Passage, passages_in
 from engine.jobs import Progress, in_parallel
-from engine.labels import Label, Remarks
 from engine.library.novel import Novel
 from engine.readers.document import Chapter
 from engine.wording import counted

@@ -10,14 +10,14 @@ from typing import Any
 
 from engine.characters.model import WAYS
 from engine.characters.votes import ANNOTATOR, KEY, NOBODY, Votes
+from engine.codebook.labels import ASSISTED, BLIND, IMPORTED, LABELS
 from engine.endings.settings import PUBLISHED
 from engine.exports.corpus import PREVIEWED, Corpus
 from engine.exports.names import Names
-from engine.exports.reading import FORMAT
 from engine.exports.splits import SPLITS
-from engine.labels import ASSISTED, BLIND, IMPORTED, LABELS
 from engine.library.novel import Novel
 from engine.text.language import language
+from engine.transfer.jsonl_reading import FORMAT
 from engine.wording import counted
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#]")

@@ -13,12 +13,12 @@ from engine.exports.options import Options, Report
 from engine.exports.preview import Preview, preview
 from engine.jobs import Progress, quietly
 from engine.library.novel import Novel
+from engine.manager import Manager
 from engine.project import Project
-from engine.topic import Topic
 from store.copying import freeze
 
 
-class Exports(Topic):
+class Exports(Manager):
     """`options` are the fields of `Options`."""
 
     def write(

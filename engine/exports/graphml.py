@@ -7,8 +7,8 @@ from typing import Any
 
 from engine.characters.network import network
 from engine.exports.corpus import Add, Corpus, Entry
-from engine.exports.markup import XML_DECLARATION, escaped
 from engine.library.novel import Novel
+from engine.xml_text import XML_DECLARATION, escaped
 
 _NODE = {"label": "string", "novel": "string", "file": "string", "gender": "string", "figure": "string"}
 _NODE |= {"protagonist": "boolean", "narrator": "boolean", "mentions": "int"}

@@ -14,9 +14,9 @@ from engine.endings.endings import verdict
 from engine.exports.column_types import Written, show_types_first, types_in
 from engine.exports.corpus import STANDARD_FIELDS, Add, Corpus, Entry
 from engine.exports.names import Names
-from engine.exports.reading import FORMAT, seal
 from engine.exports.record import Recorder
 from engine.library.novel import Novel
+from engine.transfer.jsonl_reading import FORMAT, seal
 
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 # JSON allows these as they are, but many programs take them for the end of a line.

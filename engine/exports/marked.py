@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.characters.model import Mentions
-from engine.exports.markup import printable
 from engine.library.novel import Novel
 from engine.library.novels import join_bodies
 from engine.text.paragraphs import flow
+from engine.xml_text import printable
 
 
 @dataclass(frozen=True)

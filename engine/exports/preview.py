@@ -13,8 +13,8 @@ from engine.exports import dataset
 from engine.exports.corpus import PREVIEWED, Corpus
 from engine.exports.datasheet import NameCounts, datasheet
 from engine.exports.formats import Format
-from engine.exports.spreadsheets import unguarded
 from engine.library.novel import Novel
+from engine.spreadsheets import unguarded
 from engine.wording import counted
 
 _CASTS, _CHARACTERS = 3, 60_000

@@ -2,9 +2,9 @@
 
 from engine.characters import finding, sections
 from engine.characters.cast import CHARACTER, MENTION
+from engine.codebook.labels import UNSURE
 from engine.exports.corpus import Corpus
 from engine.exports.options import NoGold
-from engine.labels import UNSURE
 from engine.library.novel import Novel
 from engine.wording import counted
 from store.carried import texts_with

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from engine.endings.evaluation import author_groups
-from engine.labels import HAPPY, NOT_HAPPY
+from engine.codebook.labels import HAPPY, NOT_HAPPY
+from engine.learning.scores import author_groups
 from engine.library.novel import Novel
 
 SPLITS = ("train", "validation", "test")

@@ -6,12 +6,12 @@ from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any
 
+from engine import spreadsheets
+from engine.codebook.labels import Remarks
 from engine.endings.endings import verdict
 from engine.endings.lexicon import load
 from engine.endings.method import method_for
-from engine.exports import spreadsheets
 from engine.exports.corpus import Add, Corpus, Entry, Judgement
-from engine.labels import Remarks
 from engine.library.novel import Novel
 from engine.text.table_words import plain
 

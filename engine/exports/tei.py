@@ -7,9 +7,9 @@ from pathlib import Path
 
 from engine.exports.corpus import Add, Corpus, Entry
 from engine.exports.marked import MarkedText, Part
-from engine.exports.markup import XML_DECLARATION, escaped
 from engine.exports.names import Member
 from engine.library.novel import Novel
+from engine.xml_text import XML_DECLARATION, escaped
 
 _NAMESPACE = 'xmlns="http://www.tei-c.org/ns/1.0"'
 _CORPUS_HEADER = """<teiHeader><fileDesc>

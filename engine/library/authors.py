@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from engine.authors import group_spellings
 from engine.errors import Problem
-from engine.topic import Topic
+from engine.manager import Manager
+from engine.text.author_spellings import group_spellings
 from store.decisions import WHOLE_PROJECT
 
 
-class Authors(Topic):
+class Authors(Manager):
     def names_for(self, spellings: set[str]) -> dict[str, str]:
-        decided = {spelling: name for (_, spelling), name in self.store.decisions.latest("author").items()}
+        decided = {spelling: name for (_, spelling), name in self.project.decisions.latest("author").items()}
         return group_spellings(spellings) | decided
 
     def spellings(self) -> dict[str, list[str]]:

@@ -13,19 +13,19 @@ from engine.jobs import Progress, quietly
 from engine.library.novel import VOLUME_BREAK, Novel
 from engine.library.search import Hit, search
 from engine.library.shelf import Shelf
+from engine.manager import Manager, remembered
 from engine.readers.document import Chapter
 from engine.text.language import checked_code
 from engine.text.tokens import word_starts
-from engine.topic import Topic, remembered
 from engine.wording import counted
 from store.cache import key_of
 from store.packing import decompress
 
 if TYPE_CHECKING:
-    from engine.library.importing import ImportReport
-    from engine.library.replacing import Replacement
     from engine.project import Project
     from engine.readers.novel_tables import Known
+    from engine.transfer.importing import ImportReport
+    from engine.transfer.replacing import Replacement
 
 TOPICS = ("present", "volume", "bounds", "exclusion", "metadata", "author")
 
@@ -35,7 +35,7 @@ def join_bodies(bodies: Iterable[bytes]) -> str:
     return VOLUME_BREAK.join(map(decompress, bodies))
 
 
-class Novels(Topic):
+class Novels(Manager):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._shelf = Shelf(project)
@@ -114,7 +114,7 @@ class Novels(Topic):
         progress: Progress = quietly,
     ) -> ImportReport:
         """Import files and folders. A file that cannot be read is listed in the report, not raised."""
-        from engine.library.importing import import_novels
+        from engine.transfer.importing import import_novels
 
         table = Path(metadata) if metadata else None
         code = checked_code(language) if language else None
@@ -122,7 +122,7 @@ class Novels(Topic):
 
     def replace_text(self, novel: int, path: str | Path, progress: Progress = quietly) -> Replacement:
         """Put a better edition in a novel's place. Labels, notes and mentions move over to it."""
-        from engine.library.replacing import replace_text
+        from engine.transfer.replacing import replace_text
 
         return replace_text(self.project, self.get(novel), Path(path), progress)
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
 
 from engine.library.novel import VOLUME_BREAK, Novel, Volume
-from engine.topic import Topic, remembered
+from engine.manager import Manager, remembered
 from store.texts import Text
 
 Member = TypeVar("Member", bound=Hashable)
@@ -22,12 +22,15 @@ def linked_groups(pairs: Iterable[tuple[Member, Member]]) -> dict[Member, Member
     return {member: group[0] for member, group in groups.items()}
 
 
-class Shelf(Topic):
+class Shelf(Manager):
     """The parts are remembered apart, since an edit must show at once among thousands of novels."""
 
     def assemble(self) -> list[Novel]:
         sets, works, corrections = self._sets(), self._works(), self._corrections()
-        bounds, exclusions = self.store.decisions.latest("bounds"), self.store.decisions.latest("exclusion")
+        bounds, exclusions = (
+            self.project.decisions.latest("bounds"),
+            self.project.decisions.latest("exclusion"),
+        )
         details: list[dict[str, Any]] = [
             texts[0].metadata | corrections.get(texts[0].id, {}) for texts in sets
         ]
@@ -53,8 +56,8 @@ class Shelf(Topic):
     @remembered("present", "volume")
     def _sets(self) -> list[list[Text]]:
         """The volumes of each novel."""
-        decided = {made.text: made for made in self.store.decisions.read("present")}
-        stored, joins = self.store.texts.all(), self.store.decisions.latest("volume")
+        decided = {made.text: made for made in self.project.decisions.read("present")}
+        stored, joins = self.store.texts.all(), self.project.decisions.latest("volume")
         sets: dict[str, dict[int, Text]] = defaultdict(dict)
         for made in sorted((made for made in decided.values() if made.value), key=lambda made: made.made_at):
             text, join = stored[made.text], joins.get((made.text, ""))
@@ -76,7 +79,7 @@ class Shelf(Topic):
     @remembered("metadata")
     def _corrections(self) -> dict[int, dict[str, Any]]:
         corrections: dict[int, dict[str, Any]] = defaultdict(dict)
-        for (text, field), value in self.store.decisions.latest("metadata").items():
+        for (text, field), value in self.project.decisions.latest("metadata").items():
             corrections[text][field] = value
         return corrections
 

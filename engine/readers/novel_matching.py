@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.authors import could_be_same
+from engine.text.author_spellings import could_be_same
 from engine.text.table_words import plain, words
 
 _EXTENSION = re.compile(r"\.(txt|text|xml|tei|epub|x?html?|md)$")

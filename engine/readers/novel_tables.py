@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.authors import could_be_same, is_nobody
 from engine.errors import Problem
 from engine.readers.label_columns import (
     Label,
@@ -19,6 +18,7 @@ from engine.readers.label_columns import (
 from engine.readers.languages import language_code
 from engine.readers.novel_matching import Catalogue, Known, narrow
 from engine.readers.tables import TableRow, read_table
+from engine.text.author_spellings import could_be_same, is_nobody
 from engine.text.table_words import plain, spellings, words
 
 __all__ = ["Known", "LabelTable", "MetadataTable", "TableLabel", "read_labels", "read_metadata"]

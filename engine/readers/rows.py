@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.errors import Problem
-from engine.exports.spreadsheets import unguarded
 from engine.readers.decoding import decode
+from engine.spreadsheets import unguarded
 
 MAX_MEGABYTES = 30
 MAX_ROWS = 500_000

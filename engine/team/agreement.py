@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass
 from itertools import combinations
 from typing import Any
 
-from engine.insights.estimates import Estimate
-from engine.labels import HAPPY, LABELS, NOT_HAPPY
+from engine.codebook.labels import HAPPY, LABELS, NOT_HAPPY
+from engine.statistics import Estimate
 from engine.team.coefficients import cohens_kappa, krippendorffs_alpha, raw_agreement
 from engine.team.name_scores import NameScores
 from engine.wording import counted

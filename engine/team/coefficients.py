@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.insights.estimates import Estimate
+from engine.statistics import Estimate
 
 Floats = NDArray[np.float64]
 Pattern = tuple[int, ...]

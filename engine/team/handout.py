@@ -15,8 +15,8 @@ from engine.jobs import Progress
 from engine.library.novel import Novel
 from engine.project import SUFFIX
 from engine.team import identities, register
+from engine.team.allocation import SampledChapter, Shares
 from engine.team.kinds import GROUNDWORK, HANDOUT, NEVER_MERGED, OWN_SHARE
-from engine.team.shares import SampledChapter, Shares
 from store import copying, merging
 from store.annotators import Annotator
 from store.cache import key_of

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from engine.errors import Problem
+from engine.manager import Manager
 from engine.team.kinds import SAME_PERSON
-from engine.topic import Topic
 from store import merging
 from store.decisions import WHOLE_PROJECT
 
@@ -20,7 +20,7 @@ class Member:
     names: int  # novels in which they have marked names
 
 
-class Members(Topic):
+class Members(Manager):
     def all(self) -> list[Member]:
         """Those who have labelled endings or marked names, and the current annotator."""
         me, given = self.project.people.current(), self.project.labels.all().values()

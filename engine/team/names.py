@@ -16,9 +16,9 @@ from engine.characters.votes import MENTION, RULING, Dispute
 from engine.errors import Problem
 from engine.jobs import Progress, quietly
 from engine.library import novels
+from engine.manager import Manager, remembered
 from engine.team.disagreement import NAMES, Disagreement, Side
 from engine.team.name_scores import NameScores, compare
-from engine.topic import Topic, remembered
 from engine.wording import counted
 from store import merging
 from store.merging import Activity
@@ -44,7 +44,7 @@ class Comparison:
     disagreements: list[Disagreement]
 
 
-class Names(Topic):
+class Names(Manager):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         # The window adds those that a job has made.

@@ -7,36 +7,37 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.characters import cast
-from engine.endings.queue import SELECTION
+from engine.codebook.labels import UNSURE
 from engine.errors import Problem
 from engine.jobs import Progress, quietly
-from engine.labels import UNSURE
-from engine.team import handout, merge, register, verdicts
+from engine.learning.queues import SELECTION
+from engine.manager import Manager
+from engine.team import handout, label_disputes, register
 from engine.team.agreement import Agreement
+from engine.team.allocation import Shares, share_out
 from engine.team.assignment import Assignment, assignment_in
 from engine.team.disagreement import ENDING, NAMES, Disagreement, Side
-from engine.team.facts import Facts
 from engine.team.kinds import GOLD_RULE, OWN_SHARE
 from engine.team.members import Members
-from engine.team.merge_report import MergeReport
+from engine.team.metadata_disputes import Facts
 from engine.team.names import Names
-from engine.team.shares import Shares, share_out
-from engine.topic import Topic
+from engine.transfer import merge
+from engine.transfer.merge_report import MergeReport
 from engine.wording import counted
 from store.decisions import WHOLE_PROJECT
 
 if TYPE_CHECKING:
     from engine.project import Project
 
-TOPICS = (*verdicts.TOPICS, *cast.KINDS, *register.TOPICS, f"state:{OWN_SHARE}")
+TOPICS = (*label_disputes.TOPICS, *cast.KINDS, *register.TOPICS, f"state:{OWN_SHARE}")
 MOST_FOR_GOLD = 20
 
 
-class Team(Topic):
+class Team(Manager):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.members = Members(project)
-        self.verdicts = verdicts.Verdicts(project)
+        self.verdicts = label_disputes.Verdicts(project)
         self.names = Names(project)
         self.facts = Facts(project)
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from PySide6.QtWidgets import QDialogButtonBox
 
-from engine.history import Step
+from engine.decisions.history import Step
 from gui import theme
 from gui.dialogs.common import Dialog
 from gui.session import Session

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.authors import group_spellings
+from engine.text.author_spellings import group_spellings
 
 AUTHORS = {
     "Eliot, George": [

@@ -3,9 +3,9 @@ from contextlib import suppress
 
 import pytest
 
+from engine.codebook.labels import LABELS, Remarks
 from engine.endings.settings import Settings
 from engine.errors import Problem
-from engine.labels import LABELS, Remarks
 from engine.project import Project
 from tests.stories import add_text
 

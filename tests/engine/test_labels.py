@@ -1,7 +1,7 @@
 import pytest
 
+from engine.codebook.labels import ASSISTED, Label, Remarks
 from engine.errors import Problem
-from engine.labels import ASSISTED, Label, Remarks
 from engine.project import Project
 from tests.stories import add_text
 

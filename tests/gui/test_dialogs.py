@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.labels import Remarks
+from engine.codebook.labels import Remarks
 from engine.project import Project
 from gui import importing, launch, preferences, theme, upkeep
 from gui.dialogs.authors import AuthorsDialog

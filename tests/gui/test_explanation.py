@@ -3,9 +3,9 @@ import re
 
 import pytest
 
+from engine.codebook.labels import ASSISTED, HAPPY
 from engine.endings.settings import Settings
 from engine.errors import Problem
-from engine.labels import ASSISTED, HAPPY
 from gui.pages.review.explanation import Explanation
 
 

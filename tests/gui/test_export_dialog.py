@@ -1,8 +1,8 @@
 import pandas
 import pytest
 
+from engine.codebook.labels import ASSISTED, Remarks
 from engine.exports.formats import FORMATS
-from engine.labels import ASSISTED, Remarks
 from gui.dialogs.export import ExportDialog
 from gui.dialogs.exported import ExportedDialog
 from tests.engine.exports.worked import marked_tale, read_lines

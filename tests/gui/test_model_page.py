@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 
+from engine.codebook.labels import ASSISTED, HAPPY, NOT_HAPPY
 from engine.endings.settings import Settings
-from engine.insights.experiments import Experiments
-from engine.labels import ASSISTED, HAPPY, NOT_HAPPY
+from engine.results.experiments import Experiments
 from engine.sample import fill_with_sample
 from gui.pages.model.charts import Chart
 from gui.pages.model.earlier import EarlierDialog

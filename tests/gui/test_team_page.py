@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
-from engine.labels import Remarks
+from engine.codebook.labels import Remarks
 from engine.project import Project
 from gui.jobs import JobBar
 from gui.pages.team.handout import HandOutDialog

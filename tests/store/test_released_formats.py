@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
+from engine.codebook.labels import Label, Remarks
 from engine.endings.lexicon import load
 from engine.endings.settings import Settings
-from engine.labels import Label, Remarks
 from engine.project import Project
 
 

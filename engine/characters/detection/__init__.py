@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from engine.characters.detection.candidates import Candidate
-from engine.characters.detection.company import Company
+from engine.characters.detection.cooccurrence import Company
 from engine.characters.detection.genders import genders
 from engine.characters.detection.grouping import Grouping
 from engine.characters.detection.model import Model, model

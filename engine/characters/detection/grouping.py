@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.characters.detection.bearing import Bearing
-from engine.characters.detection.company import Company, Numbers
+from engine.characters.detection.alias_odds import Bearing
+from engine.characters.detection.cooccurrence import Company, Numbers
 from engine.characters.detection.model import Model
 from engine.characters.detection.names import Name, is_wifes_name, likeness
 from engine.characters.detection.profiles import IMPOSSIBLE, Profile, Roles, name_odds

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.characters.detection.candidates import Candidate, find_candidates
-from engine.characters.detection.endings import remove_endings
 from engine.characters.detection.features import person_features
+from engine.characters.detection.inflections import remove_endings
 from engine.characters.detection.model import Model, log_odds
 from engine.characters.detection.names import Name
 from engine.characters.detection.usage import Usage, is_speaking, neighbours

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.characters.detection.company import Numbers
+from engine.characters.detection.cooccurrence import Numbers
 from engine.characters.detection.grouping import Grouping
 
 # How far before and after a mention to look, in characters, and how much each reach counts.

@@ -6,12 +6,12 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.endings.default.evidence import FEATURES, Evidence, read_ending
+from engine.endings.default.features import FEATURES, Evidence, read_ending
 from engine.endings.default.method import DefaultMethod, DefaultModel
-from engine.endings.evaluation import author_folds
-from engine.endings.method import Floats
 from engine.endings.story import Story
 from engine.endings.training import Task
+from engine.learning.scores import author_folds
+from engine.statistics import Floats
 from engine.text.tokens import SPACE, STOP
 
 PASSAGES, WORDS = 3, 8  # each way

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.endings.default import start
-from engine.endings.default.evidence import FEATURES, read_ending
+from engine.endings.default.features import FEATURES, read_ending
 from engine.endings.default.start import COMPLETE, StartingModel
 from engine.endings.default.svm import LEXICON_WEIGHTS, Scale, chance, fit_weights
 from engine.endings.default.themes import lexicon_file
-from engine.endings.method import Floats
 from engine.endings.story import Story
+from engine.statistics import Floats
 
 # Raise it when the reading of an ending changes, so that stored features are made again.
 _VERSION = 5

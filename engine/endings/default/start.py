@@ -10,8 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.endings.default.svm import INPUTS, LEXICON_WEIGHTS, Scale, fit_weights
-from engine.endings.evaluation import Flags
-from engine.endings.method import Floats
+from engine.statistics import Flags, Floats
 from engine.text.fingerprint import same_work
 from engine.text.language import language
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.endings.default.evidence import FEATURES
+from engine.endings.default.features import FEATURES
 from engine.endings.default.themes import THEMES
-from engine.endings.method import Floats
+from engine.statistics import Floats
 
 # The SVM's inputs: 1 for the intercept, the balance of all themes, then each feature on its own.
 INPUTS = ("intercept", "balance", *FEATURES)

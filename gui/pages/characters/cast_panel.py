@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 from engine.characters.model import Character
 from engine.wording import counted
 from gui.dialogs.common import ask
+from gui.pages.characters.cast_state import CastState
 from gui.pages.characters.cast_table import CastTable
-from gui.pages.characters.casting import Casting
 from gui.pages.characters.details import Details
 from gui.pages.characters.dialogs import SplitDialog
 from gui.pages.characters.picker import PickDialog, Picker, matching
@@ -27,7 +27,7 @@ _FILTERS: dict[str, Callable[[Character], bool]] = {
 
 
 class CastPanel(View):
-    def __init__(self, casting: Casting, find_names: Callable[[], None]) -> None:
+    def __init__(self, casting: CastState, find_names: Callable[[], None]) -> None:
         super().__init__(casting)
         self._edits = self.project.cast.characters
         self.table, self.details = CastTable(casting), Details(casting)

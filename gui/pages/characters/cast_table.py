@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.characters.model import Character
 from gui import theme
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 from gui.table import ROW, Column, Index, Table
 
 _BINS = 60
@@ -24,7 +24,7 @@ def _state(character: Character) -> str:
 class CastTable(Table):
     place_clicked = Signal(str, int)  # a character's key, and the offset that a click on its strip means
 
-    def __init__(self, casting: Casting) -> None:
+    def __init__(self, casting: CastState) -> None:
         self.casting = casting
         self.strips = np.zeros((0, _BINS), np.intp)
         self._shows_digits = True

@@ -22,7 +22,7 @@ from engine.wording import counted
 from gui import theme
 from gui.concordance import hit_table
 from gui.focus import pass_focus
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 from gui.pages.characters.passages import CHAPTER, Line
 from gui.pages.characters.picker import PickDialog, Picker
 from gui.pages.characters.view import View
@@ -57,7 +57,7 @@ _ADVICE = (
 
 
 class ConcordanceView(View):
-    def __init__(self, casting: Casting) -> None:
+    def __init__(self, casting: CastState) -> None:
         super().__init__(casting)
         self._edits = self.project.cast.mentions
         self.title, self.count = Elided("heading"), Elided("muted")

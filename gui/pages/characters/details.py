@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from engine.characters.model import GENDERS, LONGEST_NAME, Character, tidy
 from gui.dialogs.common import ask
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 from gui.pages.characters.figures import FigureDialog
 from gui.pages.characters.passages import shortened
 from gui.widgets import STRETCH, Card, Elided, button, choice, fill, literal, named, row
@@ -13,7 +13,7 @@ _LONGEST_CAPTION = 12
 
 
 class Details(Card):
-    def __init__(self, casting: Casting) -> None:
+    def __init__(self, casting: CastState) -> None:
         super().__init__()
         self._casting, self._edits = casting, casting.project.cast.characters
         self._novel = 0

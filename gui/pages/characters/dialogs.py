@@ -7,7 +7,7 @@ from engine.characters.cast_list import CastList, import_cast_list, matches
 from engine.characters.model import Character, Section
 from engine.wording import counted
 from gui.dialogs.common import Dialog
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 from gui.pages.characters.give import ChapterList
 from gui.pages.characters.picker import Picker
 from gui.table import Column, Table
@@ -15,7 +15,7 @@ from gui.widgets import STRETCH, button, column, label, named, row
 
 
 class SplitDialog(Dialog):
-    def __init__(self, parent: QWidget, casting: Casting, character: Character) -> None:
+    def __init__(self, parent: QWidget, casting: CastState, character: Character) -> None:
         super().__init__(parent, f"Split {character.name}")
         self._casting, self._novel, self._character = casting, casting.novel, character
         self.aliases, self.picker = named(QListWidget(), "Aliases"), Picker(casting, "", [character.key])
@@ -50,7 +50,7 @@ class SplitDialog(Dialog):
 
 
 class RejectedDialog(Dialog):
-    def __init__(self, parent: QWidget, casting: Casting) -> None:
+    def __init__(self, parent: QWidget, casting: CastState) -> None:
         super().__init__(parent, "Rejected characters")
         self.table = Table("Rejected characters", [Column("Name", lambda rejected: rejected[1])])
         self.table.set_rows(sorted(casting.cast.rejected.items(), key=lambda rejected: rejected[1]))
@@ -68,7 +68,7 @@ class RejectedDialog(Dialog):
 
 
 class DoneDialog(Dialog):
-    def __init__(self, parent: QWidget, casting: Casting, ticked: list[Section]) -> None:
+    def __init__(self, parent: QWidget, casting: CastState, ticked: list[Section]) -> None:
         """`ticked` are offered as done, beside those that are."""
         super().__init__(parent, "Mark names as done")
         self._casting, self._cast = casting, casting.cast
@@ -120,7 +120,7 @@ class DoneDialog(Dialog):
 
 
 class CastListDialog(Dialog):
-    def __init__(self, parent: QWidget, casting: Casting, cast_list: CastList) -> None:
+    def __init__(self, parent: QWidget, casting: CastState, cast_list: CastList) -> None:
         super().__init__(parent, f"Import {cast_list.path.name}")
         self._session, self._novel, self._list = casting.session, casting.novel, cast_list
         known = matches(casting.cast, cast_list)

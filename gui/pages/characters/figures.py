@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
 from engine.characters.model import LONGEST_NAME, Character
 from engine.text.table_words import plain
 from gui.dialogs.common import Dialog
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 from gui.table import Column, Table
 from gui.widgets import button, label, named
 
@@ -16,7 +16,7 @@ _ADVICE = (
 
 
 class FigureDialog(Dialog):
-    def __init__(self, parent: QWidget, casting: Casting, character: Character) -> None:
+    def __init__(self, parent: QWidget, casting: CastState, character: Character) -> None:
         super().__init__(parent, f"Link {character.name} across novels")
         self._casting, self._novel, self._key = casting, casting.novel, character.key
         novels = casting.project.novels.by_id()

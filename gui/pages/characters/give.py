@@ -11,7 +11,7 @@ from engine.characters.occurrences import Occurrences, markable, places
 from engine.characters.words import is_pronoun
 from engine.wording import counted
 from gui.dialogs.common import Dialog
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 from gui.pages.characters.picker import Picker
 from gui.widgets import Elided, column, label, named, row, shared
 
@@ -48,7 +48,7 @@ class ChapterList(QListWidget):
 
 
 class GiveDialog(Dialog):
-    def __init__(self, parent: QWidget, casting: Casting, span: Span, everywhere: bool = False) -> None:
+    def __init__(self, parent: QWidget, casting: CastState, span: Span, everywhere: bool = False) -> None:
         super().__init__(parent, "Give to a character")
         self._casting, self._span, cast = casting, span, casting.cast
         self._cast, phrase = cast, tidy(cast.text[slice(*span)])

@@ -15,7 +15,7 @@ from engine.characters.network import DEFAULT_WINDOW, WIDEST_WINDOW, Network, ne
 from engine.project import Project
 from gui import theme
 from gui.focus import pass_focus
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 from gui.pages.characters.passages import CHAPTER, Line
 from gui.pages.characters.view import SlowView
 from gui.plots import Plot
@@ -32,7 +32,7 @@ _ADVICE = "Find or mark the names of two characters, allow more words between th
 
 
 class NetworkView(SlowView):
-    def __init__(self, casting: Casting) -> None:
+    def __init__(self, casting: CastState) -> None:
         super().__init__(casting)
         self.network: Network | None = None
         self.edges: list[Edge] = []

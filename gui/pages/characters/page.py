@@ -15,7 +15,7 @@ from gui.dialogs.common import TABLES, file_to_open
 from gui.focus import pass_focus
 from gui.pages.characters import status
 from gui.pages.characters.cast_panel import CastPanel
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 from gui.pages.characters.concordance import ConcordanceView
 from gui.pages.characters.dialogs import CastListDialog, DoneDialog, RejectedDialog
 from gui.pages.characters.novel_box import NovelBox
@@ -37,7 +37,7 @@ class CharactersPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.casting = casting = Casting(session, self)
+        self.casting = casting = CastState(session, self)
         self._wanted = 0
         self.text, self.concordance = TextView(casting), ConcordanceView(casting)
         self.panel, self.novels = CastPanel(casting, self.find_names), NovelBox()

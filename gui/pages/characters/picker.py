@@ -12,7 +12,7 @@ from engine.text.table_words import plain
 from gui import theme
 from gui.dialogs.common import Dialog
 from gui.focus import pass_focus
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 from gui.table import Column, Table
 from gui.widgets import column, label, named
 
@@ -53,7 +53,7 @@ class Picker(QWidget):
     changed = Signal()
     picked = Signal()
 
-    def __init__(self, casting: Casting, new_name: str | None, without: Collection[str] = ()) -> None:
+    def __init__(self, casting: CastState, new_name: str | None, without: Collection[str] = ()) -> None:
         """`new_name` is offered for a new character until something is typed. With None, none is offered."""
         super().__init__()
         self._cast, self._new_name = casting.cast, new_name

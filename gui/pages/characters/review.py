@@ -12,7 +12,7 @@ from engine.characters.questions import MOST_PASSAGES
 from engine.characters.reviewing import Prompt
 from engine.project import Project
 from engine.wording import counted
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 from gui.pages.characters.passages import Line, shortened
 from gui.pages.characters.picker import PickDialog, Picker
 from gui.pages.characters.view import SlowView
@@ -44,7 +44,7 @@ class _Reply(NamedTuple):
 
 
 class ReviewView(SlowView):
-    def __init__(self, casting: Casting) -> None:
+    def __init__(self, casting: CastState) -> None:
         super().__init__(casting)
         self.prompt: Prompt | None = None
         self._skipped: dict[int, set[str]] = defaultdict(set)

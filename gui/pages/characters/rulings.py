@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from engine.characters.model import Span, tidy
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 from gui.widgets import literal
 
 
-def offer_rulings(casting: Casting, menu: QMenu, span: Span) -> None:
+def offer_rulings(casting: CastState, menu: QMenu, span: Span) -> None:
     cast, novel = casting.cast, casting.novel
     disputes = [
         one for one in casting.project.cast.disputes(novel) if one.start < span[1] and span[0] < one.end

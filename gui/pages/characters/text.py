@@ -21,7 +21,7 @@ from engine.characters.model import (
 from engine.characters.occurrences import moved_edge, trimmed, word_at
 from gui import theme
 from gui.focus import pass_focus
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 from gui.pages.characters.give import GiveDialog
 from gui.pages.characters.rulings import offer_rulings
 from gui.pages.characters.view import View
@@ -37,7 +37,7 @@ _ADVICE = "Select any words to give them to a character. Dotted names are propos
 
 
 class TextView(View):
-    def __init__(self, casting: Casting) -> None:
+    def __init__(self, casting: CastState) -> None:
         super().__init__(casting)
         self.pane, self.status = ReadingPane(), named(Elided(), "Selected mention")
         self.reader, self._edits = self.pane.reader, self.project.cast.mentions

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from engine.errors import Problem
 from engine.project import Project
 from gui.jobs import Job
-from gui.pages.characters.casting import Casting
+from gui.pages.characters.cast_state import CastState
 
 _RETRY_AFTER = 1000  # milliseconds
 
@@ -15,7 +15,7 @@ _RETRY_AFTER = 1000  # milliseconds
 class View(QWidget):
     """One way of looking at the cast. It is brought up to date only while it is in view."""
 
-    def __init__(self, casting: Casting) -> None:
+    def __init__(self, casting: CastState) -> None:
         super().__init__()
         self.casting, self.project = casting, casting.project
         self._is_stale = True
@@ -55,7 +55,7 @@ class View(QWidget):
 class SlowView(View):
     """Its first look at a long novel is slow, and the engine remembers it. So a job takes that look."""
 
-    def __init__(self, casting: Casting) -> None:
+    def __init__(self, casting: CastState) -> None:
         super().__init__(casting)
         self._prepared = 0
         self._preparing: Job | None = None

@@ -9,11 +9,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QSplitter, QStackedLayout
 
-from engine import people
-from engine.endings import endings, review
-from engine.endings.queue import SELECTION
+from engine.codebook.labels import BLIND
+from engine.decisions import people
+from engine.endings import endings
 from engine.errors import StorageProblem
-from engine.labels import BLIND
+from engine.learning import review
+from engine.learning.queues import SELECTION
 from engine.library.novel import Novel
 from engine.text.language import language
 from engine.wording import counted

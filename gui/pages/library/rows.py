@@ -11,8 +11,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from engine.codebook.labels import HAPPY, NOT_HAPPY, UNSURE, Remarks
 from engine.endings.endings import describe_prediction, verdict
-from engine.labels import HAPPY, NOT_HAPPY, UNSURE, Remarks
 from engine.library.novel import Novel
 from engine.project import Project
 from engine.text.language import language

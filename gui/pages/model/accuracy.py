@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton
 
+from engine.codebook.labels import HAPPY, NOT_HAPPY
 from engine.endings.endings import describe_prediction, verdict
-from engine.endings.evaluation import FEWEST_AUTHORS, FEWEST_OF_EACH, Score
-from engine.endings.queue import UNCERTAIN
 from engine.errors import Problem
-from engine.insights.estimates import Estimate
-from engine.insights.performance import Performance
-from engine.labels import HAPPY, NOT_HAPPY
+from engine.learning.queues import UNCERTAIN
+from engine.learning.scores import FEWEST_AUTHORS, FEWEST_OF_EACH, Score
+from engine.results.performance import Performance
+from engine.statistics import Estimate
 from engine.wording import counted
 from gui import theme
 from gui.pages.model.charts import Chart, ChartCard

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.insights.estimates import Share
+from engine.statistics import Share
 from gui import theme
 from gui.plots import Plot
 from gui.session import Session

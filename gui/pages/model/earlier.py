@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QDialogButtonBox
 
 from engine.endings.settings import DEFAULT, Settings
-from engine.insights.earlier import EarlierLabel, EarlierModel
-from engine.insights.estimates import Estimate
+from engine.results.earlier import EarlierLabel, EarlierModel
+from engine.statistics import Estimate
 from engine.wording import counted
 from gui import theme
 from gui.dialogs.common import Dialog

@@ -1,10 +1,10 @@
 """Whether the suggestions for unlabelled novels can be trusted, and how the model grew with the labels."""
 
-from engine.endings.queue import ORDERS, RANDOM, RANDOM_EVERY, UNCERTAIN
 from engine.endings.settings import DEFAULT
-from engine.insights import insights
-from engine.insights.earlier import EarlierModel, curve
-from engine.insights.outlook import FEWEST_LABELS, FEWEST_PICKS, Outlook
+from engine.learning.queues import ORDERS, RANDOM, RANDOM_EVERY, UNCERTAIN
+from engine.results import insights
+from engine.results.earlier import EarlierModel, curve
+from engine.results.outlook import FEWEST_LABELS, FEWEST_PICKS, Outlook
 from engine.wording import counted
 from gui import theme
 from gui.pages.model.charts import Chart, ChartCard

@@ -1,6 +1,6 @@
 """Learning curves: the project's labels, replayed under each queue order."""
 
-from engine.insights import experiments
+from engine.results import experiments
 from engine.wording import counted
 from gui import theme
 from gui.pages.model.charts import Chart, ChartCard

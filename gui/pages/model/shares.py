@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QStackedWidget
 
 from engine.errors import Problem
-from engine.insights.shares import DECADE, LANGUAGE, Group, Shares
+from engine.results.shares import DECADE, LANGUAGE, Group, Shares
 from gui import theme
 from gui.pages.model.charts import PERCENTS, Chart, ChartCard
 from gui.pages.model.view import View, say

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QLabel, QLayout, QStackedWidget
 
-from engine.endings import endings, review
+from engine.endings import endings
 from engine.errors import Problem, StorageProblem
+from engine.learning import review
 from engine.text.language import language
 from gui.dialogs.lexicons import LexiconsDialog
 from gui.jobs import Work

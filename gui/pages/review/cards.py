@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 
-from engine.endings.endings import Standing, describe_prediction
-from engine.endings.queue import ORDERS, SELECTION
-from engine.endings.review import Desk
-from engine.labels import ASSISTED, BLIND
+from engine.codebook.labels import ASSISTED, BLIND
+from engine.endings.endings import ModelStatus, describe_prediction
+from engine.learning.queues import ORDERS, SELECTION
+from engine.learning.review import ReviewState
 from engine.library.novel import Novel
 from engine.text.language import language
 from engine.wording import counted
@@ -28,7 +28,7 @@ _ABOUT_THE_SCORE = (
 )
 
 
-def _score_line(code: str, standing: Standing) -> str:
+def _score_line(code: str, standing: ModelStatus) -> str:
     name, score = language(code).name, standing.score
     if score is None:
         return f"{name}: {standing.no_score}"
@@ -79,7 +79,7 @@ class QueueCard(Card):
         for mode, each in self.modes.items():
             each.setChecked(mode == self._mode)
 
-    def show_for(self, desk: Desk, novel: Novel | None) -> None:
+    def show_for(self, desk: ReviewState, novel: Novel | None) -> None:
         mode = self._review.mode()
         if mode != self._mode or desk.order != self.order.currentData():
             offered = {

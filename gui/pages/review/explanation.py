@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.endings.default.explanation import Push
 from engine.errors import Problem, StorageProblem
-from engine.insights.reasons import Reasons, answer
 from engine.jobs import result_of
 from engine.library.novel import Novel
+from engine.results.reasons import Reasons, answer
 from gui import theme
 from gui.reading.pane import ReadingPane
 from gui.session import Session

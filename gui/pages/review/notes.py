@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit
 
-from engine.labels import BASES, Remarks
+from engine.codebook.labels import BASES, Remarks
 from engine.library.novel import Novel
 from gui.session import Session
 from gui.widgets import Card, action, choice, named, row, shrinkable, typed_choice

@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPushButton, QStackedWidget
 
-from engine.endings import endings, review
+from engine.codebook.labels import HAPPY, NOT_HAPPY, UNSURE
+from engine.endings import endings
 from engine.endings.endings import verdict
-from engine.labels import HAPPY, NOT_HAPPY, UNSURE
+from engine.learning import review
 from engine.library.novel import Novel
 from gui.focus import pass_focus
 from gui.pages.page import Page

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QApplication, QCheckBox
 
-from engine.insights.estimates import Estimate
+from engine.statistics import Estimate
 from engine.team.agreement import Agreement, describe, describe_score
 from engine.wording import counted
 from gui.fitted_table import FittedTable

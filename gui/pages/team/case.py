@@ -8,9 +8,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
-from engine.endings.review import OTHERS_LABELS
+from engine.codebook.labels import HAPPY, NOT_HAPPY, UNSURE
 from engine.errors import StorageProblem
-from engine.labels import HAPPY, NOT_HAPPY, UNSURE
+from engine.learning.review import OTHERS_LABELS
 from engine.library.novel import Novel
 from engine.team.disagreement import BOUNDS, DETAILS, ENDING, NAMES, Disagreement, Side, Span
 from gui import theme

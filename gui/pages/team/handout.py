@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QPlainTextEdit, QSizePolic
 from engine.errors import Problem
 from engine.jobs import Progress
 from engine.project import Project
+from engine.team.allocation import Shares
 from engine.team.handout import file_name
-from engine.team.shares import Shares
 from gui.dialogs.common import PROJECTS, Dialog, file_to_save, folder_to_open
 from gui.dialogs.exported import ExportedDialog, run_whole
 from gui.fitted_table import FittedTable

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QDialog, QSizePolicy
 
-from engine.team.merge_report import MergeReport
+from engine.transfer.merge_report import MergeReport
 from gui.dialogs.common import PROJECTS, Dialog, files_to_open
 from gui.dialogs.exported import run_whole
 from gui.session import Session

@@ -15,7 +15,7 @@ from engine.embeddings.vectors import Vectors
 from engine.wording import counted
 from gui import theme
 from gui.pages.wordmap.labels import Labels
-from gui.pages.wordmap.scenery import Layer, Scenery
+from gui.pages.wordmap.layers import Layer, Scenery
 from gui.widgets import tooltip
 
 _REACH = 8  # pixels between the pointer and a point that it hits

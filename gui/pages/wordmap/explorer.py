@@ -13,10 +13,10 @@ from engine.embeddings.stability import NEIGHBOURS
 from gui.pages.wordmap.canvas import Canvas
 from gui.pages.wordmap.colouring import COLOURINGS, colour
 from gui.pages.wordmap.inspector import Inspector
+from gui.pages.wordmap.layers import Scenery
 from gui.pages.wordmap.legend import Legend
 from gui.pages.wordmap.opening import OpenMap
 from gui.pages.wordmap.picture import SIZE, paint_picture
-from gui.pages.wordmap.scenery import Scenery
 from gui.pages.wordmap.search import SearchBox
 from gui.saving import PICTURES, painted, save_file
 from gui.session import Session

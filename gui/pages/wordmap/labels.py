@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTransform
 
 from gui import theme
-from gui.pages.wordmap.scenery import Scenery
+from gui.pages.wordmap.layers import Scenery
 
 _MOST_TRIED = 500
 # One label for this many square pixels leaves the points in sight.

@@ -14,7 +14,7 @@ from gui.pages.page import Page
 from gui.pages.wordmap.differences import DifferencesTab
 from gui.pages.wordmap.explorer import Explorer
 from gui.pages.wordmap.groups import GroupsTab
-from gui.pages.wordmap.managing import TRAINING, Manager
+from gui.pages.wordmap.map_actions import TRAINING, Manager
 from gui.pages.wordmap.opening import OpenMap, open_maps
 from gui.pages.wordmap.similarity import SimilarityTab
 from gui.pages.wordmap.study import StudyTab

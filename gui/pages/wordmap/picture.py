@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from gui import theme
 from gui.pages.wordmap.labels import Labels
-from gui.pages.wordmap.scenery import Layer, Look, Scenery
+from gui.pages.wordmap.layers import Layer, Look, Scenery
 
 SIZE = QSize(1200, 860)
 _MARGIN, _CAPTION_HEIGHT = 14, 44

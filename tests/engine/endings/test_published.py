@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
-from engine.endings.evaluation import author_folds, author_groups, macro_f1
 from engine.endings.lexicon import built_in, load
 from engine.endings.published import PublishedMethod, section_features
 from engine.endings.settings import PUBLISHED, Settings
 from engine.errors import Problem
+from engine.learning.scores import author_folds, author_groups, macro_f1
 from engine.project import Project
 from tests.stories import add_text, make_story
 

@@ -1,8 +1,8 @@
 import pytest
 
 from engine.endings import analyses
-from engine.library import dataset_import
 from engine.project import Project
+from engine.transfer import jsonl_import as dataset_import
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -7,10 +7,10 @@ from collections import Counter
 import pandas
 import pytest
 
+from engine.codebook.labels import Remarks
 from engine.errors import Cancelled, Problem
 from engine.exports.formats import FORMATS
 from engine.exports.splits import split
-from engine.labels import Remarks
 from engine.project import Project
 from tests.engine.exports.worked import TALE, add_book, marked_tale, read_lines, spans
 

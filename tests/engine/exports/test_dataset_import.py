@@ -9,8 +9,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as some
 
+from engine.codebook.labels import ASSISTED, LABELS, Label, Remarks
 from engine.errors import Problem
-from engine.labels import ASSISTED, LABELS, Label, Remarks
 from engine.project import Project
 from tests.engine.exports.worked import TALE, add_book, exported, marked_tale, propose, spans, write_lines
 

@@ -3,8 +3,8 @@ import openpyxl
 import pandas
 import pytest
 
+from engine.codebook.labels import ASSISTED, Label, Remarks
 from engine.errors import Problem
-from engine.labels import ASSISTED, Label, Remarks
 from tests import teamwork
 from tests.engine.exports.worked import TALE, add_book, marked_tale
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from engine.characters import finding
 from engine.characters.proposals import Proposals, ProposedCharacter
-from engine.library.importing import Importer
-from engine.library.preparing import prepare
 from engine.readers.document import Chapter, Document
+from engine.transfer.importing import Importer
+from engine.transfer.preparing import prepare
 
 TALE = """Front matter by Orla.
 

@@ -1,7 +1,7 @@
 import pytest
 
+from engine.codebook.labels import Remarks
 from engine.errors import Problem
-from engine.labels import Remarks
 from engine.team.disagreement import BOUNDS, DETAILS
 from tests.teamwork import handed_to, label, labels_of, novel, spans_of
 

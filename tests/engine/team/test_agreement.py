@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from nltk.metrics.agreement import AnnotationTask
 from sklearn.metrics import cohen_kappa_score
 
-from engine.labels import ASSISTED, LABELS, Label
+from engine.codebook.labels import ASSISTED, LABELS, Label
 from engine.team.coefficients import cohens_kappa, krippendorffs_alpha, raw_agreement
 from engine.team.name_scores import b_cubed_sums
 from tests.teamwork import handed_to, label, novel, spans_of

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.codebook.labels import Remarks
 from engine.errors import Cancelled, Problem
-from engine.labels import Remarks
 from engine.project import Project
 from tests.stories import add_text
 from tests.teamwork import handed_to, label, labels_of, novel, spans_of

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 
+from engine.codebook.labels import LABELS
 from engine.errors import Problem
-from engine.labels import LABELS
 from engine.project import Project
 from tests.stories import add_text
 from tests.teamwork import copy_of, handed_to, label, labels_of, novel, spans_of, standing

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.codebook.labels import LABELS, Remarks
 from engine.endings.settings import Settings
 from engine.errors import Cancelled, Problem
-from engine.labels import LABELS, Remarks
 from engine.project import Project
 from store import schema
 from tests.stories import add_text, make_story

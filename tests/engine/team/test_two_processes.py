@@ -12,7 +12,7 @@ from tests.teamwork import handed_to, label, labels_of
 
 EDITOR = """
 import sys
-from engine.labels import Remarks
+from engine.codebook.labels import Remarks
 from engine.project import Project
 from tests.teamwork import novel, spans_of
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.endings.default.evidence import FEATURES, Recipe, read_ending
+from engine.endings.default.features import FEATURES, Recipe, read_ending
 from engine.endings.default.names import find_people
 from engine.endings.default.themes import THEMES, ending_lexicon, lexicon_file
 from engine.errors import Problem

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.endings.default.evidence import FEATURES
+from engine.endings.default.features import FEATURES
 from engine.endings.default.method import DefaultMethod
 from engine.endings.default.start import COMPLETE, starting_model
 from engine.endings.method import method_for

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from engine.endings.default import method, start
 from engine.endings.default.svm import INPUTS
-from engine.endings.evaluation import FOLDS
+from engine.learning.scores import FOLDS
 from engine.text.fingerprint import fingerprint
 from engine.text.tokens import tokenise
 from tests.stories import add_text

@@ -1,0 +1,76 @@
+"""A kind of decision is declared once, for merging, JSON Lines, Replace and hand-outs to read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from engine.decisions.editions import Editions
+    from store.texts import Text
+
+
+class Scope(Enum):
+    PERSONAL = auto()  # each annotator has a value of their own
+    SHARED = auto()  # the project has one value, and a colleague's change to it is offered
+    LOCAL = auto()  # like SHARED, but it never leaves the file
+
+
+class Holder(Enum):
+    """Which source text a decision is stored with."""
+
+    PROJECT = auto()  # none
+    FIRST_VOLUME = auto()
+    LAST_VOLUME = auto()
+    ITS_VOLUME = auto()
+
+
+class Wording(Enum):
+    """What its strings may give away, and so how an export without names or texts cleans them."""
+
+    NONE = auto()
+    DETAIL = auto()  # a short field
+    PROSE = auto()
+    NAMES = auto()  # of characters
+    NOTE = auto()  # private: all of it is withheld
+
+
+Move = Callable[[str, Any, "Editions"], list[tuple[str, Any]]]
+
+
+def _never(subject: str) -> bool:
+    return False
+
+
+def always(subject: str) -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Kind:
+    scope: Scope
+    holder: Holder
+    value: Any  # its type, which every stored value is checked against
+    example: tuple[str, Any]  # a subject and a value; the tests take every kind through everything with it
+    reported_as: str = ""  # what a merge's report counts it as; nothing if empty
+    move: Move | None = None  # gives its subjects and values in another edition, if it holds offsets
+    handed_out: Callable[[str], bool] = _never  # by subject: must a colleague have it in order to work?
+    hidden_while_blind: bool = False  # other people's, until one has answered
+    wording: Wording = Wording.NONE
+    private: tuple[str, ...] = ()  # the keys of its value that are notes
+    # For a shared kind. If an `original` holds before anybody decides, even a first value is offered.
+    original: Callable[[Text | None, str], Any] | None = None
+    caption: Callable[[str], str] = str  # a subject in words
+    in_words: Callable[[Any], str] = str
+
+
+KINDS: dict[str, Kind] = {}
+
+
+def declare(name: str, kind: Kind) -> str:
+    """Returns the name, which is also the stamp that changes with decisions of that kind."""
+    if KINDS.setdefault(name, kind) is not kind:
+        raise ValueError(f"The kind “{name}” is declared twice")
+    return name

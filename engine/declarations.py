@@ -1,0 +1,6 @@
+"""Importing this declares every kind of decision. Each part of the engine has its own in `kinds.py`."""
+
+import engine.characters.kinds
+import engine.codebook.kinds
+import engine.endings.kinds
+import engine.library.kinds  # noqa: F401

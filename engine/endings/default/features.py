@@ -1,0 +1,152 @@
+"""What each word of an ending adds to each feature. A novel's features are the sums over its words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.endings.default.names import find_people
+from engine.endings.default.themes import SIGNS, THEMES, Role, ending_lexicon
+from engine.endings.lexicon import POLARITY
+from engine.endings.story import Story
+from engine.errors import Problem
+from engine.statistics import Floats
+from engine.text.tokens import SPACE, Tokens
+
+FEATURES = (*THEMES, "emotions")
+
+_STRENGTHS = np.array([0, 1, 1.5, 2])
+# A negated joy is a sorrow, but a negated death is still talk of death.
+_NEGATED_HAPPY, _NEGATED_UNHAPPY = -0.5, 0.5
+_INTENSIFIED = 1.5
+_ABOUT_PROTAGONISTS = 2.5
+# Distances, in words.
+_NEGATION_REACH = 4
+_BEFORE_NAME, _AFTER_NAME = 6, 20
+_USUAL_NOVEL, _USUAL_ENDING = 100_000, 2400
+_READ = 5  # ending lengths
+_FEWEST_WEIGHED = 300
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The parts of the reading, which tools/measure_endings.py switches off one by one."""
+
+    phrases: bool = True
+    negation: bool = True
+    intensifiers: bool = True
+    wishes: bool = True
+    names: bool = True
+    protagonists: bool = True
+    own_length: bool = True
+    emotions: bool = True
+
+
+WHOLE_RECIPE = Recipe()
+
+
+@dataclass(frozen=True)
+class Evidence:
+    words: Tokens  # the part of the story that was read
+    phrase_ends: NDArray[np.intp]  # the offset at which each word ends, or the phrase that it opens
+    shares: Floats  # words by FEATURES
+    protagonists: list[str]
+    length: int  # of the ending, in words
+
+    def totals(self) -> Floats:
+        return self.shares.sum(axis=0, dtype=float)
+
+
+def read_ending(story: Story, recipe: Recipe = WHOLE_RECIPE) -> Evidence:
+    lexicon = ending_lexicon(story.language.code)
+    people = find_people(story.tokens, lexicon, story.hints.protagonists)
+    part, length = _ending(story, recipe)
+    words = _with_own_forms(story.tokens.take(part))
+
+    records, phrase_ends = lexicon.look_up(words.forms)[words.ids], words.ends.copy()
+    if recipe.names:
+        records["strength"][_mentions(words, people.names + people.protagonists)] = 0
+    for first, end, entry in lexicon.phrases(records["number"], words.pauses) if recipe.phrases else []:
+        records["strength"][first:end] = records["roles"][first:end] = 0
+        records["theme"][first], records["strength"][first] = entry
+        phrase_ends[first] = words.ends[end - 1]
+    values = _shifted_values(records, words, recipe)
+    if recipe.protagonists:
+        values[_near_names(_mentions(words, people.protagonists))] *= _ABOUT_PROTAGONISTS
+
+    distances = np.arange(len(words))[::-1]
+    weights = (_fading(distances, length / 4) + _fading(distances, length)) / 2
+    shares = np.zeros((len(words), len(FEATURES)), np.float32)
+    shares[np.arange(len(words)), records["theme"]] = values * weights
+    if recipe.emotions:
+        shares[:, -1] = _emotions(story, part) * weights
+    return Evidence(words, phrase_ends, shares, people.protagonists, length)
+
+
+def _shifted_values(records: NDArray[np.void], words: Tokens, recipe: Recipe) -> Floats:
+    values = SIGNS[records["theme"]] * _STRENGTHS[records["strength"]]
+    if recipe.wishes:
+        values[(values > 0) & _follows(Role.CONDITIONALS.among(records), words, len(words))] = 0
+    if recipe.negation:
+        negated = _follows(Role.NEGATORS.among(records), words, _NEGATION_REACH)
+        values[negated] *= np.where(values[negated] > 0, _NEGATED_HAPPY, _NEGATED_UNHAPPY)
+    if recipe.intensifiers:
+        values[_follows(Role.INTENSIFIERS.among(records), words, 1)] *= _INTENSIFIED
+    return values
+
+
+def _ending(story: Story, recipe: Recipe) -> tuple[slice, int]:
+    """The words to read, and the ending's length."""
+    size = len(story.tokens)
+    if story.hints.ending:
+        first, end = np.searchsorted(story.tokens.starts, story.hints.ending).tolist()
+        if first == end:
+            raise Problem("The passage marked as the ending holds no words of the story. Mark it again.")
+        length = max(end - first, _USUAL_ENDING)
+        return slice(first, end), length
+    length = round(_USUAL_ENDING * (size / _USUAL_NOVEL) ** 0.25) if recipe.own_length else _USUAL_ENDING
+    return slice(max(0, size - _READ * length), size), length
+
+
+def _with_own_forms(words: Tokens) -> Tokens:
+    """Most of a novel's forms are not in its ending, and need not be looked up."""
+    used = np.bincount(words.ids) > 0
+    forms = [words.forms[form] for form in np.flatnonzero(used).tolist()]
+    return Tokens(
+        forms, np.cumsum(used, dtype=np.int32)[words.ids] - 1, words.starts, words.ends, words.pauses
+    )
+
+
+def _mentions(words: Tokens, names: list[str]) -> NDArray[np.bool_]:
+    spellings = {name + genitive for name in names for genitive in ("", "s", "'s", "’s")}
+    return np.fromiter(map(spellings.__contains__, words.forms), bool)[words.ids]
+
+
+def _follows(marked: NDArray[np.bool_], words: Tokens, reach: int) -> NDArray[np.bool_]:
+    """Does a marked word stand at most `reach` words before, with no punctuation between?"""
+    places = np.arange(len(marked))
+    last_marked, last_pause = (
+        np.maximum.accumulate(np.where(found, places, -1))[:-1] for found in (marked, words.pauses != SPACE)
+    )
+    return np.concatenate([[False], (last_marked > last_pause) & (places[1:] - last_marked <= reach)])
+
+
+def _near_names(mentions: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    totals = np.cumsum(np.pad(mentions, (_AFTER_NAME + 1, _BEFORE_NAME)))
+    return totals[_AFTER_NAME + _BEFORE_NAME + 1 :] > totals[: len(mentions)]
+
+
+def _fading(distances: NDArray[np.intp], reach: float) -> Floats:
+    weights = np.exp(-distances / reach)
+    # A short passage is little evidence, however strong its words.
+    return weights / max(weights.sum(), min(reach, _FEWEST_WEIGHED))
+
+
+def _emotions(story: Story, part: slice) -> Floats:
+    """Polarity in the project's emotion lexicon, in standard deviations of the novel's own words."""
+    positions, rows = story.covered
+    emotions = np.zeros(len(story.tokens))
+    if POLARITY in story.lexicon.dimensions and len(rows):
+        polarity = story.lexicon.values[rows, story.lexicon.dimensions.index(POLARITY)]
+        emotions[positions] = (polarity - polarity.mean()) / (polarity.std() or 1)
+    return emotions[part]

@@ -1,0 +1,31 @@
+"""What may flatter a score: novels that the starting model knows, and novels without an author."""
+
+import numpy as np
+
+from engine.endings.default.method import DefaultMethod, seen_by_start
+from engine.endings.training import Task
+from engine.statistics import Flags
+from engine.wording import counted
+
+
+def familiar(task: Task) -> Flags:
+    """Which of the novels the starting model was fitted on."""
+    if isinstance(task.method, DefaultMethod):
+        return seen_by_start(task.features)
+    return np.zeros(len(task.novels), bool)
+
+
+def overlap_note(shared: int, novels: int) -> list[str]:
+    note = (
+        f"Everafter's starting model was developed on {shared:,} of these {novels:,} novels. Each is judged "
+        "by a version fitted without its author, but the model may still suit them better than others."
+    )
+    return [note] if shared else []
+
+
+def authorless_note(novels: int) -> list[str]:
+    note = (
+        f"No author is known for {counted(novels, 'novel')}. Each counts as an author of its own, which may "
+        "flatter the author-wise figures. Give their authors in the Library."
+    )
+    return [note] if novels else []

@@ -1,0 +1,126 @@
+"""Add files to a project: one undo step for all, one short transaction for each."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.errors import Problem
+from engine.jobs import Progress, in_parallel
+from engine.readers.files import novel_files, readable_name
+from engine.readers.novel_tables import read_metadata
+from engine.text.fingerprint import same_work
+from engine.transfer.jsonl_import import import_dataset
+from engine.transfer.preparing import Prepared, prepare_file
+from engine.wording import counted
+
+if TYPE_CHECKING:
+    from engine.project import Project
+
+
+@dataclass
+class ImportReport:
+    added: list[int] = field(default_factory=list)
+    # Each of these pairs a file's name with a sentence about it.
+    refused: list[tuple[str, str]] = field(default_factory=list)
+    duplicates: list[tuple[str, str]] = field(default_factory=list)
+    editions: list[tuple[str, str]] = field(default_factory=list)
+    described: int = 0  # novels that the metadata table matched
+    table_problems: list[str] = field(default_factory=list)
+    label_table: Path | None = None  # the metadata table, if it also holds labels, which were left out
+
+    @property
+    def summary(self) -> str:
+        parts = {
+            f"Added {counted(len(self.added), 'novel')}.": self.added or not self.described,
+            f"{counted(len(self.duplicates), 'was', 'were')} in the project already.": self.duplicates,
+            f"Refused {counted(len(self.refused), 'file')}.": self.refused,
+            f"Took the details of {counted(self.described, 'novel')} from the table.": self.described,
+        }
+        return " ".join(part for part, applies in parts.items() if applies)
+
+
+class Importer:
+    def __init__(self, project: Project) -> None:
+        self.project, self.store = project, project.store
+        self.report = ImportReport()
+        self._step: int | None = None
+        self._fingerprints = self.store.texts.fingerprints()
+        self._files = {volume.id: volume.file for novel in project.novels.all() for volume in novel.volumes}
+
+    def add(self, prepared: Prepared, origin: Path) -> int:
+        """Returns the text's id, whether it is new or not."""
+        new, report = prepared.text, self.report
+        text = self.store.texts.with_hash(new.hash)
+        if text in self._files:
+            twin = "" if self._files[text] == new.file else f", as {self._files[text]}"
+            report.duplicates.append((new.file, f"The same text is in the project already{twin}."))
+            return text
+        editions = [other for other in same_work(new.fingerprint, self._fingerprints) if other != text]
+        with self.project.edit(f"Add {counted(len(report.added) + 1, 'novel')}", self._step) as self._step:
+            text = self.store.texts.with_hash(new.hash) or self.store.texts.add(new, editions)
+            self.project.decide("present", [(text, "", True)])
+            if prepared.names:
+                self.project.cast.import_names(text, prepared.names)
+            self.project.endings.analyses.keep(text, prepared.analysis)
+            self.store.state.add_origin(origin)
+        if twins := [self._files[other] for other in editions if other in self._files]:
+            report.editions.append((new.file, f"Added; it is another edition or a part of {twins[0]}."))
+        self._files[text], self._fingerprints[text] = new.file, new.fingerprint
+        report.added.append(text)
+        return text
+
+    def describe(self, table: Path) -> None:
+        read = read_metadata(table, self.project.novels.known())
+        # A second table's `GENRE` is the first one's `genre`.
+        spelt = {name.casefold(): name for name in self.project.novels.field_names()}
+        added = f"Add {counted(len(self.report.added), 'novel')} with" if self.report.added else "Import"
+        with self.project.edit(f"{added} details from {table.name}", self._step):
+            self.project.novels.describe(
+                {
+                    novel: {spelt.get(name.casefold(), name): value for name, value in fields.items()}
+                    for novel, fields in read.fields.items()
+                }
+            )
+            self.store.state.add_origin(table)
+        self.report.described, self.report.table_problems = len(read.fields), read.problems
+        self.report.label_table = table if read.has_labels else None
+
+
+def import_novels(
+    project: Project, paths: list[Path], language: str | None, table: Path | None, progress: Progress
+) -> ImportReport:
+    files = [file for file in novel_files(paths) if not table or file.resolve() != table.resolve()]
+    if not files and not table:
+        raise Problem(
+            f"There are no files in {', '.join(path.name for path in paths)}. Choose another folder."
+        )
+    datasets = [file for file in files if file.suffix.lower() == ".jsonl"]
+    files = [file for file in files if file not in datasets]
+    importer = Importer(project)
+    if table:
+        try:
+            read_metadata(table, [])  # An unreadable table is better refused before the long part.
+        except Problem as problem:
+            # One that was only dropped along with the novels must not stop them.
+            if table not in paths:
+                raise
+            importer.report.refused.append((readable_name(table), str(problem)))
+            table = None
+    work = partial(prepare_file, project.endings.analyses.analyser(), language)
+    with closing(in_parallel(work, files, len(files), progress, "Adding novels")) as results:
+        for file, result in zip(files, results, strict=True):
+            if isinstance(result, str):
+                importer.report.refused.append((readable_name(file), result))
+            else:
+                importer.add(result, file)
+    # After the novels, since a dataset without texts attaches to them.
+    for dataset in datasets:
+        import_dataset(importer, dataset, progress)
+    if table:
+        importer.describe(table)
+    project.endings.analyses.complete(progress)
+    return importer.report

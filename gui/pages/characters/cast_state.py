@@ -1,0 +1,82 @@
+"""The novel on the Characters page, as all parts of the page share it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.characters.model import Character, NovelCast
+from gui import theme
+from gui.session import Session
+
+# Neighbours in the cast get colours that lie far apart. The name is always shown too.
+_COLOURS = [*theme.CATEGORIES, "#a0522d", "#6aa121", "#e0436b", "#5f7f8f"]
+_DIGITS = 9
+_PINS = "character keys"
+
+
+class CastState(QObject):
+    changed = Signal()  # the cast was read again
+    chosen_changed = Signal()
+    passage_wanted = Signal(int, int)
+    concordance_wanted = Signal(str)  # of the chosen characters, under this alias or all
+    finish_wanted = Signal()
+
+    cast: NovelCast
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session, self.project = session, session.project
+        self.novel = 0
+        self.annotators: dict[int, str] = {}
+        self.chosen: list[str] = []  # the keys of the characters selected in the cast
+        self.digits: dict[str, int] = {}
+        self._colours: dict[str, int] = {}
+
+    def read(self, novel: int) -> None:
+        self.cast = cast = self.project.cast.of(novel)
+        self.annotators = {number: person.name for number, person in self.project.people.all().items()}
+        if novel != self.novel:
+            self.novel, self.chosen, self._colours = novel, [], {}
+            self.digits = self.project.store.state.get(f"{_PINS} {novel}", {})
+        self.chosen = [key for key in self.chosen if key in cast.positions]
+        # Colours and digits stay with their characters while the counts change under the user's hands.
+        for character in cast.characters:
+            self._colours.setdefault(character.key, len(self._colours))
+        self.digits = {key: digit for key, digit in self.digits.items() if key in cast.positions}
+        free = [digit for digit in range(1, _DIGITS + 1) if digit not in self.digits.values()]
+        self.digits |= zip((key for key in cast.positions if key not in self.digits), free, strict=False)
+        self.changed.emit()
+
+    def colour(self, key: str) -> str:
+        return _COLOURS[self._colours.get(key, 0) % len(_COLOURS)]
+
+    def with_digit(self, digit: int) -> Character | None:
+        return next((self.cast.get(key) for key, own in self.digits.items() if own == digit), None)
+
+    def pin(self, key: str, digit: int) -> None:
+        """Give a character that digit key. Whoever had it takes the character's old one."""
+        old = self.digits.get(key)
+        digits = {other: old if own == digit else own for other, own in self.digits.items()} | {key: digit}
+        self.digits = {other: own for other, own in digits.items() if own}
+        self.session.perform(lambda: self.project.store.state.set(f"{_PINS} {self.novel}", self.digits))
+        self.changed.emit()
+
+    def choose(self, keys: list[str]) -> None:
+        if keys != self.chosen:
+            self.chosen = keys
+            self.chosen_changed.emit()
+
+    def edit(self, change: Callable[[], object]) -> bool:
+        """Make an edit, and say in the status bar what Undo would take back."""
+        steps = []
+
+        def make() -> None:
+            before = self.project.history.next_undo()
+            change()
+            if (step := self.project.history.next_undo()) and step != before:
+                steps.append(step.name)
+
+        is_saved = self.session.perform(make)
+        if is_saved and steps:
+            self.session.announced.emit(f"Saved: {steps[0]}")
+        return is_saved
