@@ -14,6 +14,20 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_real_data_folder(tmp_path_factory):
+    """For the fixtures that outlive a test."""
+    os.environ["EVERAFTER_DATA"] = str(tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """Takes the place of the user's, also for the programs that a test starts."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("EVERAFTER_DATA", str(folder))
+    return folder
+
+
 @pytest.fixture
 def project(tmp_path):
     """An empty project in which Kim is labelling."""

@@ -25,9 +25,8 @@ from engine.embeddings.silhouette import GridRow, Study, grid, score_model
 from engine.embeddings.stability import SeedRun, Stability, train_seed
 from engine.embeddings.training import make_map
 from engine.embeddings.vectors import Sentences, require_words
-from engine.embeddings.worker import Worker
 from engine.errors import Problem
-from engine.jobs import Progress, in_parallel, quietly
+from engine.jobs import Progress, Workers, in_parallel, quietly
 from engine.library.search import Hit, in_context
 from engine.manager import Manager
 from engine.spreadsheets import write_csv
@@ -138,7 +137,7 @@ class Maps(Manager):
         if not missing:
             return
         novels = found.dataset.require(self.project.novels.all())
-        with _enough_memory(), Worker(progress) as reader:
+        with _enough_memory(), Workers(progress) as reader:
             sources = self._sources(novels, found.settings, progress)
             corpus = reader.run(build_corpus, sources, word_map.language, found.settings.spelling)
         size = corpus.size(found.settings.min_count)
@@ -183,7 +182,7 @@ class Maps(Manager):
         missing = [model for model in grid(settings) if (model.short_name, model.min_count) not in before]
         if not missing:
             return Study(rows)
-        with _enough_memory(), Worker(progress) as reader:
+        with _enough_memory(), Workers(progress) as reader:
             sources = self._sources(novels, settings, progress)
             corpus = reader.run(build_corpus, sources, novels[0].language, settings.spelling)
             classes = reader.run(word_classes, corpus, require_words(corpus, 1))

@@ -11,8 +11,7 @@ from engine.embeddings.settings import MapSettings
 from engine.embeddings.silhouette import cosine_silhouette
 from engine.embeddings.sources import Source
 from engine.embeddings.vectors import Sentences, require_words, train_vectors
-from engine.embeddings.worker import Worker
-from engine.jobs import Progress, cores, quietly
+from engine.jobs import Progress, Workers, cores, quietly
 
 MOST_PLACES = 200
 # A term is typical of a novel or author that uses it this many times as often as the rest, per word of text.
@@ -23,7 +22,7 @@ def make_map(
     sources: list[Source], code: str, settings: MapSettings, progress: Progress = quietly
 ) -> WordMap:
     """Two workers share the work, so that one reads and tags while the other leaves a core idle."""
-    with Worker(progress) as trainer, Worker(progress) as reader:
+    with Workers(progress) as trainer, Workers(progress) as reader:
         trainer.load("gensim.models", "openTSNE")
         corpus = reader.run(build_corpus, sources, code, settings.spelling)
         size = require_words(corpus, settings.min_count)

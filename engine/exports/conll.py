@@ -24,7 +24,7 @@ _PLAIN, _LAST_IN_SENTENCE, _IN_MENTION = b"\x01", b"\x02", b"\x03"
 def write(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
     def add(entry: Entry) -> None:
         characters = {owner: _column(member.name) for owner, member in entry.names.members.items()}
-        corpus.background.append(path, _document, entry.marked, characters)
+        corpus.append(path, _document, entry.marked, characters)
 
     yield add
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -12,14 +13,13 @@ from typing import TYPE_CHECKING
 
 from engine.codebook.labels import Label, Remarks
 from engine.errors import Problem
-from engine.exports.background import FEWEST_NOVELS, Background
 from engine.exports.column_types import Typed
 from engine.exports.marked import MarkedText
 from engine.exports.names import Names
 from engine.exports.options import NoGold, Options
 from engine.exports.privacy import Privacy
 from engine.exports.quotations import Passage, passages_in
-from engine.jobs import Progress, in_parallel
+from engine.jobs import Progress, Workers, in_parallel, result_of
 from engine.library.novel import Novel
 from engine.readers.document import Chapter
 from engine.wording import counted
@@ -29,6 +29,9 @@ if TYPE_CHECKING:
 
 STANDARD_FIELDS = ("gender", "source", "licence")
 PREVIEWED = 50  # novels or rows at most
+# For fewer, starting a process takes longer than it saves.
+FEWEST_NOVELS = 20
+_MOST_WAITING = 16
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,8 @@ class Corpus:
         search = partial(self._search, chosen[:PREVIEWED] if is_preview else every)
         self.privacy = Privacy(project, options, chosen, search)
         self.novels = [self.privacy.novel(novel) for novel in chosen]
-        self.background = Background()
+        self._worker: Workers | None = None
+        self._appending = deque[Future[None]]()
         self.splits: dict[int, str] = {}
         self.without_gold: list[NoGold] = []
         # The fields of the JSON lines written so far, and their types.
@@ -95,9 +99,24 @@ class Corpus:
         self.progress(len(novels), len(novels), doing)
 
     def write(self, writer: Writer, path: Path, novels: Sequence[Novel]) -> None:
-        with self.background.working(len(novels)), writer(self, path, novels) as add:
-            for novel in self.each("Exporting", novels):
-                add(Entry(self, novel))
+        with Workers() as worker:
+            self._worker = worker if len(novels) >= FEWEST_NOVELS else None
+            with writer(self, path, novels) as add:
+                for novel in self.each("Exporting", novels):
+                    add(Entry(self, novel))
+            self.await_appended()
+
+    def append(self, path: Path, render: Callable[..., bytes], *inputs: object) -> None:
+        """Add `render(*inputs)` to the file in its turn, on a second core, while the export goes on."""
+        if self._worker:
+            self._appending.append(self._worker.submit(_append, path, render, *inputs))
+            self.await_appended(_MOST_WAITING)
+        else:
+            _append(path, render, *inputs)
+
+    def await_appended(self, until_left: int = 0) -> None:
+        while len(self._appending) > until_left:
+            result_of(self._appending.popleft())
 
     def note(self, sentence: str, noun: str = "", about: object = None, count: int = 1) -> None:
         """Tell the user. `{}` stands for the number of nouns, to which each `about` adds its count once."""
@@ -161,6 +180,11 @@ class Corpus:
                 )
             )
         return sorted(found, key=lambda judgement: judgement.annotator.casefold())
+
+
+def _append(path: Path, render: Callable[..., bytes], *inputs: object) -> None:
+    with path.open("ab") as file:
+        file.write(render(*inputs))
 
 
 class Entry:

@@ -100,7 +100,7 @@ def write(corpus: Corpus, folder: Path, novels: Sequence[Novel]) -> Iterator[Add
                     add_to_part(entry)
 
         yield add
-    corpus.background.wait()
+    corpus.await_appended()
     _write_text(folder / "README.md", _card(corpus, chosen))
     sums = _checksums(corpus, folder)
     _write_text(

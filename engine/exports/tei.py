@@ -29,7 +29,7 @@ def write(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
     if is_corpus:
         corpus.note("To import the TEI into Everafter again, export a file for each novel.")
     numbers = {novel.id: number for number, novel in enumerate(novels, 1)}
-    append = corpus.background.append
+    append = corpus.append
 
     def add(entry: Entry) -> None:
         members = {owner: one for owner, one in entry.names.members.items() if one.status == "confirmed"}

@@ -1,6 +1,5 @@
 import csv
 import json
-import os
 import re
 from dataclasses import replace
 
@@ -12,9 +11,7 @@ from engine.embeddings import exports
 from engine.embeddings.casting import source_of
 from engine.embeddings.dataset import Dataset
 from engine.embeddings.settings import MapSettings
-from engine.embeddings.worker import Worker
 from engine.errors import Cancelled, Problem
-from engine.jobs import quietly
 from engine.project import Project
 from tests.stories import add_text
 from tests.word_maps import SMALL
@@ -119,15 +116,6 @@ def test_cancel_stores_nothing(mapped):
     with pytest.raises(Cancelled):
         mapped.maps.train(settings=MapSettings(epochs=200), progress=cancel)
     assert len(mapped.maps.all()) == 2
-
-
-def test_a_crashed_worker_and_too_little_memory_get_plain_messages():
-    with Worker(quietly) as worker:
-        with pytest.raises(Problem, match="too little memory"):
-            worker.run(lambda progress: np.ones(2**58))
-        for _ in range(2):
-            with pytest.raises(Problem, match="stopped unexpectedly"):
-                worker.run(lambda progress: os._exit(1))
 
 
 def test_the_study_resumes_and_keeps_only_scores(mapped):

@@ -12,7 +12,6 @@ from lxml import etree
 from nltk.corpus.reader import ConllCorpusReader
 
 from engine.errors import Problem
-from engine.exports import background
 from engine.project import Project
 from engine.readers.novel import read_novel
 from tests.casts import TEXT, add_cast_novel
@@ -201,6 +200,6 @@ def test_a_worker_writes_the_same(project, tmp_path, monkeypatch, name, opening)
         project.cast.mentions.mark_done(novel, accept_rest=True)
     project.exports.write(path := tmp_path / name)
     alone = path.read_bytes()
-    monkeypatch.setattr(background, "FEWEST_NOVELS", 1)
+    monkeypatch.setattr("engine.exports.corpus.FEWEST_NOVELS", 1)
     project.exports.write(path)
     assert path.read_bytes() == alone and alone.count(opening) == 6
