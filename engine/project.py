@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine import declarations  # noqa: F401
+from engine.codebook.codebook import Codebook
 from engine.codebook.guideline import Guideline
 from engine.codebook.labels import Labels
+from engine.codebook.visibility import Visibility
 from engine.decisions.history import History
 from engine.decisions.ledger import Ledger
 from engine.decisions.people import People
@@ -62,7 +64,9 @@ class Project:
         self.history = History(self)
         self.novels = Novels(self)
         self.authors = Authors(self)
+        self.codebook = Codebook(self)
         self.labels = Labels(self)
+        self.visibility = Visibility(self)
         self.guideline = Guideline(self)
         self.lexicons = Lexicons(self)
         self.endings = Endings(self)

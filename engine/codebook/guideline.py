@@ -1,10 +1,13 @@
-"""The project's labelling guideline, with every earlier version."""
+"""A question's labelling guideline, with every earlier version."""
 
 from dataclasses import dataclass
 from uuid import uuid4
 
+from engine.codebook.kinds import GUIDELINE
+from engine.codebook.per_question import PerQuestion
+from engine.codebook.questions import ENDING
 from engine.errors import Problem
-from engine.manager import Manager, remembered
+from engine.manager import remembered
 from store.decisions import WHOLE_PROJECT
 
 # Labels refer to this text as version 1 without storing it, so it must never change.
@@ -23,20 +26,24 @@ class Version:
     text: str
 
 
-class Guideline(Manager):
-    @remembered("guideline")
+class Guideline(PerQuestion):
+    @remembered(GUIDELINE)
     def versions(self) -> list[Version]:
-        decisions = self.project.decisions.read("guideline")
-        return [Version("first", 1, _FIRST)] + [
-            Version(decision.subject, number, decision.value) for number, decision in enumerate(decisions, 2)
-        ]
+        """Until one is written, a question of one's own has an empty guideline, with the number 0."""
+        found = [Version("first", 1, _FIRST) if self.id == ENDING else Version("first", 0, "")]
+        for decision in self.project.decisions.read(GUIDELINE):
+            version, _, question = decision.subject.partition(" ")
+            if question == self.id and decision.value:
+                found.append(Version(version, found[-1].number + 1, decision.value))
+        return found
 
     def current(self) -> Version:
         return self.versions()[-1]
 
     def revise(self, text: str) -> None:
         if not text.strip():
-            raise Problem("The guideline cannot be empty. Say how an ending is to be judged.")
+            raise Problem("The guideline cannot be empty. Say how the question is to be judged.")
         if text.strip() != self.current().text:
+            subject = f"{uuid4().hex[:12]} {self.id}".strip()
             with self.project.edit("Revise the guideline"):
-                self.project.decide("guideline", [(WHOLE_PROJECT, uuid4().hex[:12], text.strip())])
+                self.project.decide(GUIDELINE, [(WHOLE_PROJECT, subject, text.strip())])

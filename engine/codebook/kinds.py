@@ -5,8 +5,25 @@ A subject holds the question's id. That of the ending, which every project start
 
 from typing import NotRequired, TypedDict
 
+from engine.codebook.questions import ENDING, FIRST_QUESTION, Question
 from engine.decisions.editions import move_passage
 from engine.decisions.kinds import Holder, Kind, Scope, Wording, always, declare
+
+
+class _Answer(TypedDict):
+    id: str
+    name: str
+    key: str
+    counts_as: str
+    merged: list[str]
+
+
+class _Question(TypedDict):
+    name: str
+    wording: str
+    about: str
+    scale: bool
+    answers: list[_Answer]
 
 
 class _Label(TypedDict):
@@ -35,8 +52,40 @@ class _Sight(TypedDict):
     first: bool
 
 
+def _question_and_word(subject: str) -> tuple[str, str]:
+    question, _, word = subject.partition("\t")
+    return question or FIRST_QUESTION.name, word
+
+
 _LAST = Holder.LAST_VOLUME
 
+QUESTION = declare(
+    "question",
+    Kind(
+        Scope.SHARED,
+        Holder.PROJECT,
+        _Question | bool,
+        ("", FIRST_QUESTION.definition() | {"wording": "Does it end well?"}),
+        handed_out=always,
+        original=lambda _, id: FIRST_QUESTION.definition() if id == ENDING else False,
+        caption=lambda id: f"question “{id or FIRST_QUESTION.name}”",
+        in_words=lambda value: Question.defined("", value).in_words() if value else "No such question",
+    ),
+)
+# The subject is a question and a word, with a tab between. The value lists the answers that the word is
+# typical of, and is empty if it is struck out.
+WORD = declare(
+    "word",
+    Kind(
+        Scope.SHARED,
+        Holder.PROJECT,
+        list[str] | bool,
+        ("\twedding", ["happy"]),
+        original=lambda *_: False,
+        caption=lambda subject: "word “{1}” for “{0}”".format(*_question_and_word(subject)),
+        in_words=lambda ids: "Not listed" if ids is False else ", ".join(ids) or "Struck out",
+    ),
+)
 LABEL = declare(
     "label", Kind(Scope.PERSONAL, _LAST, _Label, ("", {"label": "happy"}), "labels", hidden_while_blind=True)
 )
@@ -68,6 +117,8 @@ EVIDENCE = declare(
     ),
 )
 SAW_LABELS = declare("saw labels", Kind(Scope.PERSONAL, _LAST, _Sight, ("", {"first": True})))
+SAW_SUGGESTION = declare("saw suggestion", Kind(Scope.PERSONAL, _LAST, bool, ("", True)))
+FINISHED_BLIND = declare("finished blind", Kind(Scope.PERSONAL, Holder.PROJECT, bool, ("", True)))
 RULING = declare(
     "ruling",
     Kind(

@@ -1,6 +1,6 @@
-"""People's judgements of endings, and the gold label that follows from them.
+"""People's answers to a question, and the gold label that follows from them.
 
-A label is stored with a novel's last volume, since that holds the ending.
+A label is stored with a novel's last volume, whatever it is about.
 """
 
 from __future__ import annotations
@@ -10,28 +10,36 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from engine.codebook.kinds import EVIDENCE, FIRST_LABEL, GOLD_RULE, LABEL, QUESTION, REMARKS, RULING
+from engine.codebook.per_question import PerQuestion
+from engine.codebook.questions import ENDING, HAPPY, NOT_HAPPY, PASSAGE, UNSURE
 from engine.decisions import people
+from engine.decisions.editions import read_span, span_subject
 from engine.errors import Problem
 from engine.library import novels
-from engine.manager import Manager, remembered
-from store.decisions import WHOLE_PROJECT
+from engine.library.novel import Novel, Volume
+from engine.manager import remembered
+from store.decisions import WHOLE_PROJECT, Decision
 
-HAPPY, NOT_HAPPY, UNSURE = LABELS = ("happy", "not happy", "unsure")
+LABELS = (HAPPY, NOT_HAPPY, UNSURE)
 BLIND, ASSISTED, IMPORTED = "blind", "assisted", "imported"
 BASES = ("read it", "reference work", "knew it")
 _SLIP = 12  # characters that a typist may take back without meaning to delete
-TOPICS = ("label", "ruling", "gold rule", *novels.TOPICS, *people.TOPICS)
+TOPICS = (LABEL, RULING, GOLD_RULE, QUESTION, *novels.TOPICS, *people.TOPICS)
+
+Ids = set[int]
+Answers = set[str]
 
 
 @dataclass(frozen=True)
 class Label:
     """A judgement, and how it was made."""
 
-    label: str
+    label: str  # an answer's id, or UNSURE
     mode: str = BLIND
     order: str | None = None
     random_pick: bool = False
-    prediction: float | None = None  # the probability of a happy ending at that moment, shown or not
+    prediction: float | None = None  # the probability of the first answer at that moment, shown or not
     guideline: str | None = None
     revised: bool = False  # replaces the annotator's earlier label, so the suggestion may have been seen
 
@@ -44,35 +52,90 @@ class Remarks:
 
 
 @dataclass(frozen=True)
+class Ruling:
+    label: str
+    saw: dict[str, str]  # by annotator's UUID, the answers that it weighed, with tabs between
+    reason: str = ""
+
+
+@dataclass(frozen=True)
 class LabelImport:
     labelled: int
     problems: list[str]
     differences: list[str]  # rows that differ from what their annotator had given
 
 
-class Labels(Manager):
+class Labels(PerQuestion):
     _typing: tuple[int, int] | None = None  # a novel, and the step that its note is being typed in
 
-    @remembered("label", *novels.TOPICS)
+    def _read(self, kind: str) -> list[Decision]:
+        """One reading of the file serves all questions."""
+        memory, stamp = self._family[ENDING].memory, self.project.stamps().get(kind)
+        if kind not in memory or memory[kind][0] != stamp:
+            by_question = defaultdict(list)
+            for decision in self.project.decisions.read(kind):
+                by_question[decision.subject].append(decision)
+            memory[kind] = (stamp, by_question)
+        return memory[kind][1].get(self.id, [])
+
+    @remembered(*novels.TOPICS)
+    def _novel_of(self) -> dict[int, int]:
+        return {novel.last.id: novel.id for novel in self.project.novels.all()}
+
+    def values(self, kind: str) -> dict[int, dict[int, list[Any]]]:
+        """Novel id to annotator id to their standing values of a personal kind, earliest first."""
+        novel_of, found = self._novel_of(), dict[int, dict[int, list[Any]]]()
+        for made in self._read(kind):
+            if made.text in novel_of:
+                found.setdefault(novel_of[made.text], {}).setdefault(made.annotator, []).append(made.value)
+        return found
+
+    def _labels(self, kind: str) -> dict[int, dict[int, list[Label]]]:
+        current = self.question.current
+        return {
+            novel: {
+                who: [Label(**value | {"label": current(value["label"])}) for value in values]
+                for who, values in by.items()
+            }
+            for novel, by in self.values(kind).items()
+        }
+
+    @remembered(LABEL, QUESTION, *novels.TOPICS)
+    def standing(self) -> dict[int, dict[int, list[Label]]]:
+        """Like `all`, but with each label that somebody gave in copies that did not know of each other."""
+        return self._labels(LABEL)
+
+    @remembered(LABEL, QUESTION, *novels.TOPICS)
     def all(self) -> dict[int, dict[int, Label]]:
         """Novel id to annotator id to label."""
-        return self.by_novel("label", Label)
+        return {novel: {who: by[who][-1] for who in by} for novel, by in self.standing().items()}
 
+    @remembered(FIRST_LABEL, QUESTION, *novels.TOPICS)
     def first_blind(self) -> dict[int, dict[int, Label]]:
         """Like `all`, but each annotator's first label made without the model, whatever followed it."""
-        return self.by_novel("first label", Label)
+        return {novel: {who: by[who][0] for who in by} for novel, by in self._labels(FIRST_LABEL).items()}
 
-    @remembered("remarks", *novels.TOPICS)
-    def remarks(self) -> dict[int, dict[int, Remarks]]:
-        return self.by_novel("remarks", Remarks)
-
-    def by_novel(self, kind: str, make: type) -> dict[int, dict[int, Any]]:
-        ending_of = {novel.last.id: novel.id for novel in self.project.novels.all()}
-        found: dict[int, dict[int, Any]] = defaultdict(dict)
-        for decision in self.project.decisions.read(kind):
-            if decision.text in ending_of:
-                found[ending_of[decision.text]][decision.annotator] = make(**decision.value)
+    @remembered(LABEL, QUESTION, *novels.TOPICS)
+    def of_earlier_volumes(self) -> dict[int, list[tuple[Volume, int, Label]]]:
+        """By novel, labels of a volume that is not its last, with their annotators. They make no gold."""
+        earlier = {
+            part.id: (book.id, part) for book in self.project.novels.all() for part in book.volumes[:-1]
+        }
+        found = defaultdict(list)
+        for made in self._read(LABEL):
+            if made.text in earlier:
+                novel, volume = earlier[made.text]
+                found[novel].append((volume, made.annotator, Label(**made.value)))
         return dict(found)
+
+    def answers_in_use(self) -> Answers:
+        rulings = [made for made in self._read(RULING) if made.value]
+        given = (*self._read(LABEL), *self._read(FIRST_LABEL), *rulings)
+        return set(map(self.question.current, {made.value["label"] for made in given}))
+
+    @remembered(REMARKS, *novels.TOPICS)
+    def remarks(self) -> dict[int, dict[int, Remarks]]:
+        return {novel: {who: _together(by[who]) for who in by} for novel, by in self.values(REMARKS).items()}
 
     @remembered(*TOPICS)
     def mine(self) -> dict[int, Label]:
@@ -84,58 +147,94 @@ class Labels(Manager):
         return self.remarks().get(novel, {}).get(me.id if me else 0, Remarks())
 
     def needed_for_gold(self) -> int:
-        return self.project.decisions.latest("gold rule").get((WHOLE_PROJECT, ""), 1)
+        return self.project.decisions.latest(GOLD_RULE).get((WHOLE_PROJECT, ""), 1)
+
+    @remembered(*TOPICS)
+    def rulings(self) -> dict[int, Ruling]:
+        """Those in force. A ruling settles the labels that it saw. A later one against it ends it."""
+        novel_of, everyone, current = self._novel_of(), self.project.people.all(), self.question.current
+        standing, found = self.standing(), {}
+        for (text, subject), value in self.project.decisions.latest(RULING).items():
+            if (ENDING if subject == "label" else subject) != self.id or text not in novel_of:
+                continue
+            found.pop(novel_of[text], None)
+            if value and all(
+                given.label in map(current, (UNSURE, value["label"], *saw.split("\t")))
+                for who, labels in standing.get(novel_of[text], {}).items()
+                for saw in [value["saw"].get(everyone[who].uuid, "")]
+                for given in labels
+            ):
+                found[novel_of[text]] = Ruling(**value | {"label": current(value["label"])})
+        return found
+
+    @remembered(*TOPICS)
+    def contested(self) -> Ids:
+        """The novels on which people differ, whether or not a ruling has settled it."""
+        return {novel for novel, by in self.standing().items() if _is_contested(by)}
 
     @remembered(*TOPICS)
     def gold(self) -> dict[int, str]:
-        """The label of each novel on which people agree, or on which a ruling has settled."""
-        needed, rulings = self.needed_for_gold(), self.project.decisions.latest("ruling")
-        novel_of, everyone = self.project.novels.by_id(), self.project.people.all()
-        gold = {}
-        for novel, labels in self.all().items():
-            votes = {
-                everyone[who].uuid: given.label for who, given in labels.items() if given.label != UNSURE
-            }
-            ruling = rulings.get((novel_of[novel].last.id, "label"))
-            # A ruling settles the labels that it saw. A later one against it opens the question again.
-            if ruling and all(
-                vote in (ruling["label"], ruling["saw"].get(who)) for who, vote in votes.items()
-            ):
-                gold[novel] = ruling["label"]
-            elif not votes:
-                gold[novel] = UNSURE
-            elif len(set(votes.values())) == 1 and len(votes) >= needed:
-                gold[novel] = next(iter(votes.values()))
-        return gold
+        """For each novel on which people agree or a ruling has settled: an answer's id, or UNSURE."""
+        needed, contested, gold = self.needed_for_gold(), self.contested(), {}
+        for novel, by in self.all().items():
+            votes = [given.label for given in by.values() if given.label != UNSURE]
+            if novel not in contested and (not votes or len(votes) >= needed):
+                gold[novel] = votes[0] if votes else UNSURE
+        gold |= {novel: ruling.label for novel, ruling in self.rulings().items()}
+        known = {*self.question.ids, UNSURE}
+        return {novel: label for novel, label in gold.items() if label in known}
+
+    def happy_or_not(self) -> dict[int, str]:
+        """The ending's gold labels, each as what it counts as: HAPPY, NOT_HAPPY or UNSURE."""
+        counts_as = self.project.codebook.get(ENDING).counts_as
+        return {novel: counts_as(label) for novel, label in self.of(ENDING).gold().items()}
 
     def progress(self) -> tuple[int, int]:
         """How many novels the current annotator has labelled, and how many there are to label."""
         included, mine = self.project.novels.included(), self.mine()
         return sum(novel.id in mine for novel in included), len(included)
 
+    def _titled(self, book: Novel) -> str:
+        """For a step's caption, which everybody can read, and so never holds the answer."""
+        return f"“{book.title}”" if self.id == ENDING else f"“{book.title}” ({self.question.name})"
+
     def set(self, novel: int, label: str | Label) -> None:
+        """Takes an answer's name or id."""
         given = Label(label) if isinstance(label, str) else label
-        if given.label not in LABELS:
-            raise Problem(f"“{given.label}” is no label. Use happy, not happy or unsure.")
-        book = self.project.novels.get(novel)
-        with self.project.edit(f"Label “{book.title}” as {given.label}"):
-            given = replace(given, guideline=self.project.guideline.current().id)
+        book, guideline = self.project.novels.get(novel), self.project.guideline.of(self.id).current()
+        given = replace(given, label=self.question.id_of(given.label), guideline=guideline.id)
+        with self.project.edit(f"Label {self._titled(book)}"):
             self.write(book.last.id, self.project.people.me().id, given)
 
     def write(self, text: int, annotator: int, given: Label) -> None:
         """Inside a step: anybody's label of a last volume."""
+        if self.question.about == PASSAGE:
+            raise Problem(f"“{self.question.name}” is asked of passages, not of whole novels.")
+        decisions = self.project.decisions
         revised = given.revised or any(
-            self.project.decisions.was_made(kind, text, annotator) for kind in ("label", "first label")
+            decisions.was_made(kind, text, annotator, self.id) for kind in (LABEL, FIRST_LABEL)
         )
-        row = (text, "", asdict(replace(given, revised=revised)))
-        self.project.decisions.write("label", annotator, [row])
+        row = (text, self.id, asdict(replace(given, revised=revised)))
+        decisions.write(LABEL, annotator, [row])
         if given.mode != ASSISTED and not revised:
-            self.project.decisions.write("first label", annotator, [row])
+            decisions.write(FIRST_LABEL, annotator, [row])
 
     def withdraw(self, novel: int) -> None:
         book = self.project.novels.get(novel)
-        with self.project.edit(f"Withdraw the label of “{book.title}”"):
-            self.project.decide("label", [(book.last.id, "", None)])
+        with self.project.edit(f"Withdraw the label of {self._titled(book)}"):
+            self.project.decide(LABEL, [(book.last.id, self.id, None)])
+
+    def rule(self, novel: int, label: str | None, reason: str = "") -> None:
+        """Settle any novel's gold label, in view of the labels that it has now. None takes that back."""
+        book, everyone = self.project.novels.get(novel), self.project.people.all()
+        saw = {
+            everyone[who].uuid: "\t".join(sorted(votes))
+            for who, labels in self.standing().get(novel, {}).items()
+            if (votes := {given.label for given in labels} - {UNSURE})
+        }
+        ruling = label is not None and asdict(Ruling(self.question.id_of(label), saw, reason.strip()))
+        with self.project.edit(f"{'Settle' if ruling else 'Reopen'} {self._titled(book)}"):
+            self.project.decide(RULING, [(book.last.id, self.id, ruling)])
 
     def remark(self, novel: int, remarks: Remarks) -> None:
         book = self.project.novels.get(novel)
@@ -143,21 +242,31 @@ class Labels(Manager):
         # A note is saved as it is typed, but undone as a whole. Deleting is a step of its own.
         goes_on = last and self._typing == (novel, last.id) and deleted <= _SLIP
         with self.project.edit(
-            f"Edit the note on “{book.title}”", last.id if last and goes_on else None
+            f"Edit the note on {self._titled(book)}", last.id if last and goes_on else None
         ) as step:
             self._typing = (novel, step) if deleted <= _SLIP else None
             self.project.decide(
-                "remarks", [(book.last.id, "", None if remarks == Remarks() else asdict(remarks))]
+                REMARKS, [(book.last.id, self.id, None if remarks == Remarks() else asdict(remarks))]
             )
 
+    @remembered(EVIDENCE, *novels.TOPICS)
+    def all_evidence(self) -> dict[int, dict[int, list[tuple[int, int]]]]:
+        """Novel id to annotator id to the passages that they marked, as offsets in the novel's text."""
+        places = {
+            part.id: (book.id, part.offset) for book in self.project.novels.all() for part in book.volumes
+        }
+        found: dict[int, dict[int, list[tuple[int, int]]]] = {}
+        for made in self.project.decisions.read(EVIDENCE):
+            (start, end), question = read_span(made.subject)
+            if question == self.id and made.text in places:
+                novel, offset = places[made.text]
+                found.setdefault(novel, {}).setdefault(made.annotator, []).append(
+                    (offset + start, offset + end)
+                )
+        return {novel: {who: sorted({*by[who]}) for who in by} for novel, by in found.items()}
+
     def evidence(self, novel: int) -> dict[int, list[tuple[int, int]]]:
-        """Annotator id to the passages that they marked, as offsets in the novel's text."""
-        passages = defaultdict(list)
-        for volume in self.project.novels.get(novel).volumes:
-            for decision in self.project.decisions.read("evidence", volume.id):
-                start, end = map(int, decision.subject.split("-"))
-                passages[decision.annotator].append((volume.offset + start, volume.offset + end))
-        return {annotator: sorted(spans) for annotator, spans in passages.items()}
+        return self.all_evidence().get(self.project.novels.get(novel).id, {})
 
     def mark_evidence(self, novel: int, start: int, end: int, marked: bool = True) -> None:
         book = self.project.novels.get(novel)
@@ -165,8 +274,8 @@ class Labels(Manager):
         start, end = start - volume.offset, min(end - volume.offset, volume.length)
         if not 0 <= start < end:
             raise Problem("No passage is selected. Select some of the text first.")
-        with self.project.edit(f"{'Mark' if marked else 'Remove'} evidence in “{book.title}”"):
-            self.project.decide("evidence", [(volume.id, f"{start}-{end}", marked or None)])
+        with self.project.edit(f"{'Mark' if marked else 'Remove'} evidence in {self._titled(book)}"):
+            self.project.decide(EVIDENCE, [(volume.id, span_subject(start, end, self.id), marked or None)])
 
     def import_table(
         self, path: str | Path, annotator: str | None = None, overwrite: bool = True
@@ -177,4 +286,22 @@ class Labels(Manager):
         """
         from engine.transfer.table_import import import_labels
 
-        return import_labels(self.project, Path(path), annotator, overwrite)
+        return import_labels(self.project, Path(path), annotator, overwrite, self.question)
+
+
+def _is_contested(by: dict[int, list[Label]]) -> bool:
+    """The unsure abstain only while those who decided outnumber them."""
+    given = [{one.label for one in labels} for labels in by.values()]
+    decided = [answers for answers in given if answers != {UNSURE}]
+    return len({answer for answers in decided for answer in answers}) > 1 or 0 < 2 * len(decided) <= len(
+        given
+    )
+
+
+def _together(values: list[dict[str, str]]) -> Remarks:
+    """One person's remarks from copies that did not know of each other."""
+
+    def distinct(field: str) -> list[str]:
+        return list(dict.fromkeys(filter(None, (value.get(field) for value in values))))
+
+    return Remarks("\n".join(distinct("note")), "; ".join(distinct("reason")), ["", *distinct("basis")][-1])

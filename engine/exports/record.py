@@ -86,7 +86,7 @@ class Recorder:
     def _restricted(self, decision: Carried, novel: Novel) -> Carried | None:
         """Without notes and superseded details, or anything else that quotes the text or names somebody."""
         privacy, kind, subject, value = self.corpus.privacy, decision.kind, decision.subject, decision.value
-        if (kind == RULING and subject != "label") or (
+        if (kind == RULING and subject not in ("", "label")) or (
             kind == cast.CHARACTER and subject.startswith("note:")
         ):
             return None

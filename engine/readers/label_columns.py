@@ -1,6 +1,7 @@
 """Tell which columns of a table hold labels, and what their cells mean."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, cast
 
@@ -15,6 +16,18 @@ _SIGNS: list[tuple[re.Pattern[str], Label]] = [
     (re.compile(r"\?+"), "unsure"),
 ]
 _PREFIXED = re.compile(r"([^\W\d_]+)[\s:_.(\[-]*(?<![^\W\d_])(\w.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """A question, as far as a table shows it."""
+
+    is_ending: bool
+    name: str
+    headers: set[str]  # its names, in lower case
+    other_headers: set[str]  # those of the codebook's other questions
+    find: Callable[[str], str | None]  # an answer's id, by its name
+    choices: str
 
 
 @dataclass(frozen=True)

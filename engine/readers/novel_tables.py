@@ -10,6 +10,7 @@ from engine.errors import Problem
 from engine.readers.label_columns import (
     Label,
     LabelColumns,
+    Scheme,
     find_label_columns,
     is_missing,
     named_after,
@@ -77,7 +78,7 @@ def read_metadata(path: Path, novels: Sequence[Known]) -> MetadataTable:
     return MetadataTable(dict(fields), bool(labels.shared or labels.personal), sheet.problems())
 
 
-def read_labels(path: Path, novels: Sequence[Known]) -> LabelTable:
+def read_labels(path: Path, novels: Sequence[Known], scheme: Scheme | None = None) -> LabelTable:
     """At most one label per novel and annotator. Whatever is in doubt is left out and reported."""
     sheet = _Sheet(path)
     columns = find_label_columns(sheet.table)

@@ -21,7 +21,7 @@ _MODES = {ASSISTED: "with the model's suggestion in view", IMPORTED: "imported f
 class Verdicts(Manager):
     def visible(self) -> set[int]:
         """The novels whose labels the current annotator may see."""
-        me, seen = self.project.people.current(), self.project.labels.by_novel(SAW_LABELS, dict)
+        me, seen = self.project.people.current(), self.project.labels.values(SAW_LABELS)
         return self.project.labels.mine().keys() | {novel for novel in seen if me and me.id in seen[novel]}
 
     def reveal(self, novels: Iterable[int]) -> None:
@@ -36,12 +36,12 @@ class Verdicts(Manager):
 
     def independent(self) -> dict[int, dict[int, str]]:
         """First blind labels, less those given after looking at other people's."""
-        seen = self.project.labels.by_novel(SAW_LABELS, dict)
+        seen = self.project.labels.values(SAW_LABELS)
         return {
             novel: {
                 who: given.label
                 for who, given in first.items()
-                if not seen.get(novel, {}).get(who, {}).get("first")
+                if not any(sight["first"] for sight in seen.get(novel, {}).get(who, []))
             }
             for novel, first in self.project.labels.first_blind().items()
         }
@@ -49,14 +49,13 @@ class Verdicts(Manager):
     @remembered(*TOPICS)
     def disagreements(self) -> list[Disagreement]:
         people, gold, visible = self.project.people.all(), self.project.labels.gold(), self.visible()
-        rulings, books, found = self.project.decisions.latest(RULING), self.project.novels.by_id(), []
+        rulings, books, found = self.project.labels.rulings(), self.project.novels.by_id(), []
         sides_of = self._sides()
         for novel, given in sorted(self.project.labels.all().items()):
             book = books[novel]
             votes = {people[who].uuid: each.label for who, each in given.items() if each.label != UNSURE}
-            ruling = rulings.get((book.last.id, "label"))
-            is_settled = ruling and gold.get(novel) == ruling["label"]
-            if book.exclusion is None and (is_settled or len(set(votes.values())) > 1):
+            is_settled = novel in rulings
+            if book.exclusion is None and (is_settled or novel in self.project.labels.contested()):
                 sides = sides_of(novel) if novel in visible else ()
                 ruled = (gold[novel].capitalize() if sides else "Hidden") if is_settled else None
                 question = "Is the ending happy?"
@@ -75,7 +74,8 @@ class Verdicts(Manager):
         older = {version.id: version.number for version in project.guideline.versions()[:-1]}
         books, evidence = project.novels.by_id(), defaultdict(list)
         for made in self.project.decisions.read("evidence"):
-            evidence[made.text, made.annotator].append(made.subject)
+            if " " not in made.subject:
+                evidence[made.text, made.annotator].append(made.subject)
 
         def side(novel: int, who: int, label: Label) -> Side:
             note = _note(label, remarks.get(novel, {}).get(who, Remarks()), older.get(label.guideline or ""))
@@ -98,12 +98,12 @@ class Verdicts(Manager):
         title = self.project.novels.get(disagreement.novel).title
         with self.project.edit(f"Settle the ending of “{title}” as {label}"):
             self.project.decide(
-                RULING, [(disagreement.text, "label", {"label": label, "saw": disagreement.votes})]
+                RULING, [(disagreement.text, "", {"label": label, "saw": disagreement.votes})]
             )
 
     def reopen(self, disagreement: Disagreement) -> None:
         with self.project.edit(f"Reopen the ending of “{self.project.novels.get(disagreement.novel).title}”"):
-            self.project.decide(RULING, [(disagreement.text, "label", False)])
+            self.project.decide(RULING, [(disagreement.text, "", False)])
 
 
 def _note(label: Label, remarks: Remarks, older_version: int | None) -> str:

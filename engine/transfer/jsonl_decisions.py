@@ -141,7 +141,7 @@ class Adopter:
         people = self.project.people.all()
         votes = {people[who].uuid: label for who, label in self._labels(text).items() if label != UNSURE}
         if work.gold and not earlier and (set(votes.values()) or {UNSURE}) != {work.gold}:
-            self.project.decide(RULING, [(text, "label", {"label": work.gold, "saw": votes})])
+            self.project.decide(RULING, [(text, "", {"label": work.gold, "saw": votes})])
 
     def _take_names(self, work: Work, novel: Novel) -> None:
         project, keys = self.project, dict[str, str]()

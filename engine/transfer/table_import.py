@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.codebook.labels import IMPORTED, Label, LabelImport, Remarks
+from engine.codebook.questions import Question
 from engine.readers.novel_tables import read_labels
 from engine.spreadsheets import CUT
 from engine.wording import counted
@@ -15,12 +16,17 @@ if TYPE_CHECKING:
     from engine.project import Project
 
 
-def import_labels(project: Project, path: Path, annotator: str | None, overwrite: bool) -> LabelImport:
-    table = read_labels(path, project.novels.known())
+def import_labels(
+    project: Project, path: Path, annotator: str | None, overwrite: bool, question: Question
+) -> LabelImport:
+    table, answers = (
+        read_labels(path, project.novels.known(), project.codebook.scheme(question)),
+        project.labels.of(question),
+    )
     differences = []
     with project.edit(f"Import {counted(len(table.labels), 'label')} from {path.name}"):
         project.store.state.add_origin(path)
-        novels, labels, remarks = project.novels.by_id(), project.labels.all(), project.labels.remarks()
+        novels, labels, remarks = project.novels.by_id(), answers.all(), answers.remarks()
         for row in table.labels:
             name, book = row.annotator or annotator, novels[row.novel]
             who = project.people.named(name) if name else project.people.me()
@@ -36,10 +42,10 @@ def import_labels(project: Project, path: Path, annotator: str | None, overwrite
                     continue
             # An unchanged label keeps the record of how it was made.
             if old is None or differs["label"]:
-                project.labels.write(book.last.id, who.id, Label(row.label, IMPORTED))
+                answers.write(book.last.id, who.id, Label(row.label, IMPORTED))
             if note != before.note:
                 noted = asdict(replace(before, note=note))
-                project.decisions.write("remarks", who.id, [(book.last.id, "", noted)])
+                project.decisions.write("remarks", who.id, [(book.last.id, question.id, noted)])
     return LabelImport(
         len(table.labels) - (0 if overwrite else len(differences)), table.problems, differences
     )

@@ -68,7 +68,7 @@ def test_an_undone_label_is_kept_as_a_withdrawal_with_a_higher_revision(project)
     project.labels.set(novel, "happy")
     query = "SELECT value, revision FROM decisions WHERE kind = 'label'"
     [(_, given)] = project.store.db.rows(query)
-    assert project.history.undo().name == "Label “story” as happy"
+    assert project.history.undo().name == "Label “story”"
     [(value, withdrawn)] = project.store.db.rows(query)
     assert value is None and withdrawn > given
 
@@ -125,6 +125,5 @@ def test_a_failed_edit_leaves_no_trace(project):
 def test_the_history_does_not_tell_another_persons_label(stocked):
     stocked.labels.set(1, "not happy")
     title = stocked.novels.get(1).title
-    assert stocked.history.steps()[0].name == f"Label “{title}” as not happy"
     stocked.people.introduce("Bo")
     assert stocked.history.steps()[0].name == f"Label “{title}”"

@@ -10,14 +10,16 @@ from tests.stories import add_text
     ("given", "gold"),
     [
         (["happy", "happy"], "happy"),
-        (["happy", "unsure"], "happy"),
+        (["happy", "unsure"], None),
+        (["happy", "unsure", "unsure"], None),
+        (["happy", "happy", "unsure"], "happy"),
         (["happy", "not happy"], None),
         (["unsure", "unsure"], "unsure"),
     ],
 )
 def test_gold_follows_from_the_single_labels(project, given, gold):
     novel = add_text(project, "Orla wept.")
-    for name, label in zip(["Kim", "Lee"], given, strict=True):
+    for name, label in zip(["Kim", "Lee", "Bo"], given, strict=False):
         with Project(project.path, annotator=name) as theirs:
             theirs.labels.set(novel, label)
     assert project.labels.gold().get(novel) == gold

@@ -30,7 +30,8 @@ def test_format_1_opens_whole(tmp_path):
             kim: "happy",
             lee: "not happy",
         }
-        assert labels.gold() == {ballast.id: "happy", letters.id: "not happy", tales.id: "not happy"}
+        assert labels.gold() == {ballast.id: "happy", letters.id: "not happy"}
+        assert tales.id in labels.contested()  # one is unsure, and one is not
 
         cast = project.cast.of(letters.id)
         heroine = cast.characters[0]

@@ -13,7 +13,7 @@ def as_person(project, name, labels):
 
 def test_a_ruling_becomes_gold_and_the_single_labels_remain(stocked):
     book = novel(stocked, 0)
-    as_person(stocked, "Bo", {0: "not happy", 1: "unsure"})
+    as_person(stocked, "Bo", {0: "not happy", 1: "happy"})
     stocked.labels.remark(book, Remarks("He drowns.", basis="read it"))
     stocked.labels.mark_evidence(book, 20, 60)
     as_person(stocked, "Kim", {0: "happy", 1: "happy"})
@@ -53,7 +53,7 @@ def test_labels_are_hidden_until_you_give_yours_or_choose_to_look(stocked):
 
 
 def test_the_project_sets_how_many_agreeing_labels_make_gold(stocked):
-    as_person(stocked, "Bo", {0: "happy", 1: "unsure", 2: "happy", 3: "unsure"})
+    as_person(stocked, "Bo", {0: "happy", 2: "happy", 3: "unsure"})
     as_person(stocked, "Kim", {0: "happy", 1: "happy", 2: "not happy"})
     stocked.team.require_for_gold(2)
     assert stocked.team.standing() == {

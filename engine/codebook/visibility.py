@@ -1,0 +1,123 @@
+"""`project.visibility`: the one place that decides what a person may see, and records what they saw.
+
+Ask it before showing a suggestion, or anything of another person's that is `hidden_while_blind`.
+"""
+
+from collections.abc import Iterable
+
+from engine.codebook import labels
+from engine.codebook.codebook import Asked
+from engine.codebook.kinds import FINISHED_BLIND, LABEL, SAW_LABELS, SAW_SUGGESTION
+from engine.codebook.labels import ASSISTED, BLIND
+from engine.codebook.questions import ENDING
+from engine.decisions.kinds import KINDS
+from engine.errors import Problem
+from engine.manager import Manager
+from store.decisions import WHOLE_PROJECT
+
+MODE = "state:mode"
+TOPICS = (*labels.TOPICS, SAW_LABELS, SAW_SUGGESTION, FINISHED_BLIND, MODE, "state:blind only")
+
+
+class Visibility(Manager):
+    def is_locked(self) -> bool:
+        """Is this a hand-out that must be labelled blind?"""
+        return bool(self.store.state.get("blind only", self.store.state.get("hand-out") is not None))
+
+    def _check_unlocked(self) -> None:
+        if self.is_locked():
+            raise Problem("This hand-out is to be labelled blind. Ask for another if you need suggestions.")
+
+    def mode(self) -> str:
+        me = self.project.people.current()
+        chosen = self.store.state.get("mode", {}).get(me.uuid if me else "", {}).get("mode", BLIND)
+        return BLIND if self.is_locked() else chosen
+
+    def set_mode(self, mode: str) -> None:
+        if mode not in (BLIND, ASSISTED):
+            raise Problem(f"There is no mode “{mode}”. Choose {BLIND} or {ASSISTED}.")
+        if mode == ASSISTED:
+            self._check_unlocked()
+        with self.store.db.transaction():
+            modes = self.store.state.get("mode", {})
+            self.store.state.set("mode", modes | {self.project.people.me().uuid: {"mode": mode}})
+
+    def has_finished(self, question: Asked = ENDING) -> bool:
+        me, id = self.project.people.current(), self.project.codebook.get(question).id
+        said = self.project.decisions.read(FINISHED_BLIND)
+        return me is not None and any((made.annotator, made.subject) == (me.id, id) for made in said)
+
+    def finish(self, question: Asked | None = None) -> None:
+        """Say “I have finished labelling blind”, of one question or of all so far. It cannot be undone."""
+        self._check_unlocked()
+        codebook = self.project.codebook
+        for one in codebook.questions() if question is None else [codebook.get(question)]:
+            if not self.has_finished(one):
+                self._record(FINISHED_BLIND, [(WHOLE_PROJECT, one.id, True)])
+
+    def labels(self, question: Asked = ENDING) -> set[int]:
+        """The novels of which others' labels, notes and evidence, and the gold label, may be shown."""
+        if self.has_finished(question):
+            return set(self.project.novels.by_id())
+        return self.project.labels.of(question).mine().keys() | self.seen(SAW_LABELS, question)
+
+    def hidden(self, question: Asked = ENDING) -> set[int]:
+        """The included novels whose labels may not be shown. A summary of them is withheld whole."""
+        given = self.project.labels.of(question)
+        included = {novel.id for novel in self.project.novels.included()}
+        return (included & (given.all().keys() | given.gold().keys())) - self.labels(question)
+
+    def suggestions(self, question: Asked = ENDING) -> set[int]:
+        """The novels whose suggestion, explanation and arc may be shown."""
+        if self.is_locked():
+            return set()
+        if self.mode() == ASSISTED or self.has_finished(question):
+            return set(self.project.novels.by_id())
+        return set(self.project.labels.of(question).mine())
+
+    def may_see(self, kind: str, annotator: int, novel: int, question: Asked = ENDING) -> bool:
+        """May somebody's decision of that kind be shown?"""
+        me = self.project.people.current()
+        is_mine = me is not None and me.id == annotator
+        return is_mine or not KINDS[kind].hidden_while_blind or novel in self.labels(question)
+
+    def seen(self, kind: str, question: Asked = ENDING) -> set[int]:
+        """The novels with a recorded SAW_LABELS or SAW_SUGGESTION of the current annotator."""
+        me, sights = self.project.people.current(), self.project.labels.of(question).values(kind)
+        return {novel for novel in sights if me and me.id in sights[novel]}
+
+    def see_labels(self, novels: Iterable[int], question: Asked = ENDING) -> None:
+        """Others' labels of these novels are shown, so no later label of them is a first blind one."""
+        id, was_made = self.project.codebook.get(question).id, self.project.decisions.was_made
+        if texts := self._unseen(SAW_LABELS, novels, id):
+            me = self.project.people.me().id
+            self._record(SAW_LABELS, [(t, id, {"first": not was_made(LABEL, t, me, id)}) for t in texts])
+
+    def see_suggestions(self, novels: Iterable[int], question: Asked = ENDING) -> None:
+        """The suggestions for these novels are shown, so their later labels count as assisted."""
+        id = self.project.codebook.get(question).id
+        if texts := self._unseen(SAW_SUGGESTION, novels, id):
+            self._check_unlocked()
+            self._record(SAW_SUGGESTION, [(text, id, True) for text in texts])
+
+    def _unseen(self, kind: str, novels: Iterable[int], question: str) -> list[int]:
+        books = self.project.novels.by_id()
+        unseen = set() if self.has_finished(question) else (books.keys() & novels) - self.seen(kind, question)
+        return [books[novel].last.id for novel in sorted(unseen)]
+
+    def _record(self, kind: str, rows: list[tuple[int, str, object]]) -> None:
+        with self.project.edit("Look at labels or suggestions"):
+            self.project.decide(kind, rows)
+
+    def independent(self, question: Asked = ENDING) -> dict[int, dict[int, str]]:
+        """First blind labels, less those given after looking at other people's."""
+        given = self.project.labels.of(question)
+        sights = given.values(SAW_LABELS)
+        return {
+            novel: {
+                who: label.label
+                for who, label in first.items()
+                if not any(sight["first"] for sight in sights.get(novel, {}).get(who, []))
+            }
+            for novel, first in given.first_blind().items()
+        }
