@@ -12,6 +12,7 @@ from engine.errors import Problem
 COMMANDS = (
     "add",
     "replace",
+    "question",
     "labels",
     "lexicon",
     "evaluate",

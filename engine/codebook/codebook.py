@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
+from engine.codebook import sharing
 from engine.codebook.kinds import QUESTION, WORD
 from engine.codebook.questions import (
     AT_ENDING,
@@ -174,6 +176,22 @@ class Codebook(Manager):
             raise Problem("The ending question cannot be removed. You need not answer it.")
         with self.project.edit(f"Remove the question “{found.name}”"):
             self.project.decide(QUESTION, [(WHOLE_PROJECT, found.id, False)])
+
+    def add_ready_made(self, name: str) -> Question:
+        offered = {entry.question.name: entry for entry in sharing.ready_made()}
+        if id_of(name) not in offered:
+            raise Problem(f"There is no ready-made question “{name}”. Choose one of: {', '.join(offered)}.")
+        sharing.adopt(self.project, [offered[id_of(name)]], f"Add the question “{id_of(name)}”")
+        return self.get(name)
+
+    def load(self, path: str | Path) -> list[Question]:
+        """Add the questions of a saved codebook that this one lacks, and return them."""
+        path = Path(path)
+        return sharing.adopt(self.project, sharing.read_codebook(path), f"Load the codebook {path.name}")
+
+    def write(self, path: str | Path) -> None:
+        """All questions, with their words and current guidelines."""
+        sharing.write_codebook(self.project, Path(path))
 
     def change_answer(self, question: Asked, answer: str, **changes: str) -> Question:
         """Give an answer another `name`, `key` or `counts_as`."""

@@ -219,6 +219,15 @@ class Labels(PerQuestion):
         if given.mode != ASSISTED and not revised:
             decisions.write(FIRST_LABEL, annotator, [row])
 
+    def correct(self, novel: int, label: str) -> None:
+        """Mend a slip in one's own label. If that was the first blind one, the correction is."""
+        book, slip = self.project.novels.get(novel), self.mine()[novel]
+        row = (book.last.id, self.id, asdict(replace(slip, label=self.question.id_of(label))))
+        with self.project.edit(f"Label {self._titled(book)}"):
+            if self.first_blind().get(novel, {}).get(self.project.people.me().id) == slip:
+                self.project.decide(FIRST_LABEL, [row])
+            self.project.decide(LABEL, [row])
+
     def withdraw(self, novel: int) -> None:
         book = self.project.novels.get(novel)
         with self.project.edit(f"Withdraw the label of {self._titled(book)}"):

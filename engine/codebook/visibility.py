@@ -69,8 +69,6 @@ class Visibility(Manager):
 
     def suggestions(self, question: Asked = ENDING) -> set[int]:
         """The novels whose suggestion, explanation and arc may be shown."""
-        if self.is_locked():
-            return set()
         if self.mode() == ASSISTED or self.has_finished(question):
             return set(self.project.novels.by_id())
         return set(self.project.labels.of(question).mine())
@@ -86,19 +84,33 @@ class Visibility(Manager):
         me, sights = self.project.people.current(), self.project.labels.of(question).values(kind)
         return {novel for novel in sights if me and me.id in sights[novel]}
 
+    def _noted(self, kind: str, question: Asked) -> tuple[str, set[int]]:
+        me, id = self.project.people.current(), self.project.codebook.get(question).id
+        key = f"{'seen labels' if kind == SAW_LABELS else 'seen'} {id}".strip()
+        return key, set(self.store.state.get(key, {}).get(me.uuid if me else "", {}).get("novels", []))
+
+    def _note(self, kind: str, novels: set[int], question: Asked) -> None:
+        key, noted = self._noted(kind, question)
+        if novels - noted:
+            mine = {self.project.people.me().uuid: {"novels": sorted(noted | novels)}}
+            self.store.state.set(key, self.store.state.get(key, {}) | mine)
+
+    def has_seen(self, kind: str, novel: int, question: Asked = ENDING) -> bool:
+        """Could others' labels, or the suggestion, sway a label that is given now?"""
+        seen = self.seen(kind, question) | self._noted(kind, question)[1]
+        return novel in seen or self.has_finished(question)
+
     def see_labels(self, novels: Iterable[int], question: Asked = ENDING) -> None:
         """Others' labels of these novels are shown, so no later label of them is a first blind one."""
         id, was_made = self.project.codebook.get(question).id, self.project.decisions.was_made
-        if texts := self._unseen(SAW_LABELS, novels, id):
+        self._note(SAW_LABELS, novels := set(novels), id)
+        if texts := self._unseen(SAW_LABELS, novels - self.labels(id), id):
             me = self.project.people.me().id
             self._record(SAW_LABELS, [(t, id, {"first": not was_made(LABEL, t, me, id)}) for t in texts])
 
     def see_suggestions(self, novels: Iterable[int], question: Asked = ENDING) -> None:
         """The suggestions for these novels are shown, so their later labels count as assisted."""
-        id = self.project.codebook.get(question).id
-        if texts := self._unseen(SAW_SUGGESTION, novels, id):
-            self._check_unlocked()
-            self._record(SAW_SUGGESTION, [(text, id, True) for text in texts])
+        self._note(SAW_SUGGESTION, set(novels), question)
 
     def _unseen(self, kind: str, novels: Iterable[int], question: str) -> list[int]:
         books = self.project.novels.by_id()

@@ -1,82 +1,106 @@
-"""The review: which novel is on the desk, what comes next, and what a blind reader may see."""
+"""The review: which novel and question are on the desk, and what comes next."""
+
+from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
+from engine.codebook import visibility
+from engine.codebook.codebook import Asked
+from engine.codebook.kinds import FIRST_LABEL, LABEL, SAW_LABELS, SAW_SUGGESTION
 from engine.codebook.labels import ASSISTED, BLIND, Label
+from engine.codebook.questions import ENDING, PASSAGE, Question
 from engine.decisions import people
 from engine.errors import Problem
-from engine.learning.queues import DEFAULT_ORDER, ORDERS, RANDOM, Facts, is_random_pick
+from engine.learning.queues import (
+    DEFAULT_ORDER,
+    RANDOM,
+    Facts,
+    Order,
+    Probabilities,
+    is_random_pick,
+    orders_for,
+)
 from engine.library import novels
 from engine.manager import Manager, remembered
 from engine.statistics import Floats
 
-DESK, MODE = "state:desk", "state:mode"
-SUGGESTIONS, OTHERS_LABELS = "seen", "seen labels"  # keys of the state
+if TYPE_CHECKING:
+    from engine.project import Project
+
+DESK, MODE = "state:desk", visibility.MODE
+ALL_QUESTIONS = "\tall"  # no question has this id
 _LONGEST_TRAIL = 200
+
+Place = tuple[int, str]  # a novel and a question's id
 
 
 @dataclass(frozen=True)
 class ReviewState:
     order: str = DEFAULT_ORDER
     novel: int | None = None
+    question: str = ENDING
+    asked: str = ALL_QUESTIONS  # of each novel, or else one question's id
     random_pick: bool = False
-    trail: list[int] = field(default_factory=list)  # the way back
-    ahead: list[int] = field(default_factory=list)  # the way forward again
+    opened: bool = False  # asked for by name, and not brought up by the queue or by going back
+    trail: list[Place] = field(default_factory=list)  # the way back
+    ahead: list[Place] = field(default_factory=list)  # the way forward again
     skipped: list[int] = field(default_factory=list)
-    done: list[int] = field(default_factory=list)  # in this pass of an order that revisits labels
+    done: list[Place] = field(default_factory=list)  # in this pass of an order that revisits labels
     selection: list[int] = field(default_factory=list)
+
+    def moved_to(self, novel: int | None, question: str, **changes: Any) -> ReviewState:
+        """The place that is left joins the trail."""
+        arrival = {"trail": self.after(self.trail), "opened": False, "random_pick": False}
+        return replace(self, novel=novel, question=question, **arrival | changes)
+
+    def after(self, way: list[Place]) -> list[Place]:
+        if self.novel is None or way[-1:] == [(self.novel, self.question)]:
+            return way
+        return [*way[-_LONGEST_TRAIL:], (self.novel, self.question)]
 
 
 class Review(Manager):
-    """The desk and the mode are kept for each annotator, so that a review resumes where it stopped."""
+    """The desk is kept for each annotator, so that a review resumes where it stopped."""
 
-    def _recall(self, key: str) -> dict:
-        me = self.project.people.current()
-        return self.store.state.get(key, {}).get(me.uuid if me else "", {})
-
-    def _remember(self, key: str, value: dict) -> None:
-        with self.store.db.transaction():
-            self.store.state.set(key, self.store.state.get(key, {}) | {self.project.people.me().uuid: value})
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._correctable: set[tuple[int, Place]] = set()  # by annotator: first labels of this sitting
 
     def mode(self) -> str:
-        return self._recall("mode").get("mode", BLIND)
+        return self.project.visibility.mode()
 
     def set_mode(self, mode: str) -> None:
-        if mode not in (BLIND, ASSISTED):
-            raise Problem(f"There is no mode “{mode}”. Choose {BLIND} or {ASSISTED}.")
         with self.store.db.transaction():
-            if self.mode() == ASSISTED and (novel := self.desk().novel) is not None:
-                self.note_seen([novel])
-            self._remember("mode", {"mode": mode})
-            if mode == BLIND and ORDERS[self.desk().order].assisted_only:
+            self._record_sight(self.desk())
+            self.project.visibility.set_mode(mode)
+            if mode == BLIND and self.orders()[self.desk().order].assisted_only:
                 self.start(DEFAULT_ORDER)
 
-    def note_seen(self, novels: Iterable[int], what: str = SUGGESTIONS) -> None:
-        """That was on show, so their next label is no first blind one, even after an undo."""
-        seen = self._seen(what)
-        if unseen := set(novels) - seen:
-            self._remember(what, {"novels": sorted(seen | unseen)})
+    def revealed(self, question: Asked = ENDING) -> set[int]:
+        """The novels whose suggestion and arc may be shown. What comes to a blind desk is judged blind."""
+        desk, seeing = self._stored(), self.project.visibility
+        is_open = desk.opened or self.mode() == ASSISTED or seeing.has_finished(question)
+        return seeing.suggestions(question) - {None if is_open else desk.novel}
 
-    def _seen(self, what: str) -> set[int]:
-        return set(self._recall(what).get("novels", []))
+    def predictions(self, question: Asked = ENDING) -> Mapping[int, Probabilities]:
+        """Whether or not they may be shown."""
+        found = self.project.codebook.get(question)
+        if found.id != ENDING or len(found.answers) != 2:
+            return {}
+        return {novel: (p, 1 - p) for novel, p in self.project.endings.predictions().items()}
 
-    def revealed(self) -> set[int]:
-        """The novels whose suggestion and arc may be shown."""
-        if self.mode() == ASSISTED:
-            return set(self.project.novels.by_id())
-        desk = ReviewState(**self._recall("desk"))
-        # A novel that the queue brings up for a second judgement is judged blind again.
-        is_rejudged = ORDERS[desk.order].rejudges and desk.novel not in desk.done
-        return self.project.labels.mine().keys() - {desk.novel if is_rejudged else None}
+    def suggested(self, question: Asked = ENDING) -> dict[int, Probabilities]:
+        """The predictions that may be shown, in the order of the question's answers."""
+        revealed = self.revealed(question)
+        return {novel: row for novel, row in self.predictions(question).items() if novel in revealed}
 
     def suggestions(self) -> dict[int, float]:
-        """The predictions that may be shown."""
+        """The probabilities of a happy ending that may be shown."""
         revealed = self.revealed()
-        return {
-            novel: value for novel, value in self.project.endings.predictions().items() if novel in revealed
-        }
+        return {novel: p for novel, p in self.project.endings.predictions().items() if novel in revealed}
 
     def arcs(self) -> dict[int, Floats]:
         """The emotion arcs that may be shown."""
@@ -87,75 +111,159 @@ class Review(Manager):
             if "arc" in analysed[novel].arrays
         }
 
+    def _stored(self) -> ReviewState:
+        """Less the questions that have been removed since."""
+        me, present = self.project.people.current(), {one.id for one in self.project.codebook.of_novels()}
+        stored = self.store.state.get("desk", {}).get(me.uuid if me else "", {})
+        for way in ("trail", "ahead", "done"):
+            # Format 1 has novels in place of places.
+            places = ((one, ENDING) if isinstance(one, int) else tuple(one) for one in stored.get(way, []))
+            stored[way] = [place for place in places if place[1] in present]
+        desk = ReviewState(**stored)
+        return replace(
+            desk,
+            question=desk.question if desk.question in present else ENDING,
+            asked=desk.asked if desk.asked in present else ALL_QUESTIONS,
+        )
+
     def desk(self) -> ReviewState:
         """Its novel is None when the queue is empty."""
-        desk = ReviewState(**self._recall("desk"))
+        desk = self._stored()
+        if desk.order not in orders_for(self._asked(desk)[0]):
+            desk = replace(desk, order=DEFAULT_ORDER)
         return desk if desk.novel in self.project.novels.by_id() else self._next(replace(desk, novel=None))
+
+    def _asked(self, desk: ReviewState) -> list[Question]:
+        return [one for one in self.project.codebook.of_novels() if desk.asked in (one.id, ALL_QUESTIONS)]
+
+    def orders(self) -> dict[str, Order]:
+        """Those of the question being asked. If all are, the ending leads."""
+        return orders_for(self._asked(self._stored())[0])
 
     def queue(self) -> list[int]:
         """The novels that are still to come in the desk's order, the current one included."""
         desk = self.desk()
-        return self._waiting(desk, desk.order, self._facts(desk))
+        waiting = (novel for one in self._asked(desk) for novel in self._waiting(desk, desk.order, one))
+        return _skipped_last(dict.fromkeys(waiting), desk)
 
-    def start(self, order: str, selection: Sequence[int] = ()) -> None:
-        if order not in ORDERS:
-            raise Problem(f"There is no queue order “{order}”. Choose one of: {', '.join(ORDERS)}.")
-        if ORDERS[order].assisted_only and self.mode() == BLIND:
+    def start(self, order: str, selection: Sequence[int] = (), question: Asked | None = None) -> None:
+        """Name a question to be asked that alone, or ALL_QUESTIONS. Otherwise it stays as it is."""
+        old = self.desk()
+        asked = old.asked if question is None else question
+        asked = ALL_QUESTIONS if asked == ALL_QUESTIONS else self._of_novels(asked)
+        desk = ReviewState(order, asked=asked, trail=old.trail, selection=list(selection))
+        orders = orders_for(self._asked(desk)[0])
+        if order not in orders:
+            raise Problem(f"There is no queue order “{order}”. Choose one of: {', '.join(orders)}.")
+        if orders[order].assisted_only and self.mode() == BLIND:
             raise Problem("That order would give the suggestions away. Switch to assisted mode first.")
-        self._save(self._next(ReviewState(order, trail=self.desk().trail, selection=list(selection))))
+        self.pause()
+        self.put(self._next(desk))
 
-    def open(self, novel: int) -> None:
-        desk = self.desk()
-        if self.project.novels.get(novel).id != desk.novel:
-            trail = _after(desk.trail, desk.novel)
-            self._save(replace(desk, novel=novel, random_pick=False, trail=trail, ahead=[]))
+    def _of_novels(self, question: Asked) -> str:
+        found = self.project.codebook.get(question)
+        if found.about == PASSAGE:
+            raise Problem(f"“{found.name}” is asked of passages, not of whole novels.")
+        return found.id
+
+    def open(self, novel: int, question: Asked | None = None) -> None:
+        """Bring a novel to the desk. In blind mode its suggestion shows if it is labelled already."""
+        self.pause()
+        self.put(replace(self._at(novel, question), opened=True))
+
+    def turn_to(self, question: Asked) -> None:
+        """Another question about the novel on the desk."""
+        if (desk := self.desk()).novel is not None:
+            self.put(replace(desk, question=self._of_novels(question), ahead=[]))
+
+    def _at(self, novel: int, question: Asked | None) -> ReviewState:
+        desk, novel = self.desk(), self.project.novels.get(novel).id
+        id = desk.question if question is None else self._of_novels(question)
+        return replace(desk, question=id) if novel == desk.novel else desk.moved_to(novel, id, ahead=[])
+
+    def after_undo(self, decisions: Iterable[Any]) -> None:
+        """Return to the novel and question whose label was undone, if the step was nothing else."""
+        undone = list(decisions)
+        if len({(made.text, made.subject) for made in undone}) != 1:
+            return
+        made, novel_of = undone[0], {novel.last.id: novel.id for novel in self.project.novels.all()}
+        is_label = {each.kind for each in undone} <= {LABEL, FIRST_LABEL}
+        if is_label and made.text in novel_of and self.project.codebook.find(made.subject):
+            if self.desk().trail[-1:] == [(novel_of[made.text], made.subject)]:
+                self.back()
+            random_pick = any(each.value and each.value.get("random_pick") for each in undone)
+            desk = self._at(novel_of[made.text], made.subject)
+            self.put(replace(desk, random_pick=random_pick, opened=False))
 
     def reopen(self, novel: int, random_pick: bool) -> None:
-        """Return to a novel whose label was undone. If it was the last one left, this is a step back."""
-        if self.desk().trail[-1:] == [novel]:
+        if self.desk().trail[-1:] == [(novel, ENDING)]:
             self.back()
-        self.open(novel)
-        self._save(replace(self.desk(), random_pick=random_pick))
+        self.put(replace(self._at(novel, ENDING), random_pick=random_pick, opened=False))
 
-    def label(self, label: str, novel: int | None = None) -> None:
-        """Label the novel on the desk, and go on to the next.
+    def label(self, label: str, novel: int | None = None, question: Asked | None = None) -> None:
+        """Answer the question on the desk, and go on to the next question or novel.
 
-        Name the novel that was on show, if another window may have moved the desk since.
+        Name the novel and question that were on show, if another window may have moved the desk since.
         """
         with self.store.db.transaction():
-            if novel is not None:
-                self.open(novel)
-            desk = self.desk()
-            if desk.novel is None:
+            if (novel := self.desk().novel if novel is None else novel) is None:
                 raise Problem("There is no novel to label. Choose another order, or add novels.")
-            revisits = desk.novel in self.project.labels.mine() or desk.novel in desk.selection
-            mode = ASSISTED if desk.novel in self._seen(SUGGESTIONS) else self.mode()
-            prediction = self.project.endings.predictions().get(desk.novel)
-            given = Label(label, mode, desk.order, desk.random_pick, prediction)
-            self.project.labels.set(
-                desk.novel, replace(given, revised=desk.novel in self._seen(OTHERS_LABELS))
-            )
-            self._save(self._next(replace(desk, done=[*desk.done, desk.novel] if revisits else desk.done)))
+            desk = self._at(novel, question)
+            labels, place = self.project.labels.of(desk.question), (novel, desk.question)
+            self._record_sight(desk)
+            given, earlier = self._circumstances(label, place, desk), labels.mine().get(novel)
+            mark = (self.project.people.me().id, place)
+            # A slip that is mended before anything was shown is no change of mind.
+            corrects = earlier and mark in self._correctable and given.mode == BLIND and not given.revised
+            if earlier and corrects:
+                labels.correct(novel, label)
+            else:
+                labels.set(novel, given)
+            done = [*desk.done, place] if earlier or novel in desk.selection else desk.done
+            self.put(self._next(replace(desk, done=done), stays=True))
+        if earlier is None:
+            self._correctable.add(mark)
+
+    def _circumstances(self, label: str, place: Place, desk: ReviewState) -> Label:
+        (novel, question), seeing = place, self.project.visibility
+        mode = ASSISTED if seeing.has_seen(SAW_SUGGESTION, novel, question) else self.mode()
+        prediction = self.predictions(question).get(novel, [None])[0]
+        saw_labels = seeing.has_seen(SAW_LABELS, novel, question)
+        return Label(label, mode, desk.order, desk.random_pick, prediction, revised=saw_labels)
+
+    def pause(self) -> None:
+        """The reader looks elsewhere, so to change any label given so far is to revise it."""
+        self._correctable.clear()
 
     def skip(self) -> None:
         """The novel comes up again after all the others."""
         desk = self.desk()
         if desk.novel is not None:
             skipped = [novel for novel in desk.skipped if novel != desk.novel] + [desk.novel]
-            self._save(self._next(replace(desk, skipped=skipped)))
+            ahead = [place for place in desk.ahead if place[0] != desk.novel]
+            self.put(self._next(replace(desk, skipped=skipped, ahead=ahead)))
 
     def back(self) -> None:
         desk, present = self.desk(), self.project.novels.by_id()
-        if trail := [novel for novel in desk.trail if novel in present]:
-            ahead = _after(desk.ahead, desk.novel)
-            self._save(replace(desk, novel=trail[-1], random_pick=False, trail=trail[:-1], ahead=ahead))
+        if trail := [place for place in desk.trail if place[0] in present]:
+            self.put(desk.moved_to(*trail[-1], trail=trail[:-1], ahead=desk.after(desk.ahead)))
 
-    def _save(self, desk: ReviewState) -> None:
+    def put(self, desk: ReviewState) -> None:
+        """Make this the desk."""
         with self.store.db.transaction():
-            left = self.desk().novel if self.mode() == ASSISTED else None
-            self._remember("desk", asdict(desk))
-            # A labelled novel counts too: its label may yet be undone and given anew.
-            self.note_seen(self.revealed() & {left, desk.novel})
+            if self.mode() == ASSISTED:
+                self._record_sight(self.desk())
+            desks = self.store.state.get("desk", {})
+            self.store.state.set("desk", desks | {self.project.people.me().uuid: vars(desk)})
+            self._record_sight(desk)
+
+    def _record_sight(self, desk: ReviewState) -> None:
+        # A labelled novel counts too: its label may yet be undone and given anew.
+        if desk.novel is not None and (desk.opened or self.mode() == ASSISTED):
+            # The arc stays in view whatever the question, and it is the ending's suggestion.
+            for question in {desk.question, ENDING}:
+                shown = self.project.visibility.suggestions(question) & {desk.novel}
+                self.project.visibility.see_suggestions(shown, question)
 
     @remembered(*novels.TOPICS, *people.TOPICS)
     def _shuffled(self) -> list[int]:
@@ -167,31 +275,47 @@ class Review(Manager):
         )
         return [novel.id for novel in books]
 
-    def _facts(self, desk: ReviewState) -> Facts:
-        project = self.project
-        return Facts(
-            self._shuffled(),
-            project.labels.mine(),
-            project.endings.predictions(),
-            project.guideline.current().id,
-            desk.selection,
+    def _waiting(self, desk: ReviewState, order: str, question: Question) -> list[int]:
+        if (chosen := orders_for(question).get(order)) is None:
+            return []
+        mine, guideline = self.project.labels.of(question).mine(), self.project.guideline.of(question)
+        facts = Facts(
+            self._shuffled(), mine, self.predictions(question), guideline.current().id, desk.selection
         )
+        done = {novel for novel, id in desk.done if id == question.id and novel in mine}
+        return _skipped_last((novel for novel in chosen.arrange(facts) if novel not in done), desk)
 
-    def _waiting(self, desk: ReviewState, order: str, facts: Facts) -> list[int]:
-        done = set(desk.done) & facts.mine.keys()
-        skipped = {novel: place for place, novel in enumerate(desk.skipped, 1)}
-        waiting = [novel for novel in ORDERS[order].arrange(facts) if novel not in done]
-        return sorted(waiting, key=lambda novel: skipped.get(novel, 0)) if skipped else waiting
+    def _open_question(self, desk: ReviewState) -> str | None:
+        """The next one about the novel on the desk."""
+        revisits = orders_for(self._asked(desk)[0])[desk.order].revisits
+        # Questions are in the order of their ids.
+        for question in sorted(self._asked(desk), key=lambda one: one.id <= desk.question):
+            if (
+                desk.novel in self._waiting(desk, desk.order, question)
+                if revisits
+                else desk.novel not in self.project.labels.of(question).mine()
+            ):
+                return question.id
+        return None
 
-    def _next(self, desk: ReviewState) -> ReviewState:
-        facts, trail = self._facts(desk), _after(desk.trail, desk.novel)
-        if ahead := [novel for novel in desk.ahead if novel in facts.novels]:
-            return replace(desk, novel=ahead[-1], random_pick=False, trail=trail, ahead=ahead[:-1])
-        by_chance = is_random_pick(desk.order, len(facts.mine))
-        waiting = self._waiting(desk, RANDOM if by_chance else desk.order, facts)
-        novel = waiting[0] if waiting else None
-        return replace(desk, novel=novel, random_pick=by_chance and novel not in desk.skipped, trail=trail)
+    def _next(self, desk: ReviewState, stays: bool = False) -> ReviewState:
+        """With `stays`, the novel's other questions come first."""
+        included = set(self._shuffled())
+        if ahead := [place for place in desk.ahead if place[0] in included]:
+            return desk.moved_to(*ahead[-1], ahead=ahead[:-1])
+        if stays and (id := self._open_question(desk)) is not None:
+            return desk.moved_to(desk.novel, id, random_pick=desk.random_pick)
+        skipped: dict[int, str] = {}
+        for question in self._asked(desk):
+            by_chance = is_random_pick(desk.order, len(self.project.labels.of(question).mine()))
+            for novel in self._waiting(desk, RANDOM if by_chance else desk.order, question)[:1]:
+                if novel not in desk.skipped:
+                    return desk.moved_to(novel, question.id, random_pick=by_chance)
+                skipped.setdefault(novel, question.id)
+        first = next(iter(_skipped_last(skipped, desk)), None)
+        return desk.moved_to(first, self._asked(desk)[0].id if first is None else skipped[first])
 
 
-def _after(trail: list[int], novel: int | None) -> list[int]:
-    return trail if novel is None or trail[-1:] == [novel] else [*trail[-_LONGEST_TRAIL:], novel]
+def _skipped_last(novels: Iterable[int], desk: ReviewState) -> list[int]:
+    places = {novel: place for place, novel in enumerate(desk.skipped, 1)}
+    return sorted(novels, key=lambda novel: places.get(novel, 0))

@@ -1,7 +1,7 @@
 """Tell which columns of a table hold labels, and what their cells mean."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, cast
 
@@ -28,6 +28,23 @@ class Scheme:
     other_headers: set[str]  # those of the codebook's other questions
     find: Callable[[str], str | None]  # an answer's id, by its name
     choices: str
+
+    def read(self, cell: str) -> str | None:
+        """An answer's id. Its own name comes first, then other ways to write it."""
+        whole = re.sub(r"(?<=\d)[.,]0+$", "", cell)  # as spreadsheets write the points of a scale
+        if found := self.find(cell) or self.find(whole):
+            return found
+        label = read_label(cell)
+        if label is None or label == "unsure" or self.is_ending:
+            return label and self.find(label)
+        says_yes_or_no = plain(cell) not in meanings("labels")
+        return self.find("yes" if label == "happy" else "no") if says_yes_or_no else None
+
+    def owns(self, column: str) -> bool:
+        return _is_headed(column, self.headers)
+
+    def is_anothers(self, column: str) -> bool:
+        return not self.owns(column) and _is_headed(column, self.other_headers)
 
 
 @dataclass(frozen=True)
@@ -68,13 +85,16 @@ def named_after(column: str, prefixes: frozenset[str]) -> str | None:
     return found[1] if found and plain(found[2]) in prefixes else None
 
 
-def _mostly_labels(cells: list[str]) -> bool:
+def _mostly_labels(cells: list[str], read: Callable[[str], str | None]) -> bool:
     """A slip of the keyboard does not stop a column from being one of labels."""
-    return 2 * sum(read_label(cell) is not None for cell in cells) > len(cells)
+    return 2 * sum(read(cell) is not None for cell in cells) > len(cells)
 
 
-def find_label_columns(table: Table) -> LabelColumns:
+def find_label_columns(table: Table, scheme: Scheme | None = None) -> LabelColumns:
+    """Those of the ending. The columns of the codebook's other questions are hidden."""
+    read = scheme.read if scheme else read_label
     hidden = {column for column in table.columns if words("headers", "suggestion") & {*plain(column).split()}}
+    hidden |= {column for column in table.columns if scheme and scheme.is_anothers(column)}
     shared = list(dict.fromkeys(filter(None, (table.find([name]) for name in spellings("columns")["label"]))))
     others = [
         column
@@ -85,18 +105,17 @@ def find_label_columns(table: Table) -> LabelColumns:
         column: [row.cells[column] for row in table.rows if not is_missing(row.cells[column])]
         for column in others
     }
-    about_labels = words("headers", "about_label") | words("columns", "note") | words("columns", "annotator")
     personal, doubtful = {}, []
     for column, cells in filled.items():
         if name := named_after(column, words("headers", "before_annotator")):
             hidden.add(column)
             # Beside a gold column, `ending length` is no annotator, but `label: kim` always is.
-            certain = not shared or not cells or ":" in column or _mostly_labels(cells)
-            if certain and plain(name) not in about_labels:
+            certain = not shared or not cells or ":" in column or _mostly_labels(cells, read)
+            if certain and not _is_remark(name):
                 personal[column] = name
     headed = bool(shared or personal)
     for column, cells in filled.items():
-        if column in hidden or not _mostly_labels(cells):
+        if column in hidden or not _mostly_labels(cells, read):
             continue
         if any(meanings("labels").get(plain(cell)) in ("happy", "not happy") for cell in cells):
             hidden.add(column)
@@ -109,3 +128,53 @@ def find_label_columns(table: Table) -> LabelColumns:
         hidden |= {column for column in table.columns if plain(column) in remarks}
         hidden |= {column for column in others if named_after(column, words("columns", "note"))}
     return LabelColumns(shared, personal, doubtful, hidden | {*shared})
+
+
+def _after_header(column: str, headers: Iterable[str]) -> str | None:
+    """`kim` for `marriage: kim` or `marriage (kim)`."""
+    found = re.fullmatch(r"(.+?)\s*(?::\s*(.+)|\((.+)\))", column)
+    return (found[2] or found[3]) if found and plain(found[1]) in map(plain, headers) else None
+
+
+def _is_headed(column: str, headers: set[str]) -> bool:
+    return plain(column) in map(plain, headers) or _after_header(column, headers) is not None
+
+
+def columns_of(scheme: Scheme, table: Table) -> LabelColumns:
+    """A question of one's own is under its name, or else under `label`."""
+    if scheme.is_ending:
+        return find_label_columns(table, scheme)
+    for headers in (scheme.headers, {"label"}):
+        shared = [column for column in table.columns if plain(column) in map(plain, headers)]
+        personal = {
+            column: name
+            for column in table.columns
+            if column not in shared and (name := _after_header(column, headers)) and not _is_remark(name)
+        }
+        if shared or personal:
+            break
+    return LabelColumns(shared, personal, [], set(table.columns))
+
+
+def note_columns(table: Table, scheme: Scheme | None) -> dict[str, str]:
+    """By annotator, with "" for anybody. Beside other questions, one's own has `marriage: note: kim`."""
+    notes, columns = words("columns", "note"), {column: column for column in table.columns}
+    if scheme and not scheme.is_ending:
+        own = {rest: column for column in columns if (rest := _after_header(column, scheme.headers))}
+        is_shared = any(map(scheme.owns, columns)) and (
+            any(map(scheme.is_anothers, columns)) or table.find(spellings("columns")["label"])
+        )
+        columns = own if is_shared else columns | own
+    elif scheme:
+        columns = {column: column for column in columns if not scheme.is_anothers(column)}
+    anybodys = [column for header, column in columns.items() if plain(header) in notes]
+    named = {
+        plain(name): column for header, column in columns.items() if (name := named_after(header, notes))
+    }
+    return named | ({"": anybodys[0]} if anybodys else {})
+
+
+def _is_remark(name: str) -> bool:
+    """Is that, after a question's name, something other than an annotator?"""
+    about = words("headers", "about_label") | words("headers", "suggestion")
+    return plain(name.partition(":")[0]) in about | words("columns", "note") | words("columns", "annotator")

@@ -8,19 +8,19 @@ from pathlib import Path
 
 from engine.errors import Problem
 from engine.readers.label_columns import (
-    Label,
     LabelColumns,
     Scheme,
+    columns_of,
     find_label_columns,
     is_missing,
-    named_after,
+    note_columns,
     read_label,
 )
 from engine.readers.languages import language_code
 from engine.readers.novel_matching import Catalogue, Known, narrow
 from engine.readers.tables import TableRow, read_table
 from engine.text.author_spellings import could_be_same, is_nobody
-from engine.text.table_words import plain, spellings, words
+from engine.text.table_words import plain, spellings
 
 __all__ = ["Known", "LabelTable", "MetadataTable", "TableLabel", "read_labels", "read_metadata"]
 
@@ -37,7 +37,7 @@ class MetadataTable:
 @dataclass(frozen=True)
 class TableLabel:
     novel: int
-    label: Label
+    label: str
     annotator: str | None
     note: str
 
@@ -48,10 +48,10 @@ class LabelTable:
     problems: list[str]
 
 
-def read_metadata(path: Path, novels: Sequence[Known]) -> MetadataTable:
+def read_metadata(path: Path, novels: Sequence[Known], ending: Scheme | None = None) -> MetadataTable:
     """Each novel's fields, by its id. Labels and suggestions are never among them."""
     sheet = _Sheet(path)
-    labels = find_label_columns(sheet.table)
+    labels = find_label_columns(sheet.table, ending)
     standard = {sheet.column[key]: key for key in _STANDARD_FIELDS}
     skipped = labels.hidden | {sheet.column["file"]}
     columns = [column for column in sheet.table.columns if column not in skipped]
@@ -75,35 +75,36 @@ def read_metadata(path: Path, novels: Sequence[Known]) -> MetadataTable:
             sheet.report(list(values), f"they differ on the {key} of {_quoted(novel.title)}. Keep one.")
         else:
             fields[novel.id][key] = next(iter(values.values()))
-    return MetadataTable(dict(fields), bool(labels.shared or labels.personal), sheet.problems())
+    answers = any(map(ending.is_anothers, sheet.table.columns)) if ending else False
+    has_labels = bool(labels.shared or labels.personal or answers)
+    return MetadataTable(dict(fields), has_labels, sheet.problems())
 
 
 def read_labels(path: Path, novels: Sequence[Known], scheme: Scheme | None = None) -> LabelTable:
     """At most one label per novel and annotator. Whatever is in doubt is left out and reported."""
     sheet = _Sheet(path)
-    columns = find_label_columns(sheet.table)
+    columns = columns_of(scheme, sheet.table) if scheme else find_label_columns(sheet.table)
+    read, choices = (scheme.read, scheme.choices) if scheme else (read_label, "happy, not happy or unsure")
+    if scheme and not scheme.is_ending and not columns.shared and not columns.personal:
+        raise Problem(f"{sheet.name} has no column “{scheme.name}” or “label”. Head the answers with either.")
     annotators = _annotators(sheet, columns)
-    notes = {
-        plain(name): column
-        for column in sheet.table.columns
-        if (name := named_after(column, words("columns", "note")))
-    }
+    notes = note_columns(sheet.table, scheme)
     names: dict[str, str] = {}
-    found: defaultdict[tuple[Known, str], list[tuple[int, Label, str]]] = defaultdict(list)
+    found: defaultdict[tuple[Known, str], list[tuple[int, str, str]]] = defaultdict(list)
     for row, novel in sheet.matches(novels, check_author=True):
-        gold = columns.shared and read_label(row.cells[columns.shared[0]])
+        gold = columns.shared and read(row.cells[columns.shared[0]])
         if gold and all(is_missing(row.cells[column]) for column in annotators):
             sheet.report([row.number], "its label is in no annotator's column. Copy it into one.")
         for column, annotator in annotators.items():
             cell = row.cells[column]
             if is_missing(cell):
                 continue
-            if (label := read_label(cell)) is None:
-                advice = "Write happy, not happy or unsure."
+            if (label := read(cell)) is None:
+                advice = f"Write {choices}."
                 sheet.report([row.number], f"{_quoted(cell)} under “{column}” is not a label. {advice}")
                 continue
             name = annotator or sheet.cell(row, "annotator")
-            note = row.cells[notes[plain(name)]] if plain(name) in notes else sheet.cell(row, "note")
+            note = row.cells.get(notes.get(plain(name), notes.get("", "")), "")
             found[novel, names.setdefault(name.casefold(), name)].append((row.number, label, note))
     labels = []
     for (novel, name), given in found.items():

@@ -109,7 +109,11 @@ def label_in_order(
             model = method.fit(collection.features[taught], collection.happy[taught])
             probabilities = model.probabilities(collection.features)
         yield list(mine), probabilities
-        predictions = {} if np.isnan(probabilities).any() else dict(enumerate(probabilities.tolist()))
+        predictions = (
+            {}
+            if np.isnan(probabilities).any()
+            else dict(enumerate(np.c_[probabilities, 1 - probabilities].tolist()))
+        )
         turn = RANDOM if is_random_pick(order, len(mine)) else order
         if not (waiting := ORDERS[turn].arrange(Facts(queue, mine, predictions, "", []))):
             return

@@ -74,7 +74,7 @@ class Importer:
         return text
 
     def describe(self, table: Path) -> None:
-        read = read_metadata(table, self.project.novels.known())
+        read = read_metadata(table, self.project.novels.known(), self.project.codebook.scheme())
         # A second table's `GENRE` is the first one's `genre`.
         spelt = {name.casefold(): name for name in self.project.novels.field_names()}
         added = f"Add {counted(len(self.report.added), 'novel')} with" if self.report.added else "Import"

@@ -133,7 +133,7 @@ class LibraryPage(Page):
     def _note_seen(self) -> None:
         # Painting must not wait for the file. If it is locked, the next row that appears tries again.
         with suppress(StorageProblem):
-            self.project.review.note_seen(self._seen)
+            self.project.visibility.see_suggestions(self._seen)
 
     def _say_why_empty(self) -> None:
         jobs = self.session.jobs

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from engine.codebook.labels import HAPPY, NOT_HAPPY, UNSURE
 from engine.errors import StorageProblem
-from engine.learning.review import OTHERS_LABELS
 from engine.library.novel import Novel
 from engine.team.disagreement import BOUNDS, DETAILS, ENDING, NAMES, Disagreement, Side, Span
 from gui import theme
@@ -116,11 +115,11 @@ class Case(QWidget):
             self._go_to_issue(disagreement)
 
     def _show_sides(self, disagreement: Disagreement) -> None:
-        review, novel = self._session.project.review, disagreement.novel
+        novel = disagreement.novel
         # Labels that were revealed on request are on record already.
         if disagreement.topic == ENDING and novel in self._session.project.labels.mine():
             with suppress(StorageProblem):
-                review.note_seen([novel], OTHERS_LABELS)
+                self._session.project.visibility.see_labels([novel])
         for old in self.sides:
             old.hide()
             old.deleteLater()

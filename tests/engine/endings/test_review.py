@@ -118,7 +118,7 @@ def test_a_label_given_anew_after_seeing_the_suggestion_is_no_blind_one(stocked)
     stocked.history.undo()  # a slip, mended before anything was shown
     review.label("unsure")
     assert labels.mine()[novel].mode == "blind" and novel in labels.first_blind()
-    review.back()
+    review.open(novel)
     stocked.history.undo()
     review.label("not happy")
     assert labels.mine()[novel].mode == "assisted" and novel not in labels.first_blind()
