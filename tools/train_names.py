@@ -4,7 +4,7 @@ Usage: python -m tools.train_names DATA LANGUAGE [--without AUTHOR ...]
 
 The everyday words, the cues and the same-person weights are learnt from DATA/novels, which has no
 gold names: the lists in names.toml label the clear cases. The person weights are fitted on LitBank
-(DATA/names). German has no such data and borrows the English ones, so train English first.
+(DATA/names). Another language borrows them, unless its nouns have capitals: see `train_nouns.py`.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import combinations
 from pathlib import Path
 
@@ -34,6 +34,7 @@ from engine.characters.detection.words import NameWords, Words
 from engine.readers.novel import read_novel
 from engine.text.language import language
 from tools.names_gold import GoldNovel, gold_novels
+from tools.train_nouns import fit_nouns
 
 FEWEST_AUTHORS = 3
 Rows = tuple[NDArray[np.float64], NDArray[np.bool_]]
@@ -208,7 +209,7 @@ def _plain(fitted: LogisticRegression) -> Weights:
 def litbank_rows(gold: GoldNovel, fitted: Model) -> Rows:
     """The candidates inside a novel's annotated sample, and whether each overlaps a gold mention."""
     words = Words(gold.text, [gold.story], "en")
-    parts = NameWords(words, fitted.everyday)
+    parts = NameWords(words, fitted)
     candidates = candidates_of(words, parts)
     features = person_features(candidates, words, parts, Usage(candidates, words, fitted), fitted)
     start, end = gold.sample or (0, 0)
@@ -229,14 +230,20 @@ def fit_person(samples: list[Rows]) -> Weights:
 
 def fit_without_gold(books: list[Book]) -> Model:
     everyday = everyday_words(books)
+    fitted = Model(everyday, {}, {}, [], [])
+    if not books[0].words.lexicon.capitals_mark_names:
+        fitted = replace(fitted, nouns=fit_nouns([(book.author, book.words) for book in books], everyday))
     for book in books:
-        book.candidates = candidates_of(book.words, NameWords(book.words, everyday))
-    fitted = Model(everyday, fit_cues(books, everyday), {}, [], fit_same_person(books))
+        book.candidates = candidates_of(book.words, NameWords(book.words, fitted))
+    fitted = replace(fitted, same_person=fit_same_person(books))
+    if fitted.nouns:
+        return fitted
+    fitted = replace(fitted, cues=fit_cues(books, everyday))
     return replace(fitted, reputations=reputations(books, fitted))
 
 
 def save(fitted: Model, code: str) -> None:
-    folder, weights = language(code).folder, dict(vars(fitted))
+    folder, weights = language(code).folder, asdict(fitted)
     (folder / WORDS_FILE).write_text("\n".join(sorted(weights.pop("everyday"))) + "\n", "utf-8")
     (folder / WEIGHTS_FILE).write_text(
         json.dumps(weights, ensure_ascii=False, separators=(",", ":")), "utf-8"
@@ -251,10 +258,11 @@ def main() -> None:
     options = parser.parse_args()
     fitted = fit_without_gold(list(read_books(options.data, options.language, options.without)))
     if options.language == "en":
-        person = fit_person([litbank_rows(gold, fitted) for gold in gold_novels(options.data) if gold.sample])
-    else:
-        person = model("en").person
-    save(replace(fitted, person=person), options.language)
+        samples = [litbank_rows(gold, fitted) for gold in gold_novels(options.data) if gold.sample]
+        fitted = replace(fitted, person=fit_person(samples))
+    elif not fitted.nouns:
+        fitted = replace(fitted, person=model("en").person)
+    save(fitted, options.language)
 
 
 if __name__ == "__main__":

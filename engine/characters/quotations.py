@@ -18,6 +18,8 @@ _STYLES = [
     (r"‘(?<!\w.)", r"’(?<![^\W_].)(?!\w)|’(?=[—–-]|\s*$)"),
     (r"'(?<![\w.,!?].)(?=\S)(?!(?:[Tt]is|[Tt]was|em)\b)", r"'(?<![^\W_].)(?<!\s.)(?!\w)|'(?=[—–-]|\s*$)"),
 ]
+# After a mark: a letter, or at the start of a paragraph a space and a letter.
+_OPENS = r"(?:(?<=\n.) )?[^\W\d]"
 
 
 @lru_cache(1)
@@ -33,6 +35,6 @@ def quoted_ranges(text: str, volumes: tuple[Volume, ...]) -> list[tuple[int, int
 def quotations(flowed: str) -> list[tuple[int, int]]:
     """The quoted ranges, in the style that quotes most of the text. A paragraph's end closes a quotation."""
     # The marks of »…« and «…» are the same: the style is the one whose opening mark precedes a letter.
-    opening, closing = max(_STYLES, key=lambda style: len(re.findall(rf"{style[0]}(?=[^\W\d])", flowed)))
+    opening, closing = max(_STYLES, key=lambda style: len(re.findall(style[0] + _OPENS, flowed)))
     pattern = re.compile(rf"{opening}.*?(?:{closing}|$)", re.MULTILINE)
     return [match.span() for match in pattern.finditer(flowed)]

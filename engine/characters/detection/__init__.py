@@ -18,7 +18,7 @@ from engine.characters.detection.words import Words
 from engine.characters.proposals import Proposals, ProposedCharacter
 
 # Raise it with any change to what is proposed, so that stored proposals are made again.
-VERSION = 10
+VERSION = 11
 
 
 def find_characters(text: str, story: list[tuple[int, int]], language: str) -> Proposals:

@@ -29,7 +29,7 @@ class Bearing:
         if name.title_word in person.titles:
             return 5.0
         # Nobody calls Sir Thomas plain Thomas.
-        if person.is_exalted:
+        if person.is_exalted and self.roles.lexicon.nobles_keep_titles:
             return -1.5 if name.kind in ("", "plain", "unmarried") else 1.0
         return _BEFORE_GIVEN_NAME.get(name.kind, 3.0)
 

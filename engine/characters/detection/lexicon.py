@@ -37,8 +37,10 @@ class Lexicon:
             return tuple(data[key].split())
 
         self.capitals_mark_names: bool = data["capitals_mark_names"]
+        self.nobles_keep_titles: bool = data["nobles_keep_titles"]
         self.family_article: str = data["family_article"]
         self.determiners = words("determiners")
+        self.place_prepositions = words("place_prepositions")
         self.articles = words("articles")
         self.conjunctions = words("conjunctions")
         self.weak_particles = words("weak_particles")
@@ -61,6 +63,8 @@ class Lexicon:
         self.plural_endings = endings("plural_endings")
         self.case_endings = [ending.partition("/")[::2] for ending in endings("case_endings")]
         self.pet_endings = endings("pet_endings")
+        self.diminutives = endings("diminutives")
+        self._respellings = [pair.split("/") for pair in endings("respellings")]
         genders = (FEMALE, MALE)
         self.gender_endings = {gender: endings(f"{gender}_endings") for gender in genders}
         self.pronouns = {word: gender for gender in genders for word in words(f"{gender}_pronouns")}
@@ -97,6 +101,12 @@ class Lexicon:
             return []
         stems = [word.removesuffix(end) + lost for end, lost in self.case_endings if word.endswith(end)]
         return [stem for stem in stems if len(stem) > 2]
+
+    def respelt(self, name: str) -> str:
+        name += "$"
+        for old, new in self._respellings:
+            name = name.replace(old, new)
+        return name
 
     def nicknames(self, given_names: set[str]) -> set[str]:
         """The short forms of full names, and the full forms of short ones."""

@@ -1,6 +1,7 @@
 """Take a written name apart into its title and its words."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.characters.detection.lexicon import FEMALE, MALE, Lexicon, Title
@@ -64,11 +65,18 @@ def is_wifes_name(name: Name, lexicon: Lexicon) -> bool:
     )
 
 
+@lru_cache(20_000)
 def likeness(one: str, other: str, lexicon: Lexicon) -> float:
     """From 0 to 1: how strongly the spelling suggests that two given names are one person's."""
     if one == other or lexicon.is_nickname(one, other):
         return 1.0
+    if lexicon.respelt(one) == lexicon.respelt(other):
+        return 0.9
     short, long = sorted((one, other), key=len)
+    for pet, formal in ((short, long), (long, short)):
+        stems = [pet.removesuffix(ending) for ending in lexicon.diminutives if pet.endswith(ending)]
+        if any(len(stem) > 2 and formal.startswith(stem) for stem in stems):
+            return 0.9
     if len(short) < 2 or (short in lexicon.given_names and long in lexicon.given_names):
         return 0.0
     if any(long in (short + ending, short + short[-1] + ending) for ending in lexicon.pet_endings):

@@ -1,6 +1,7 @@
 """Tell the names of people from those of places, ships, months and everything else."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,10 +9,11 @@ from numpy.typing import NDArray
 from engine.characters.detection.candidates import Candidate, find_candidates
 from engine.characters.detection.features import person_features
 from engine.characters.detection.inflections import remove_endings
-from engine.characters.detection.model import Model, log_odds
+from engine.characters.detection.model import Model, chance, log_odds
 from engine.characters.detection.names import Name
 from engine.characters.detection.usage import Usage, is_speaking, neighbours
 from engine.characters.detection.words import NameWords, Words
+from engine.text.tokens import lower_case
 
 # Chances. A name that recurs is worth a question to the scholar sooner than a single one.
 _POSSIBLE, _LIKELY_IF_RECURRING, _LIKELY, _SURE = 0.1, 0.42, 0.6, 0.7
@@ -21,12 +23,14 @@ _CLEAR, _NEVER = 3.0, 20.0
 
 def mentions_of_people(words: Words, model: Model) -> tuple[list[Candidate], NDArray[np.bool_]]:
     """The candidates that name a person, and for each whether that is in doubt."""
-    parts = NameWords(words, model.everyday)
+    parts = NameWords(words, model)
     found = find_candidates(words, parts)
     remove_endings(found, words)
     named = [candidate for candidate in found if candidate.name.words]
     chosen = [(candidate, False) for candidate in _titles_used_as_names(found, words)]
-    if named:
+    if model.nouns:
+        chosen += _among_nouns(named, words, parts)
+    elif named:
         usage = Usage(named, words, model)
         odds = log_odds(model.person, person_features(named, words, parts, usage, model))
         verdicts = {name: _verdict(name, words, usage, model) for name in {c.name for c in named}}
@@ -40,6 +44,19 @@ def mentions_of_people(words: Words, model: Model) -> tuple[list[Candidate], NDA
         chosen += [(named[number], overall[number] < _SURE) for number in kept]
     chosen.sort(key=lambda pair: pair[0].start)
     return [candidate for candidate, _ in chosen], np.array([doubt for _, doubt in chosen], bool)
+
+
+def _among_nouns(named: list[Candidate], words: Words, parts: NameWords) -> Iterator[tuple[Candidate, bool]]:
+    """The words were judged before they were joined, so only the names of things are left to drop."""
+    things = words.lexicon.thing_words
+    follows_thing = words.after(words.among(things) & words.capital)
+    for candidate in named:
+        own = candidate.name.words
+        # The `Villa Vey` is a house, but `das Haus Annas` is Anna's.
+        is_label = follows_thing[candidate.first] and lower_case(candidate.spelling).endswith(own[-1])
+        if candidate.name.title or not (is_label or (own[1:] and not things.isdisjoint((own[0], own[-1])))):
+            odds = parts.odds[words.ids[candidate.first : candidate.last + 1]].max()
+            yield candidate, not candidate.name.title and chance(odds) < _SURE
 
 
 def _verdict(name: Name, words: Words, usage: Usage, model: Model) -> float:
@@ -60,11 +77,10 @@ def _verdict(name: Name, words: Words, usage: Usage, model: Model) -> float:
     if len(own) == 1 and own[0] in lexicon.well_known and (count < 20 or cue > 0):
         return _CLEAR
     is_given = own[0] in usage.given_names
-    is_ship = has_article and lexicon.capitals_mark_names
     is_place = len(own) > 1 and own[0] in lexicon.thing_words
     is_titled = usage.addressed[own[-1]] or usage.titled[own[-1]]
     is_noun = lexicon.has_noun_ending(own[-1]) and not is_titled
-    if is_ship or ((is_place or is_noun) and not is_given):
+    if has_article or ((is_place or is_noun) and not is_given):
         return -_CLEAR
     if is_given and own[-1] not in lexicon.thing_words:
         return _CLEAR / 2
@@ -75,15 +91,13 @@ def _verdict(name: Name, words: Words, usage: Usage, model: Model) -> float:
 
 
 def _has_nothing_for_it(own: tuple[str, ...], words: Words, usage: Usage, model: Model) -> bool:
-    """A rare noun in German, or a word that has its capital only where it opens a sentence."""
+    """A word that has its capital only where it opens a sentence."""
     if any(usage.addressed[word] or usage.titled[word] or usage.in_full_name[word] for word in own):
         return False
     if model.reputations.get(own[-1], 0.0) > 0.5:
         return False
     inner = words.inner_capital_counts
     only_opens = any(word in words.numbers and not inner[words.numbers[word]] for word in own)
-    if not words.lexicon.capitals_mark_names:
-        return only_opens or usage.counts[own] < 4 or usage.mean_cue(own) <= 1
     return only_opens and (usage.counts[own] < 2 or usage.mean_cue(own) <= 1)
 
 

@@ -115,12 +115,13 @@ def name_odds(one: Profile, other: Profile, roles: Roles) -> float:
         return IMPOSSIBLE
     if not (one.words and other.words):
         return 0.5 if one.titles & other.titles else -4.0
+    lexicon = roles.lexicon
     pairs = list(product(one.givens | one.loose, other.givens | other.loose))
     pairs += [
         *product(_pet_names(one, roles), other.surnames),
         *product(_pet_names(other, roles), one.surnames),
     ]
-    alike = max((likeness(a, b, roles.lexicon) for a, b in pairs), default=0.0)
+    alike = max((likeness(a, b, lexicon) for a, b in pairs), default=0.0)
     odds = -4.0 + 4.4 * alike**0.5
     are_two_wives = one.after_mrs and other.after_mrs and not one.after_mrs & other.after_mrs
     if (are_two_wives or (one.givens and other.givens)) and not alike:
@@ -131,7 +132,7 @@ def name_odds(one: Profile, other: Profile, roles: Roles) -> float:
     elif one.surnames and other.surnames:
         is_unsure = one.lacks_surname or other.lacks_surname
         odds -= 0.5 if marries and one.gender == other.gender else 2.0 if is_unsure else 4.5
-    if one.is_exalted != other.is_exalted and one.givens and other.givens:
+    if one.is_exalted != other.is_exalted and one.givens and other.givens and lexicon.nobles_keep_titles:
         # Those close to Sir Thomas may call him Tom, but the narrator's Tom is somebody else.
         plain = other if one.is_exalted else one
         odds -= 3.0 if plain.narrated > plain.count / 20 or plain.count < 8 else 0.5

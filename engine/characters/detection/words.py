@@ -6,16 +6,19 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.characters.detection.lexicon import Lexicon, lexicon
+from engine.characters.detection.lexicon import lexicon
+from engine.characters.detection.model import Model
+from engine.characters.detection.nouns import Nouns
 from engine.text.language import language
 from engine.text.paragraphs import flow
 from engine.text.tokens import LINE_END, SPACE, STOP, code_points, lower_case, tokenise
 
 _CLITIC = re.compile(r"['’](?:s|ll|d|ve|re|m)$", re.IGNORECASE)
+_CASE_CLITIC = re.compile(r"['’]n?s?$")
 _CAPITAL_AFTER_PARTICLE = re.compile(r"[dl]['’][A-ZÀ-Þ]")
 _OPENERS = code_points("\"'“‘„‚»«›‹([—–:")
 _QUOTES = code_points("\"'“”‘’»«")
-_SHORTEST_NOUN = 4
+_CLEAR = 3.0  # log odds
 
 
 class Words:
@@ -29,7 +32,8 @@ class Words:
         self.lexicon, self.language = lexicon(code), language(code)
         self.text = flow(text)
         tokens = tokenise(self.text).within(story)
-        bare = [form if form.isalnum() else _CLITIC.sub("", form) for form in tokens.forms]
+        clitic = _CASE_CLITIC if self.lexicon.case_endings else _CLITIC
+        bare = [form if form.isalnum() else clitic.sub("", form) for form in tokens.forms]
         self.numbers: dict[str, int] = {}
         of_form = [self.numbers.setdefault(lower_case(form), len(self.numbers)) for form in bare]
         self.keys = list(self.numbers)
@@ -48,6 +52,11 @@ class Words:
         self.inner_capital_counts = self.count(self.capital & ~self.opening)
         self.marked_counts = self.count(self.marked)
         self.unmarked_counts = self.count(~self.capital | self.determined)
+        self.title_keys = self.capitals_where(self.lexicon.title)
+        self.address_keys = self.title_keys.copy()
+        for number in np.flatnonzero(self.title_keys).tolist():
+            title = self.lexicon.title(self.keys[number])
+            self.address_keys[number] = bool(title and title.is_address)
 
     def count(self, chosen: NDArray[np.bool_]) -> NDArray[np.intp]:
         """For each key, how many of the chosen words have it."""
@@ -55,9 +64,13 @@ class Words:
 
     def among(self, keys: Iterable[str]) -> NDArray[np.bool_]:
         """For each word, whether it is one of these."""
+        return self.listed(keys)[self.ids]
+
+    def listed(self, keys: Iterable[str]) -> NDArray[np.bool_]:
+        """For each key, whether it is one of these."""
         chosen = np.zeros(len(self.keys), bool)
         chosen[[self.numbers[key] for key in keys if key in self.numbers]] = True
-        return chosen[self.ids]
+        return chosen
 
     def capitals_where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
         """For each key, whether it is ever written with a capital and passes the test."""
@@ -98,32 +111,25 @@ def _is_capital(form: str) -> bool:
     return form[0].isupper() or (form[1:2] in "'’" and bool(_CAPITAL_AFTER_PARTICLE.match(form)))
 
 
-def _looks_like_noun(key: str, known: Lexicon, everyday: frozenset[str]) -> bool:
-    """Whether a word is an inflected everyday one, a compound, or has the ending of a noun."""
-    stems = [key.removesuffix(ending) for ending in known.inflections if key.endswith(ending)]
-    # A compound's first part has three letters or more.
-    tails = [
-        stem[cut:] for stem in stems for cut in (0, *range(3, len(stem))) if len(stem) - cut >= _SHORTEST_NOUN
-    ]
-    return known.has_noun_ending(key) or not everyday.isdisjoint(tails)
-
-
 class NameWords:
     """For each word of the story, whether it is a title and whether it may be a name's own word."""
 
-    def __init__(self, words: Words, everyday: frozenset[str]) -> None:
-        known = words.lexicon
+    def __init__(self, words: Words, model: Model) -> None:
+        known, everyday = words.lexicon, model.everyday
         self.everyday = words.capitals_where(
             lambda key: key in everyday or words.language.fold(key) in everyday
         )
-        is_title = words.capitals_where(known.title)[words.ids]
+        is_title = words.title_keys[words.ids]
         self.titles = is_title & words.capital | words.among(known.lower_case_titles)
-        addresses = words.capitals_where(lambda key: (title := known.title(key)) and title.is_address)
-        addressed = words.after(addresses[words.ids] & self.titles & ~words.determined)
-        if known.capitals_mark_names:
-            possible = self._by_capitals(words) | addressed
+        addressed = words.after(words.address_keys[words.ids] & self.titles & ~words.determined)
+        if model.nouns:
+            self.odds = Nouns(words, everyday).name_odds(model.nouns)
+            famous = words.listed(known.well_known)
+            self.odds[famous] = self.odds[famous].clip(min=_CLEAR)
+            self.odds[words.listed(known.not_people)] -= 2 * _CLEAR
+            possible = self._among_nouns(words, addressed)
         else:
-            possible = self._among_nouns(words, everyday, addressed)
+            possible = self._by_capitals(words) | addressed
         # Dialect and contractions: `Thank'ee`, but not `O'Hara`.
         slurred = words.capitals_where(lambda key: "'" in key and key[:2] not in ("o'", "d'", "m'", "l'"))
         possible &= ~slurred[words.ids] | addressed
@@ -139,40 +145,24 @@ class NameWords:
         opens_with_verb = np.roll(words.among(words.lexicon.after_verbs) & words.follows_on, -1)
         return words.marked | ~self.everyday[words.ids] | (established[words.ids] & ~opens_with_verb)
 
-    def _among_nouns(
-        self, words: Words, everyday: frozenset[str], addressed: NDArray[np.bool_]
-    ) -> NDArray[np.bool_]:
-        """An everyday noun is a name only in a novel that keeps using it as one, like `Stein`."""
-        known = words.lexicon
-        marked, unmarked = words.marked_counts, words.unmarked_counts
-        given = words.capitals_where(known.given_names.__contains__)
-        titled = words.count(words.after(self.titles & ~words.determined))
-        with_particle = words.after(
-            words.after(self.titles & ~words.determined) & words.among(known.particles)
+    def _among_nouns(self, words: Words, addressed: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """A noun that is a name too, like `Stein`, is the noun after a determiner."""
+        known, odds = words.lexicon, self.odds[words.ids]
+        given = words.among(known.given_names) & words.capital
+        everyday = self.everyday[words.ids] & ~given & ~words.among(known.well_known)
+        is_noun = everyday & (
+            words.after(words.among(known.determiners)) | words.determined & (odds < _CLEAR)
         )
-        speaking = words.count(words.after(words.among(known.speech_verbs)))
-        after_given = words.after(given[words.ids] & words.capital)
-        noble = words.count(with_particle) * (words.count(with_particle) >= 0.3 * marked)
-        signs = titled + 2 * noble + speaking + words.count(after_given) / 2
-        established = (marked >= unmarked) & (signs >= np.where(given, 1, np.maximum(2, 0.08 * marked)))
-        compound = ~given & words.capitals_where(
-            lambda key: key not in everyday and _looks_like_noun(key, known, everyday)
-        )
-        named = (marked >= np.maximum(3, 3 * unmarked)) | established
-        # The genitive of a name, like `Steins`, goes with the name.
-        stems = np.array(
-            [words.numbers.get(key[:-1], -1) if key[-1] == "s" else -1 for key in words.keys], np.intp
-        )
-        established |= (
-            (stems >= 0) & (established | (given | named) & ~self.everyday)[stems] & (marked >= unmarked)
-        )
-        named |= established
-        rare = ~self.everyday & (~compound | named)
-        surnames = addressed & (words.count(addressed) >= np.minimum(2, marked + unmarked))[words.ids]
-        surnames |= (
-            after_given & (words.count(after_given) >= np.maximum(2, 0.3 * (marked + unmarked)))[words.ids]
-        )
-        surnames |= with_particle & ~self.everyday[words.ids]
-        surnames |= (after_given | words.after(self.titles)) & ~(self.everyday | compound)[words.ids]
-        self.everyday |= compound & ~named
-        return rare[words.ids] | (established[words.ids] & ~words.determined) | surnames
+        titles = words.after(self.titles)
+        noble = words.after(words.after(self.titles | given) & words.among(known.particles))
+        after_given = words.after(given & (odds > 0))
+        after_given &= ~everyday | (words.count(after_given) > 1)[words.ids]
+        # What stands before a word can make a name of it in this place.
+        places = [addressed, noble & ~everyday, noble, after_given, titles]
+        bonus = np.select(places, [6.0, 6.0, 3.0, 3.0, 2.0])
+        possible = (odds > 0) & ~is_noun | (odds + bonus > 0) & (bonus > 0)
+        # `Bois-Laurier` is one name, and the `Anna-Kirche` is nobody.
+        codes = code_points(f"{words.text} ")
+        leads = (codes[words.ends] == ord("-")) & np.roll(words.follows_on & words.capital, -1)
+        possible &= ~(leads & np.roll(everyday & ~possible, -1))
+        return possible | leads & np.roll(possible, -1) | np.roll(leads & possible, 1)
