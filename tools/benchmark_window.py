@@ -69,7 +69,7 @@ def time_labelling(window: Window, project: Project) -> dict[str, float]:
     page, shown, predicted = window.workspace.page("Review"), [], []
     changed: set[str] = set()
     window.session.changed.connect(changed.update)
-    page.queue.modes["assisted"].click()
+    page.session.perform(lambda: project.review.set_mode("assisted"))
     for number in range(min(_LABELS, len(project.review.queue()) - 1)):
         settle(window)
         changed.clear()

@@ -30,6 +30,11 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", readable(text)).split())
 
 
+def capitalised(name: str) -> str:
+    """Unlike `str.capitalize`, it keeps the capitals of somebody's own spelling."""
+    return name[:1].upper() + name[1:]
+
+
 def id_of(name: str) -> str:
     return tidy(name).casefold()
 
@@ -146,7 +151,7 @@ def completed(question: Question) -> Question:
                 raise Problem(f"“{spelling}” is or was the name of another answer. Choose another name.")
     if question.id == ENDING and not {HAPPY, NOT_HAPPY} <= {answer.counts_as for answer in answers}:
         raise Problem("One answer must count as happy, and one as not happy.")
-    wording = tidy(question.wording) or f"{name[0].upper()}{name[1:]}?"
+    wording = tidy(question.wording) or f"{capitalised(name)}?"
     return replace(question, name=name, wording=wording, answers=_with_keys(answers))
 
 

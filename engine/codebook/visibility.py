@@ -3,7 +3,8 @@
 Ask it before showing a suggestion, or anything of another person's that is `hidden_while_blind`.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Container, Iterable
 
 from engine.codebook import labels
 from engine.codebook.codebook import Asked
@@ -78,6 +79,29 @@ class Visibility(Manager):
         me = self.project.people.current()
         is_mine = me is not None and me.id == annotator
         return is_mine or not KINDS[kind].hidden_while_blind or novel in self.labels(question)
+
+    def hides(self, kind: str, novel: int, afresh: bool = False) -> bool:
+        """Has the novel a decision of that kind that may not be shown? `afresh`: as if it had no label."""
+        me, volumes = self.project.people.current(), self.project.novels.get(novel).volumes
+        if not KINDS[kind].hidden_while_blind or (not afresh and novel in self.labels()):
+            return False
+        decisions = (made for volume in volumes for made in self.project.decisions.read(kind, volume.id))
+        return any(made.value and not (me and made.annotator == me.id) for made in decisions)
+
+    def earlier_volumes(self, question: Asked = ENDING, afresh: Container[int] = ()) -> dict[int, list[str]]:
+        """By novel, a sentence for each label of a volume that was joined to a later one."""
+        labels, people, me = (
+            self.project.labels.of(question),
+            self.project.people.all(),
+            self.project.people.current(),
+        )
+        shown, found = self.labels(question), defaultdict(list)
+        for novel, given in labels.of_earlier_volumes().items():
+            for volume, who, label in given:
+                is_shown = (me and me.id == who) or (novel in shown and novel not in afresh)
+                answer = f": {labels.question.name_of(label.label)}" if is_shown else ""
+                found[novel].append(f"{people[who].name} labelled the volume {volume.file} alone{answer}.")
+        return dict(found)
 
     def seen(self, kind: str, question: Asked = ENDING) -> set[int]:
         """The novels with a recorded SAW_LABELS or SAW_SUGGESTION of the current annotator."""

@@ -111,6 +111,28 @@ class Review(Manager):
             if "arc" in analysed[novel].arrays
         }
 
+    def caveats(self, novel: int, question: Asked = ENDING) -> list[str]:
+        """What somebody who is about to label the novel should know, in sentences."""
+        labels, seeing, me = (
+            self.project.labels.of(question),
+            self.project.visibility,
+            self.project.people.current(),
+        )
+        name_of, found = labels.question.name_of, []
+        own = {name_of(one.label) for one in labels.standing().get(novel, {}).get(me.id if me else 0, [])}
+        if len(own) > 1:
+            found.append(f"In different copies you answered {' and '.join(sorted(own))}. Answer again.")
+        elif self.mode() == BLIND and not own:
+            if seeing.has_finished(question):
+                found.append("You have finished labelling blind, so this label will not count as blind.")
+            elif seeing.has_seen(SAW_SUGGESTION, novel, question):
+                found.append("You have seen this novel's suggestion, so your label will count as assisted.")
+            elif seeing.has_seen(SAW_LABELS, novel, question):
+                found.append("You have seen others' labels of this novel, so yours will not count as blind.")
+        return found + seeing.earlier_volumes(
+            question, afresh=set() if novel in self.revealed(question) else {novel}
+        ).get(novel, [])
+
     def _stored(self) -> ReviewState:
         """Less the questions that have been removed since."""
         me, present = self.project.people.current(), {one.id for one in self.project.codebook.of_novels()}

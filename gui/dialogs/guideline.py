@@ -2,17 +2,22 @@
 
 from PySide6.QtWidgets import QPlainTextEdit
 
+from engine.codebook.questions import ENDING
 from gui.dialogs.common import Dialog, ask
 from gui.session import Session
 from gui.widgets import STRETCH, choice, label, named, row
 
 
 class GuidelineDialog(Dialog):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, question: str = ENDING) -> None:
         super().__init__(session.front, "Labelling guideline")
-        guideline = session.project.guideline
+        guideline = session.project.guideline.of(question)
         self.editor = named(QPlainTextEdit(guideline.current().text, tabChangesFocus=True), "Guideline")
-        versions = {version.text: f"Version {version.number}" for version in reversed(guideline.versions())}
+        versions = {
+            version.text: f"Version {version.number}"
+            for version in reversed(guideline.versions())
+            if version.text
+        }
         advice = (
             "Each label records the version it was given under. The Review page can queue the older ones."
         )

@@ -1,8 +1,8 @@
 from importlib import import_module
 
 import pytest
-from PySide6.QtCore import QSettings, QStandardPaths
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from gui import theme, trainer
 from gui.window import Window
@@ -84,3 +84,14 @@ def open_window(qtbot, monkeypatch):
 def settle(qtbot):
     """Waits until a window's jobs and training are done."""
     return lambda window: qtbot.waitUntil(window.trainer.is_idle, timeout=120_000)
+
+
+@pytest.fixture
+def press(qtbot):
+    """Sends keys to whatever has the focus, as a keyboard does."""
+
+    def send(*keys, modifier=Qt.KeyboardModifier.NoModifier):
+        for key in keys:
+            qtbot.keyClick(QApplication.focusWidget(), key, modifier)
+
+    return send

@@ -4,7 +4,6 @@ import csv
 import sqlite3
 from itertools import pairwise
 
-import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLabel
@@ -15,17 +14,6 @@ from gui.widgets import tooltip
 from tests.stories import add_text
 
 Key = Qt.Key
-
-
-@pytest.fixture
-def press(qtbot):
-    """Sends keys to whatever has the focus, as a keyboard does."""
-
-    def send(*keys, modifier=Qt.KeyboardModifier.NoModifier):
-        for key in keys:
-            qtbot.keyClick(QApplication.focusWidget(), key, modifier)
-
-    return send
 
 
 def drop(window, *paths):
@@ -77,7 +65,7 @@ def test_import_label_restart_and_export(qtbot, open_window, settle, press, choo
     assert all((label == "happy") == (int(file[5:7]) % 2 == 0) for file, label in given.items())
 
 
-def test_blind_hides_and_assisted_shows_and_enter_accepts(open_window, labelled, press):
+def test_blind_hides_and_assisted_shows_and_enter_accepts(open_window, labelled, press, messages):
     novel = labelled.novels.all()[0].id
     labelled.labels.withdraw(novel)
     labelled.endings.train()
@@ -90,6 +78,9 @@ def test_blind_hides_and_assisted_shows_and_enter_accepts(open_window, labelled,
     page = window.workspace.page("Review")
     press(Key.Key_Return)
     assert page.novel.id == novel and page.pane.map.arc is None and not page.suggestion.verdict.isVisible()
+    page.queue.modes["assisted"].click()
+    assert "counts as assisted" in messages[0] and page.pane.map.arc is None
+    messages.answers = ["Show suggestions"]
     page.queue.modes["assisted"].click()
     assert page.pane.map.arc is not None and page.suggestion.verdict.text().startswith("Happy")
     press(Key.Key_Return)

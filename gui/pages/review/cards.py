@@ -6,12 +6,15 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 
 from engine.codebook.labels import ASSISTED, BLIND
-from engine.endings.endings import ModelStatus, describe_prediction
-from engine.learning.queues import ORDERS, SELECTION
-from engine.learning.review import ReviewState
+from engine.codebook.questions import ENDING, Question
+from engine.endings.endings import ModelStatus, describe_prediction, verdict
+from engine.learning.queues import DEFAULT_ORDER, SAMPLE, SELECTION
+from engine.learning.review import ALL_QUESTIONS, ReviewState
 from engine.library.novel import Novel
 from engine.text.language import language
 from engine.wording import counted
+from gui.dialogs.blind import set_mode
+from gui.dialogs.codebook import CodebookDialog
 from gui.dialogs.guideline import GuidelineDialog
 from gui.pages.review.explanation import Explanation
 from gui.reading.pane import ReadingPane
@@ -22,6 +25,7 @@ _MODES = {
     BLIND: "The suggestion and the arc stay hidden until you have labelled a novel.",
     ASSISTED: "The suggestion and the arc are shown, and Enter accepts the suggestion.",
 }
+_LOCKED = "This hand-out is to be labelled blind."
 _ABOUT_THE_SCORE = (
     "Macro F1 with its 95% interval, where 1 is perfect. Each labelled novel is judged by a model that saw "
     "no novel by the same author."
@@ -50,23 +54,29 @@ class QueueCard(Card):
         }
         for each in self.modes.values():
             each.setCheckable(True)
-        self._mode = ""
+        self._mode, self._offered = "", object()
         self._language: str | None = None
         # The figures follow a moment later, so that they never delay the next novel.
         self._counting = QTimer(self, singleShot=True, interval=30)
         self._counting.timeout.connect(self._count)
         self.order = shrinkable(choice("Queue order", {}, self._set_order))
+        self.asked = shrinkable(choice("What is asked", {}, self._set_asked))
+        self._edit = button("Codebook…", self._open_codebook, "link", "Add or change questions (Ctrl+K)")
         self.left, self.score = label("", "muted"), label("", wrap=True)
         self.score.setToolTip(tooltip(_ABOUT_THE_SCORE))
         self.arrange(
-            row(*self.modes.values(), spacing=4), row(self.order, self.left, grow=self.order), self.score
+            row(*self.modes.values(), spacing=4),
+            row(self.asked, self._edit, grow=self.asked),
+            row(self.order, self.left, grow=self.order),
+            self.score,
         )
 
     def switch_mode(self) -> None:
-        self._set_mode(BLIND if self._mode == ASSISTED else ASSISTED)
+        if self.modes[ASSISTED].isEnabled():
+            self._set_mode(BLIND if self._mode == ASSISTED else ASSISTED)
 
     def _set_mode(self, mode: str) -> None:
-        self._session.perform(lambda: self._review.set_mode(mode))
+        set_mode(self._session, mode)
         self._show_mode()
         self._back_to_text()
 
@@ -75,19 +85,44 @@ class QueueCard(Card):
         self._session.perform(lambda: self._review.start(order, selection))
         self._back_to_text()
 
+    def _set_asked(self, asked: str) -> None:
+        desk = self._review.desk()
+        # A sample was drawn for one question, and the likely answers are one question's too.
+        order = (
+            DEFAULT_ORDER
+            if desk.order == SAMPLE or self._review.orders()[desk.order].assisted_only
+            else desk.order
+        )
+        self._session.perform(lambda: self._review.start(order, desk.selection, asked))
+        self._back_to_text()
+
+    def _open_codebook(self) -> None:
+        if self._session.flush():
+            CodebookDialog(self._session, self._review.desk().question).open()
+
     def _show_mode(self) -> None:
         for mode, each in self.modes.items():
             each.setChecked(mode == self._mode)
 
     def show_for(self, desk: ReviewState, novel: Novel | None) -> None:
-        mode = self._review.mode()
-        if mode != self._mode or desk.order != self.order.currentData():
-            offered = {
-                name: order.title
-                for name, order in ORDERS.items()
-                if mode == ASSISTED or not order.assisted_only
-            }
-            fill(self.order, offered, desk.order)
+        mode, project = self._review.mode(), self._session.project
+        questions = project.codebook.of_novels()
+        orders = {
+            name: order.title
+            for name, order in self._review.orders().items()
+            if name == desk.order or (name != SAMPLE and (mode == ASSISTED or not order.assisted_only))
+        }
+        asked = {one.id: f"Only “{one.name}”" for one in questions}
+        asked = {ALL_QUESTIONS: "All questions"} | asked if len(asked) > 1 else {desk.asked: "The ending"}
+        # Filling a list anew would close it under the mouse.
+        if (offered := (orders, asked, desk.order, desk.asked)) != self._offered:
+            self._offered = offered
+            fill(self.order, orders, desk.order)
+            fill(self.asked, asked, desk.asked)
+        is_locked = project.visibility.is_locked()
+        self.modes[ASSISTED].setEnabled(not is_locked)
+        self.modes[ASSISTED].setToolTip(tooltip(_LOCKED if is_locked else _MODES[ASSISTED]))
+        self._edit.setVisible(not is_locked)
         self._mode = mode
         self._show_mode()
         self._language = novel.language if novel else None
@@ -111,21 +146,22 @@ class SuggestionCard(Card):
     def __init__(self, session: Session, pane: ReadingPane, accept: Callable[[], None]) -> None:
         super().__init__()
         self._project = session.project
-        self.acceptable: float | None = None  # the probability on show, if Enter may take it
+        self.acceptable: str | None = None  # the answer on show, if Enter may take it
         self.verdict, self.remark = label("", "figure"), label("", "muted", wrap=True)
         self._accept = button("Accept  (Enter)", accept)
         self.explanation = Explanation(session, pane)
         self.arrange(self.remark, row(self.verdict, STRETCH, self._accept), self.explanation)
 
-    def show_for(self, novel: Novel | None) -> None:
+    def show_for(self, novel: Novel | None, question: Question) -> None:
         review, self.acceptable = self._project.review, None
+        novel = novel if question.id == ENDING else None
         probability = review.suggestions().get(novel.id) if novel else None
         self.explanation.show_for(None if probability is None else novel)
         self.setVisible(novel is not None)
         if novel is None:
             return
-        if review.mode() == ASSISTED:
-            self.acceptable = probability
+        if review.mode() == ASSISTED and probability is not None:
+            self.acceptable = verdict(probability)
         if probability is not None:
             self.verdict.setText(describe_prediction(probability).capitalize())
             self.remark.setText("The model's suggestion")
@@ -143,10 +179,11 @@ class GuidelineCard(Card):
         self._guideline = session.project.guideline
         self._heading, self.text = label("", "heading"), label("", wrap=True)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
-        edit = button("Edit…", lambda: GuidelineDialog(session).open(), "link")
+        edit = button("Edit…", lambda: GuidelineDialog(session, self._guideline.id).open(), "link")
         self.arrange(row(self._heading, STRETCH, edit), self.text)
 
-    def update_text(self) -> None:
+    def show_for(self, question: Question) -> None:
+        self._guideline = self._guideline.of(question)
         version = self._guideline.current()
-        self._heading.setText(f"Guideline, version {version.number}")
-        self.text.setText(version.text)
+        self._heading.setText(f"Guideline, version {version.number}" if version.text else "Guideline")
+        self.text.setText(version.text or "None yet. Write down how you decide, so that others decide alike.")

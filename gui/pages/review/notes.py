@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit
 
 from engine.codebook.labels import BASES, Remarks
+from engine.codebook.questions import ENDING
 from engine.library.novel import Novel
 from gui.session import Session
 from gui.widgets import Card, action, choice, named, row, shrinkable, typed_choice
@@ -19,7 +20,7 @@ class NotesCard(Card):
         super().__init__()
         self._session = session
         self._novel: int | None = None
-        self._saved = Remarks()
+        self._question, self._saved = ENDING, Remarks()
         self.note = named(QPlainTextEdit(placeholderText="Note (T)", tabChangesFocus=True), "Note")
         self.note.setFixedHeight(self.fontMetrics().height() * 3 + 16)
         bases = {"": "Basis"} | {basis: basis for basis in BASES}
@@ -44,18 +45,19 @@ class NotesCard(Card):
         if entered == before or novel is None:
             return True
         self._saved = entered
-        if not self._session.perform(lambda: self._session.project.labels.remark(novel, entered)):
+        labels = self._session.project.labels
+        if not self._session.perform(lambda: labels.of(self._question).remark(novel, entered)):
             self._saved = before
         return self._saved == entered
 
-    def show_for(self, novel: Novel | None) -> None:
+    def show_for(self, novel: Novel | None, question: str) -> None:
         self.setVisible(novel is not None)
-        is_other = (novel and novel.id) != self._novel
+        is_other = (novel and novel.id, question) != (self._novel, self._question)
         if is_other:
             self.save()
-        stored = self._session.project.labels.my_remarks(novel.id) if novel else Remarks()
+        stored = self._session.project.labels.of(question).my_remarks(novel.id) if novel else Remarks()
         if is_other or stored != self._saved:
-            self._novel, self._saved = novel.id if novel else None, stored
+            self._novel, self._question, self._saved = novel.id if novel else None, question, stored
             self.note.setPlainText(stored.note)
             self.reason.setCurrentText(stored.reason)
             self.basis.setCurrentIndex(max(self.basis.findData(stored.basis), 0))

@@ -1,57 +1,67 @@
-"""The Review page: one novel at its ending, and a key for each verdict."""
+"""The Review page: one novel at the place that a question is about, and a key for each answer."""
 
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPushButton, QStackedWidget
 
-from engine.codebook.labels import HAPPY, NOT_HAPPY, UNSURE
+from engine.codebook import codebook, visibility
+from engine.codebook.kinds import EVIDENCE, GUIDELINE, REMARKS
+from engine.codebook.questions import AT_ENDING, FIRST_QUESTION, Question
 from engine.endings import endings
-from engine.endings.endings import verdict
 from engine.learning import review
 from engine.library.novel import Novel
 from gui.focus import pass_focus
 from gui.pages.page import Page
+from gui.pages.review.answers import Answers
 from gui.pages.review.cards import GuidelineCard, QueueCard, SuggestionCard
 from gui.pages.review.notes import NotesCard
 from gui.pages.review.passages import Passages
+from gui.pages.review.stray_typing import StrayTyping
 from gui.reading.pane import ReadingPane
 from gui.session import Session
 from gui.widgets import STRETCH, Elided, EmptyState, action, button, column, label, panel, row, scrolling
 
-_VERDICTS = {HAPPY: ("Happy", "H"), NOT_HAPPY: ("Not happy", "N"), UNSURE: ("Unsure", "U")}
 _SIDE_WIDTH = 330
 
 
 class ReviewPage(Page):
-    topics = (*endings.INPUTS, endings.RESULTS, review.DESK, review.MODE, "remarks", "evidence", "guideline")
+    topics = (
+        *endings.INPUTS,
+        endings.RESULTS,
+        *codebook.TOPICS,
+        *visibility.TOPICS,
+        review.DESK,
+        REMARKS,
+        EVIDENCE,
+        GUIDELINE,
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.novel: Novel | None = None
-        self._given: str | None = None
+        self.question = FIRST_QUESTION
         self.pane = ReadingPane()
         self.title, self.byline = Elided("title"), label("", "muted")
         self.byline.setMaximumWidth(460)
+        self.caveats = label("", "muted", wrap=True)
         self.passages = Passages(session, self.pane)
         self.queue, self.notes = QueueCard(session, self.setFocus), NotesCard(session, self.setFocus)
-        self.suggestion, self.guideline = (
-            SuggestionCard(session, self.pane, self._accept),
-            GuidelineCard(session),
-        )
+        self.suggestion = SuggestionCard(session, self.pane, self._accept)
+        self.guideline = GuidelineCard(session)
 
         desk = self.project.review
-        self.verdicts = {
-            given: self._key(caption, key, partial(self._label, given), given)
-            for given, (caption, key) in _VERDICTS.items()
-        }
-        for each in self.verdicts.values():
-            each.setCheckable(True)
         self._back = self._key("Back", "B", lambda: self._move(desk.back))
         self._skip = self._key("Skip", "S", lambda: self._move(desk.skip))
+        self.answers = Answers(
+            self, self._label, lambda id: self._move(partial(desk.turn_to, id)), self._back, self._skip
+        )
+        StrayTyping(self, session, self.answers.keys, self._rescue_note)
         action(self.pane.reader, "Accept the suggestion (assisted mode)", self._accept, "Return", "Enter")
         action(self, "Write a note", self._write_note, "T")
+        action(self, "Go to the start of the last chapter", self._show_last_chapter, "Ctrl+L")
         action(self, "Switch between blind and assisted", self.queue.switch_mode, "Ctrl+Shift+A")
 
         self.empty = EmptyState(
@@ -60,8 +70,8 @@ class ReviewPage(Page):
         self._views = QStackedWidget()
         self._views.addWidget(self.pane)
         self._views.addWidget(self.empty)
-        keys = row(self._back, STRETCH, *self.verdicts.values(), STRETCH, self._skip)
-        main = column(row(self.title, self.byline, grow=self.title), self._views, keys, grow=self._views)
+        heading = row(self.title, self.byline, grow=self.title)
+        main = column(heading, self.caveats, self._views, self.answers, grow=self._views)
         side = self._side = scrolling(
             panel(column(self.queue, self.suggestion, self.notes, self.guideline, STRETCH))
         )
@@ -69,8 +79,17 @@ class ReviewPage(Page):
         self.setLayout(row(main, side, margin=10, spacing=10, grow=main))
         pass_focus(self, self.pane)
 
-    def _key(self, caption: str, key: str, run: Callable[[], object], role: str = "") -> QPushButton:
-        made = button(f"{caption}  ({key})", run, role)
+    @property
+    def verdicts(self) -> dict[str, QPushButton]:
+        return self.answers.buttons
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Hide, QEvent.Type.WindowBlocked):
+            self.project.review.pause()
+        return super().event(event)
+
+    def _key(self, caption: str, key: str, run: Callable[[], object]) -> QPushButton:
+        made = button(f"{caption}  ({key})", run)
         action(self, caption, lambda: made.isEnabled() and run(), key)
         return made
 
@@ -79,60 +98,80 @@ class ReviewPage(Page):
         self.notes.note.moveCursor(QTextCursor.MoveOperation.End)
         self._side.ensureWidgetVisible(self.notes)
 
+    def _rescue_note(self, words: str) -> None:
+        if self.novel:
+            self._write_note()
+            self.notes.note.insertPlainText(" " * bool(self.notes.note.toPlainText()) + words)
+            self.session.announced.emit(
+                "That looked like a note, so it labelled nothing. Esc leaves the note."
+            )
+
+    def _show_last_chapter(self) -> None:
+        if self.novel:
+            start, end = self.novel.story[-1]
+            starts = [chapter.start for chapter in self.pane.chapters if chapter.start < end]
+            self.pane.reader.go_to(max([start, *starts]), 0.08)
+
     def _move(self, change: Callable[[], None]) -> bool:
         is_done = self.session.perform(change)
-        self._show_label()
+        self.answers.show_saved()
         self.setFocus()
         return is_done
 
-    def _label(self, given: str) -> None:
-        novel = self.novel
-        if novel and self._move(partial(self.project.review.label, given, novel.id)):
-            self.session.announced.emit(f"“{novel.title}” is labelled {given}.")
+    def _label(self, answer: str) -> None:
+        novel, question = self.novel, self.question
+        if novel and self._move(partial(self.project.review.label, answer, novel.id, question.id)):
+            about = f" ({question.name})" if question.id else ""
+            self.session.announced.emit(f"“{novel.title}” is labelled {question.name_of(answer)}{about}.")
 
     def _accept(self) -> None:
         if self.suggestion.acceptable is not None:
-            self._label(verdict(self.suggestion.acceptable))
+            self._label(self.suggestion.acceptable)
 
     def refresh(self, changed: set[str]) -> None:
-        desk = self.project.review.desk()
-        self.novel = novel = None if desk.novel is None else self.project.novels.get(desk.novel)
+        project, desk = self.project, self.project.review.desk()
+        questions, question = project.codebook.of_novels(), project.codebook.get(desk.question)
+        self.novel = novel = None if desk.novel is None else project.novels.get(desk.novel)
         if novel:
-            if self.pane.show_novel(self.project, novel):
-                self.pane.reader.go_to_ending()
-                self._side.verticalScrollBar().setValue(0)
-            self.pane.map.set_arc(self.project.review.arcs().get(novel.id))
-            self.passages.show_for(novel)
-        elif self.project.novels.included():
+            self._show_text(novel, question)
+        elif project.novels.included():
             self.empty.say(
                 "This queue is done",
-                "Choose another order on the right, or export your labels from the File menu. "
-                "If a colleague sent you this file, close Everafter and send it back.",
+                "Choose another question or order on the right, or export your labels from the File menu. "
+                "If a colleague sent you this file, send your work back from there.",
             )
         else:
             self.empty.say("Nothing to review yet", "Add novels in the Library, or drop them on this window.")
+        self.question = question
         had_focus = self._views.isAncestorOf(self.focusWidget() or self)
         self._views.setCurrentWidget(self.pane if novel else self.empty)
         pass_focus(self, self.pane if novel else self._back if desk.trail else self.queue.order)
         self.title.set_text(novel.title if novel else "")
         self.byline.setText(_byline(novel) if novel else "")
+        self.caveats.setText(" ".join(project.review.caveats(novel.id, question)) if novel else "")
+        self.caveats.setVisible(bool(self.caveats.text()))
         self._back.setEnabled(bool(desk.trail))
-        for each in (*self.verdicts.values(), self._skip):
-            each.setEnabled(novel is not None)
+        self._skip.setEnabled(novel is not None)
         if had_focus:
             self.setFocus()
-        given = self.project.labels.mine().get(novel.id) if novel else None
-        self._given = given.label if given else None
-        self._show_label()
+        mine = {one.id: project.labels.of(one).mine().get(desk.novel or 0) for one in questions}
+        given = {id: one.label for id, one in mine.items() if one}
+        self.answers.show_for(questions, question, given if novel else None)
         self.queue.show_for(desk, novel)
-        self.suggestion.show_for(novel)
-        self.notes.show_for(novel)
-        self.guideline.update_text()
+        self.suggestion.show_for(novel, question)
+        self.notes.show_for(novel, question.id)
+        self.guideline.show_for(question)
 
-    def _show_label(self) -> None:
-        """Only what is saved: a click alone must not leave its button down."""
-        for given, each in self.verdicts.items():
-            each.setChecked(given == self._given)
+    def _show_text(self, novel: Novel, question: Question) -> None:
+        is_at_ending = question.about == AT_ENDING
+        if self.pane.show_novel(self.project, novel) or is_at_ending != (self.question.about == AT_ENDING):
+            if is_at_ending:
+                self.pane.reader.go_to_ending()
+            else:
+                self.pane.reader.go_to(novel.story[0][0], 0.05)
+            self._side.verticalScrollBar().setValue(0)
+        self.pane.map.set_arc(self.project.review.arcs().get(novel.id))
+        self.passages.show_for(novel, question.id)
 
 
 def _byline(novel: Novel) -> str:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
+from engine.codebook.questions import ENDING
 from engine.library.novel import Novel
 from engine.wording import counted
 from gui import theme
@@ -17,25 +18,33 @@ class Passages(QObject):
     def __init__(self, session: Session, pane: ReadingPane) -> None:
         super().__init__(pane)
         self._session, self._project, self._pane, self._reader = session, session.project, pane, pane.reader
-        self._novel = 0
+        self._novel, self._labels = 0, session.project.labels
         self._evidence: list[tuple[int, int]] = []
+        self._mark_as_ending = action(
+            pane, "The model should read this as the ending", lambda: self._mark_ending(self._passage())
+        )
         self._forget_ending = action(
-            pane, "The ending is the last passage again", lambda: self._mark_ending(None)
+            pane, "The model should read the last pages again", lambda: self._mark_ending(None)
         )
         self.actions = [
-            action(pane, "Mark or unmark as evidence", self._toggle_evidence, "E"),
+            action(pane, "Mark or unmark as evidence for my answer", self._toggle_evidence, "E"),
             action(pane, "The story starts here", lambda: self._move_story(start=self._passage()[0]), "["),
             action(pane, "The story ends here", lambda: self._move_story(end=self._passage()[1]), "]"),
-            action(pane, "This passage tells the outcome", lambda: self._mark_ending(self._passage())),
+            self._mark_as_ending,
             self._forget_ending,
         ]
         pane.tools.insertWidget(2, menu_button("Mark", self.actions))
         self._reader.menu_opening.connect(self._extend_menu)
 
-    def show_for(self, novel: Novel) -> None:
+    def show_for(self, novel: Novel, question: str) -> None:
         self._novel, me, colours = novel.id, self._project.people.current(), theme.colours()
-        self._evidence = self._project.labels.evidence(novel.id).get(me.id if me else 0, [])
+        self._labels = self._project.labels.of(question)
+        self._evidence = self._labels.evidence(novel.id).get(me.id if me else 0, [])
         ending = self._project.endings.analyses.hints()[novel.id].ending
+        afresh = ending is not None and novel.id not in self._project.review.revealed()
+        if question != ENDING or (ending and self._project.visibility.hides("ending", novel.id, afresh)):
+            ending = None
+        self._mark_as_ending.setVisible(question == ENDING)
         self._forget_ending.setVisible(ending is not None)
         for layer, spans, colour in [
             ("ending", [ending] if ending else [], colours.accent),
@@ -63,7 +72,7 @@ class Passages(QObject):
         return start, len(text) if end < 0 else end
 
     def _toggle_evidence(self) -> None:
-        (start, end), labels = self._passage(), self._project.labels
+        (start, end), labels = self._passage(), self._labels
         marked = next((span for span in self._evidence if span[0] < end and start < span[1]), None)
         if self._session.perform(
             lambda: labels.mark_evidence(self._novel, *(marked or (start, end)), not marked)

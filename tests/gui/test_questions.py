@@ -1,0 +1,102 @@
+"""The codebook, and the review of its questions, through the real window."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from engine.codebook.labels import Remarks
+from gui.dialogs.blind import finish_blind
+from gui.dialogs.codebook import CodebookDialog
+
+Key = Qt.Key
+
+
+@pytest.fixture
+def review(open_window, stocked):
+    return open_window(stocked.path, "Review").workspace.page("Review")
+
+
+def choose_from(line, caption):
+    line.menu.aboutToShow.emit()
+    next(one for one in line.menu.actions() if one.text() == caption).trigger()
+
+
+def test_a_question_is_written_in_the_codebook_and_its_answers_are_merged(qtbot, review, stocked, messages):
+    dialog = CodebookDialog(review.session)
+    dialog.additions[0].trigger()
+    form = dialog.form
+    form.add_answer.click()
+    for line, name in zip(form.lines, ["wed", "engaged", "alone"], strict=True):
+        line.name.setText(name)
+    form.lines[0].words.setText("bride, altar")
+    form.guideline.setPlainText("Promises count.")
+    dialog.list.setCurrentRow(0)
+    assert "needs a name" in messages[0] and dialog.list.currentRow() == 1
+    form.name.setText("Fate & love")
+    dialog.list.setCurrentRow(0)
+    question = stocked.codebook.get("fate & love")
+    assert (question.ids, question.answers[0].words) == (["wed", "engaged", "alone"], ("altar", "bride"))
+    assert stocked.guideline.of(question).current().text == "Promises count."
+
+    stocked.labels.of(question).set(1, "engaged")
+    dialog.list.setCurrentRow(1)
+    choose_from(form.lines[1], "Merge into “wed”")
+    form.lines[0].name.setText("united")
+    dialog.confirm.click()
+    labels = stocked.labels.of(question)
+    assert labels.question.name_of(labels.gold()[1]) == "united"
+
+
+def test_all_questions_are_answered_by_key_each_at_its_place(review, stocked, press):
+    review.session.perform(lambda: review.project.codebook.add_ready_made("narration"))
+    novel, reader = review.novel, review.pane.reader
+    assert reader.in_view()[1] >= novel.story[-1][1]
+    press(Key.Key_H)
+    assert review.novel == novel and reader.in_view()[0] <= novel.story[0][0]
+    assert review.answers.tabs.tabText(0) == "Ending: happy" and "narrates" in review.answers.wording.text()
+    press(Key.Key_Escape, Key.Key_T, *"Letters.", Key.Key_Escape, Key.Key_E, Key.Key_F)
+    narration = stocked.labels.of("narration")
+    assert (narration.gold(), narration.my_remarks(novel.id).note) == ({novel.id: "first"}, "Letters.")
+    assert narration.evidence(novel.id) and not stocked.labels.evidence(novel.id)
+    assert review.novel != novel and list(review.verdicts) == ["happy", "not happy", "unsure"]
+    press(Key.Key_Q)
+    assert review.question.name == "narration"
+
+
+def test_a_slip_mended_by_going_back_shows_nothing_and_is_the_first_blind_label(review, stocked, press):
+    stocked.endings.train()
+    novel = review.novel.id
+    press(Key.Key_N, Key.Key_B)
+    assert review.novel.id == novel and review.pane.map.arc is None and not stocked.review.suggestions()
+    press(Key.Key_H)
+    first = stocked.labels.first_blind()[novel][1]
+    assert (first.label, first.mode, first.random_pick, first.revised) == ("happy", "blind", True, False)
+    for page in ("Library", "Review"):
+        review.session.page_wanted.emit(page)
+    press(Key.Key_B, Key.Key_U)
+    assert stocked.labels.first_blind()[novel][1] == first and stocked.labels.mine()[novel].revised
+
+
+@pytest.mark.parametrize("note", ["Hush, no wedding", "she dies", "Unhappy sons", "A nun", "hunt ends"])
+def test_a_burst_of_typing_labels_nothing_and_becomes_the_note(
+    qtbot, review, stocked, press, monkeypatch, note
+):
+    monkeypatch.setattr("gui.pages.review.stray_typing._PAUSE", 60_000)
+    press(Key.Key_N, Key.Key_Escape)
+    novel, before = review.novel.id, stocked.labels.gold()
+    for letter in note:
+        press(letter)
+        QApplication.processEvents()
+    review.session.flush()
+    assert stocked.labels.gold() == before and stocked.labels.all_evidence() == {}
+    assert (review.novel.id, stocked.labels.remarks()) == (novel, {novel: {1: Remarks(note)}})
+
+
+def test_a_novel_whose_suggestion_was_seen_says_so(review, messages):
+    messages.answers = ["Show suggestions"]
+    review.queue.switch_mode()
+    review.queue.switch_mode()
+    assert "will count as assisted" in review.caveats.text()
+    messages.answers = ["I have finished labelling blind"]
+    finish_blind(review.session)
+    assert "You have finished" in review.caveats.text()
