@@ -12,6 +12,7 @@ from engine.characters.model import (
     CONFIRMED,
     DISPUTED,
     DOUBTFUL,
+    PERSON,
     PROPOSED,
     Character,
     Mentions,
@@ -20,15 +21,17 @@ from engine.characters.model import (
     alias_key,
     inside,
     overlapping,
+    own_fields,
     tidy,
 )
-from engine.characters.proposals import Proposals
+from engine.characters.proposals import Proposals, ProposedCharacter
 from engine.characters.roster import ANYBODY, Roster
 from engine.characters.votes import ANNOTATOR, DETECTED, END, KEY, START, WAY, Tally, Votes
 from engine.library.novel import Novel
 
 # A character with any of these stays in the cast even without a mention.
 _KEPT_FOR = ("name", "protagonist", "narrator", "note", "figure")
+_UNKNOWN = ProposedCharacter("", "")
 
 
 class Wording:
@@ -158,8 +161,8 @@ def assemble(
         np.concatenate([decided[:, DETECTED], blank + 1]).astype(bool),
     ).take(np.argsort(starts, kind="stable"))
 
-    genders = {key: character.gender for key, character in zip(proposed.keys, found.characters, strict=True)}
-    characters = _characters(keys, mentions, wording, roster, genders, tally.contested)
+    guesses = dict(zip(proposed.keys, found.characters, strict=True))
+    characters = _characters(keys, mentions, wording, roster, guesses, tally.contested)
     positions = np.zeros(len(keys), np.int64)
     positions[[numbers[character.key] for character in characters]] = range(len(characters))
     mentions.owners[:] = positions[mentions.owners]
@@ -176,7 +179,7 @@ def _characters(
     mentions: Mentions,
     wording: Wording,
     roster: Roster,
-    genders: dict[str, str],
+    guesses: dict[str, ProposedCharacter],
     in_dispute: set[str],
 ) -> list[Character]:
     counts = np.bincount(mentions.owners, minlength=len(keys)).tolist()
@@ -194,7 +197,9 @@ def _characters(
     for number in sorted(range(len(keys)), key=lambda number: (-counts[number], keys[number])):
         key = keys[number]
         facts = roster.facts.get(key, {})
-        is_kept = key in in_dispute or (not facts.get("rejected") and any(map(facts.get, _KEPT_FOR)))
+        guess, fields = guesses.get(key, _UNKNOWN), own_fields(facts)
+        is_described = bool(fields) or any(map(facts.get, _KEPT_FOR))
+        is_kept = key in in_dispute or (is_described and not facts.get("rejected"))
         if not counts[number] and not is_kept:
             continue
         # Colleagues, or volumes that were joined, can give two characters one name.
@@ -211,12 +216,15 @@ def _characters(
                 counts[number],
                 confirmed[number],
                 is_proposed=not is_kept and not confirmed[number],
-                gender=facts.get("gender", genders.get(key, "")),
-                gender_is_proposed="gender" not in facts and bool(genders.get(key)),
+                gender=facts.get("gender", guess.gender),
+                gender_is_proposed="gender" not in facts and bool(guess.gender),
                 protagonist=bool(facts.get("protagonist")),
                 narrator=bool(facts.get("narrator")),
                 note=facts.get("note", ""),
                 figure=facts.get("figure", ""),
+                kind=facts.get("kind") or guess.kind,
+                kind_is_proposed=not facts.get("kind") and guess.kind != PERSON,
+                fields=fields,
             )
         )
     return characters

@@ -13,7 +13,7 @@ from engine.characters import finding, sections
 from engine.characters.assembling import Proposed, Wording, assemble
 from engine.characters.character_edits import CharacterEdits
 from engine.characters.mention_edits import MentionEdits
-from engine.characters.model import NovelCast
+from engine.characters.model import NovelCast, own_fields
 from engine.characters.reviewing import ANSWER, CastReview
 from engine.characters.roster import ALIAS, CHARACTER, Roster
 from engine.characters.votes import ANNOTATOR, MENTION, RULING, Dispute, Tally, Votes, own_votes, read_votes
@@ -164,6 +164,16 @@ class Cast(Manager):
                 if figure := roster.fact(key, "figure"):
                     found[figure].append((novel, key))
         return dict(found)
+
+    @remembered(*PROTAGONIST_TOPICS)
+    def fields(self) -> dict[str, list[str]]:
+        """The names of the project's own fields for characters, each with the values in use."""
+        found = defaultdict(set)
+        for roster in self.rosters().values():
+            for key in roster.present():
+                for name, value in own_fields(roster.facts[key]).items():
+                    found[name].add(value)
+        return {name: sorted(values) for name, values in sorted(found.items())}
 
     def import_names(self, text: int, names: Sequence[MarkedName], annotator: int | None = None) -> None:
         """Make mentions of the names that a source text marks itself. Call it inside the import's step."""

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from engine.characters.model import (
+    ENTRY_KINDS,
     GENDERS,
     IN_BULK,
     LONGEST_NAME,
+    OWN_FIELD,
     WAYS,
     Character,
     NovelCast,
@@ -25,7 +27,7 @@ from engine.wording import counted
 if TYPE_CHECKING:
     from engine.characters.cast import Cast
 
-DETAILS = ("gender", "protagonist", "narrator", "note", "figure")
+DETAILS = ("gender", "protagonist", "narrator", "note", "figure", "kind", "fields")
 
 
 class CharacterEdits:
@@ -67,8 +69,11 @@ class CharacterEdits:
         with self.project.edit(f"Rename {cast.get(key).name} to {name}"):
             self._write(cast, [(key, "name", name)])
 
-    def describe(self, novel: int, key: str, **details: str | bool) -> None:
-        """Set any of DETAILS. Characters with the same `figure` are linked across novels."""
+    def describe(self, novel: int, key: str, **details: str | bool | Mapping[str, str]) -> None:
+        """Set any of DETAILS. Characters with the same `figure` are linked across novels.
+
+        `fields` are the project's own, by name. An empty value clears one.
+        """
         with self.project.edit(f"Edit the details of {self.cast.of(novel).get(key).name}"):
             self.describe_all(novel, {key: details})
 
@@ -79,25 +84,52 @@ class CharacterEdits:
             for detail, value in own.items():
                 if detail not in DETAILS:
                     raise Problem(f"A character has no “{detail}”. Set one of {', '.join(DETAILS)}.")
-                facts.append((key, detail, value and self._checked(cast, key, detail, value)))
+                if detail == "fields":
+                    facts += [(key, *self._own_field(name, given)) for name, given in value.items()]
+                else:
+                    facts.append((key, detail, value and self._checked(cast, key, detail, value)))
         self._write(cast, facts)
+
+    def _own_field(self, name: str, value: str) -> tuple[str, str]:
+        """Spelt as the project has it already, so that `Villain` and `villain` are counted together."""
+        name, value, known = " ".join(name.split()), " ".join(value.split()), self.cast.fields()
+        if not name or ":" in name or max(len(name), len(value)) > LONGEST_NAME:
+            raise Problem(
+                f"A field needs a name without a colon, and both it and its value have {LONGEST_NAME} "
+                "letters at most. Put longer text in the note."
+            )
+        if name.casefold() in (*DETAILS, "name", "aliases"):
+            raise Problem(f"Every character has “{name}” already. Give your own field another name.")
+        name = next((other for other in known if other.casefold() == name.casefold()), name)
+        spellings = {other.casefold(): other for other in known.get(name, [])}
+        return OWN_FIELD + name, spellings.get(value.casefold(), value)
 
     def _checked(self, cast: NovelCast, key: str, detail: str, value: Any) -> Any:
         if detail == "gender" and value not in GENDERS:
             raise Problem(f"“{value}” is not one of {', '.join(GENDERS)}. Choose one, or leave it empty.")
+        if detail == "kind" and value not in ENTRY_KINDS:
+            raise Problem(f"“{value}” is not one of {', '.join(ENTRY_KINDS)}. Choose one.")
         if detail == "figure":
             spellings = {alias_key(known): known for known in self.cast.figures()}
             return spellings.get(alias_key(value), tidy(value))
         return _role(cast, [cast.get(key)]) if detail == "protagonist" else value
 
     def accept(self, novel: int, keys: Sequence[str]) -> None:
-        """Confirm the characters with their genders and all their proposed mentions."""
+        """Confirm the characters with their genders, kinds and all their proposed mentions."""
         cast = self.cast.of(novel)
         with self.project.edit(f"Accept {_names(cast, keys)}"):
             self.cast.mentions.accept(novel, cast.mentions_of(keys).spans())
-            guessed = [cast.get(key) for key in keys if cast.get(key).gender_is_proposed]
-            self.anchor(novel, keys)
-            write_defaults(self.project, cast.novel, [(one.key, "gender", one.gender) for one in guessed])
+            self.accept_guesses(novel, keys)
+
+    def accept_guesses(self, novel: int, keys: Iterable[str] | None = None) -> None:
+        """Confirm the proposed genders and kinds of these characters, or of all."""
+        cast = self.cast.of(novel)
+        chosen = cast.characters if keys is None else list(map(cast.get, keys))
+        guesses: list[Fact] = [(one.key, "gender", one.gender) for one in chosen if one.gender_is_proposed]
+        guesses += [(one.key, "kind", one.kind) for one in chosen if one.kind_is_proposed]
+        with self.project.edit(f"Accept {counted(len(guesses), 'proposed detail')}"):
+            self.anchor(novel, [one.key for one in chosen])
+            write_defaults(self.project, cast.novel, guesses)
 
     def reject(self, novel: int, keys: Sequence[str]) -> None:
         """Take the characters out of the cast with their mentions, also after another detection."""
@@ -187,6 +219,7 @@ def _merged(cast: NovelCast, kept: Character, others: list[Character]) -> list[F
         "note": " / ".join(dict.fromkeys(one.note for one in every if one.note)),
         "figure": next((one.figure for one in every if one.figure), ""),
     }
+    details |= {OWN_FIELD + name: value for one in reversed(every) for name, value in one.fields.items()}
     return facts + [(kept.key, detail, value) for detail, value in details.items() if value]
 
 

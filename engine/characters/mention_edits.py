@@ -161,6 +161,7 @@ class MentionEdits:
         """Say that every mention in these sections, or in all, is marked.
 
         Proposals that are still open there are put aside, unless `accept_rest` confirms them.
+        Finishing the whole novel also confirms the genders and kinds that are proposed for its cast.
         """
         cast = self.cast.of(novel)
         what = f"“{cast.novel.title}”" if parts is None else counted(len(parts), "chapter")
@@ -168,6 +169,9 @@ class MentionEdits:
         with self.project.edit(f"Mark the names in {what} as {'done' if done else 'not done'}"):
             if done and accept_rest:
                 self.accept(novel, [(part.start, part.end) for part in parts])
+            if done and all(part.done or part in parts for part in cast.sections) and parts:
+                named = [one.key for one in self.cast.of(novel).characters if one.confirmed]
+                self.cast.characters.accept_guesses(novel, named)
             people = self.project.people.all()
             for volume in cast.novel.volumes:
                 edits = self.project.decisions.read(MENTION, volume.id)

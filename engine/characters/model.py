@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -23,6 +23,10 @@ STATUS_NAMES = ("proposed", "doubtful", "confirmed", "disputed")
 # How a person decided on a mention.
 SINGLY, INSPECTED, IN_BULK, IMPORTED, SETTLED = WAYS = ("singly", "inspected", "bulk", "imported", "settled")
 GENDERS = ("female", "male", "other")
+# What an entry in the cast is. A role is somebody known by no name, such as `my aunt`.
+PERSON, ROLE, ALLUSION, ANIMAL, GROUP = ENTRY_KINDS = ("person", "role", "allusion", "animal", "group")
+# Before its name, this marks a field of the project's own among a character's facts.
+OWN_FIELD = "own "
 LONGEST_NAME, LONGEST_MENTION = 200, 300
 
 
@@ -40,6 +44,9 @@ class Character:
     narrator: bool
     note: str
     figure: str  # shared by its appearances in other novels; empty if it is not linked
+    kind: str  # one of ENTRY_KINDS
+    kind_is_proposed: bool
+    fields: dict[str, str]  # the project's own, such as role or fate; only those that are filled
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,6 +172,11 @@ class NovelCast:
             for section in self.sections
             if section.done and DISPUTED not in mentions.status[mentions.touching(section.start, section.end)]
         ]
+
+
+def own_fields(facts: Mapping[str, Any]) -> dict[str, str]:
+    filled = ((field, value) for field, value in sorted(facts.items()) if field.startswith(OWN_FIELD))
+    return {field.removeprefix(OWN_FIELD): str(value) for field, value in filled if value}
 
 
 def tidy(name: str) -> str:

@@ -12,6 +12,7 @@ class ProposedCharacter:
 
     name: str
     gender: str
+    kind: str = "person"
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,10 +15,13 @@ from engine.characters.detection.people import mentions_of_people
 from engine.characters.detection.profiles import Roles
 from engine.characters.detection.resolving import resolve
 from engine.characters.detection.words import Words
+from engine.characters.model import ALLUSION, GROUP, PERSON, ROLE
 from engine.characters.proposals import Proposals, ProposedCharacter
 
 # Raise it with any change to what is proposed, so that stored proposals are made again.
-VERSION = 11
+VERSION = 12
+# With more mentions, a Hamlet or a Johnson is rather somebody in the story.
+_SELDOM = 12
 
 
 def find_characters(text: str, story: list[tuple[int, int]], language: str) -> Proposals:
@@ -45,7 +48,18 @@ def propose(words: Words, fitted: Model) -> Proposals:
     ranks = np.zeros(len(grouping.people), np.intp)
     ranks[ranked] = np.arange(len(ranked))
     characters = [
-        ProposedCharacter(name, grouping.people[person].gender)
+        ProposedCharacter(name, grouping.people[person].gender, _kind(own[person], roles))
         for person, name in zip(ranked, definitive_names([own[p] for p in ranked], roles), strict=True)
     ]
     return Proposals(characters, starts, ends, ranks[people], maybe_nobody | maybe_another)
+
+
+def _kind(mentions: list[Candidate], roles: Roles) -> str:
+    names = {mention.name for mention in mentions}
+    if all(name.is_family for name in names):
+        return GROUP
+    if not any(name.words for name in names):
+        return ROLE
+    is_famous = all(name.words and name.words[-1] in roles.lexicon.well_known for name in names)
+    is_addressed = any(name.title and name.title.is_address for name in names)
+    return ALLUSION if is_famous and not is_addressed and len(mentions) < _SELDOM else PERSON

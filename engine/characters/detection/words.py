@@ -158,8 +158,14 @@ class NameWords:
         after_given = words.after(given & (odds > 0))
         after_given &= ~everyday | (words.count(after_given) > 1)[words.ids]
         # What stands before a word can make a name of it in this place.
-        places = [addressed, noble & ~everyday, noble, after_given, titles]
-        bonus = np.select(places, [6.0, 6.0, 3.0, 3.0, 2.0])
+        places = [
+            addressed,
+            noble & (~everyday | (words.count(noble) > 1)[words.ids]),
+            noble,
+            after_given,
+            titles,
+        ]
+        bonus = np.select(places, [6.0, 9.0, 3.0, 3.0, 2.0])
         possible = (odds > 0) & ~is_noun | (odds + bonus > 0) & (bonus > 0)
         # `Bois-Laurier` is one name, and the `Anna-Kirche` is nobody.
         codes = code_points(f"{words.text} ")

@@ -277,3 +277,26 @@ def test_any_edits_keep_mentions_apart_and_are_one_undo_step_each(project, novel
     for expected in reversed(states[:-1]):
         project.history.undo()
         assert state() == expected
+
+
+def test_an_entry_has_a_kind_and_the_projects_own_fields(project, novel):
+    edits = project.cast.characters
+    edits.describe(novel, "Lolly", kind="animal", fields={"Fate": "Sold", "role": "helper"})
+    edits.describe(novel, "Tam Vey", fields={"fate": "sold"})
+    assert project.cast.fields() == {"Fate": ["Sold"], "role": ["helper"]}
+    assert project.cast.of(novel).get("Lolly").kind == "animal"
+    edits.merge(novel, ["Lolly"], "Tam Vey")
+    assert project.cast.of(novel).get("Tam Vey").fields == {"Fate": "Sold", "role": "helper"}
+    edits.describe(novel, "Tam Vey", fields={"role": ""})
+    assert project.cast.fields() == {"Fate": ["Sold"]}
+    for wrong in ({"kind": "ship"}, {"fields": {"a: b": "c"}}, {"fields": {"Gender": "f"}}):
+        with pytest.raises(Problem):
+            edits.describe(novel, "Tam Vey", **wrong)
+
+
+def test_finishing_a_novel_confirms_the_genders_on_the_screen(project, novel):
+    project.cast.mentions.mark_done(novel, parts=project.cast.of(novel).sections[:1], accept_rest=True)
+    assert project.cast.of(novel).get("Orla Quill").gender_is_proposed
+    project.cast.mentions.mark_done(novel, accept_rest=True)
+    heroine = project.cast.of(novel).get("Orla Quill")
+    assert (heroine.gender, heroine.gender_is_proposed) == ("female", False)
