@@ -1,6 +1,8 @@
 """Figures with their 95% intervals."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from math import sqrt
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ from numpy.typing import NDArray
 
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.floating[Any]]
+SMALLEST_GROUP = 5
 
 
 @dataclass(frozen=True)
@@ -26,13 +29,11 @@ class Share(Estimate):
     total: int
 
 
-def wilson(hits: float, total: int) -> tuple[float, float]:
+def wilson(hits: float, total: float) -> tuple[float, float]:
     """The 95% interval of a share."""
     share, spread = hits / total, 1.96**2 / total
-    reach = np.sqrt(spread * share * (1 - share) + spread**2 / 4)
-    return float((share + spread / 2 - reach) / (1 + spread)), float(
-        (share + spread / 2 + reach) / (1 + spread)
-    )
+    middle, reach = share + spread / 2, sqrt(spread * share * (1 - share) + spread**2 / 4)
+    return float((middle - reach) / (1 + spread)), float((middle + reach) / (1 + spread))
 
 
 def share(hits: float, total: int) -> Share | None:
@@ -51,6 +52,12 @@ def share_by_authors(hits: Flags, among: Flags, weights: Floats) -> Share | None
     totals = weights @ among
     drawn = around(plain.value, (weights @ (hits & among))[totals > 0] / totals[totals > 0])
     return Share(plain.value, min(plain.low, drawn.low), max(plain.high, drawn.high), plain.hits, plain.total)
+
+
+def can_hide(hidden: Iterable[Hashable]) -> bool:
+    """A summary gives no hidden answer away if they are enough to hide among, and not all alike."""
+    answers = list(hidden)
+    return not answers or (len(answers) >= SMALLEST_GROUP and len(set(answers)) > 1)
 
 
 def around(value: float, resamples: Floats) -> Estimate:

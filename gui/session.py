@@ -147,9 +147,9 @@ class Session(QObject):
         # Showing a long import into a large project must leave most of the time to the user.
         self._watch.start(max(_LOOK_EVERY, round(_REST * 1000 * (time.monotonic() - started))))
 
-    def review(self, novel: int) -> None:
+    def review(self, novel: int, question: str | None = None) -> None:
         """Put the novel on the Review page."""
-        if self.perform(lambda: self.project.review.open(novel)):
+        if self.perform(lambda: self.project.review.open(novel, question)):
             self.page_wanted.emit("Review")
 
     def close(self) -> None:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 @click.option(
     "--rule", type=(str, str), metavar="ID VALUE", multiple=True, help="Settle with a label or a detail."
 )
+@click.option("--reason", default="", help="Why, kept with each ruling on a label.")
+@click.option("--question", metavar="NAME", help="List only the disagreements on this question.")
 @click.option("--reveal", is_flag=True, help="Show others' labels also where you have not given yours.")
 @click.option("--gold", metavar="N", type=int, help="Set how many agreeing labels make gold.")
 @click.option("--unite", type=(str, str), metavar="NAME INTO", help="Count two annotators as one person.")
@@ -31,6 +33,8 @@ def adjudicate(
     path: Path,
     take: tuple[tuple[str, str]],
     rule: tuple[tuple[str, str]],
+    reason: str,
+    question: str | None,
     reveal: bool,
     gold: int | None,
     unite: tuple[str, str] | None,
@@ -42,21 +46,35 @@ def adjudicate(
         team = project.team
         if unite:
             team.members.unite(*(_annotator(project, name) for name in unite))
-        if take or rule or reveal or gold is not None:
+        asked = None if question is None else project.codebook.get(question)
+
+        def waiting() -> list[Disagreement]:
+            return [
+                each for each in team.disagreements(compare_names=not asked) if asked in (None, each.asked)
+            ]
+
+        if reveal:
+            _see(project, waiting())
+        if take or rule or gold is not None:
             with project.edit("Adjudicate"):
                 if gold is not None:
                     team.require_for_gold(gold)
-                if reveal:
-                    team.reveal(each.novel for each in team.disagreements() if each.is_hidden)
                 for name, person in take:
-                    _take_side(project, _find(project, name), person)
+                    _take_side(project, _find(project, name), person, reason)
                 for name, value in rule:
-                    team.settle(_find(project, name), value)
-        listed = [_entry(project, each) for each in team.disagreements()]
-        standing, needed = team.standing(), project.labels.needed_for_gold()
+                    team.settle(_find(project, name), value, reason=reason)
+        shown = waiting()
+        _see(project, [each for each in shown if not each.is_hidden])
+        listed = [_entry(project, each) for each in shown]
+        standing, needed = team.standing(question or ""), project.labels.needed_for_gold()
     result = {"disagreements": listed, "needed_for_gold": needed, "novels": standing}
     closing = f"{counted(len(listed), 'open disagreement')}; {counted(standing['gold'], 'gold label')}."
     answer(as_json, result, "\n".join([*map(_lines, listed), closing]))
+
+
+def _see(project: Project, disagreements: list[Disagreement]) -> None:
+    for question in project.codebook.of_novels():
+        project.team.reveal((each.novel for each in disagreements if each.asked == question), question)
 
 
 def _annotator(project: Project, name: str) -> int:
@@ -75,13 +93,16 @@ def _find(project: Project, name: str) -> Disagreement:
     )
 
 
-def _take_side(project: Project, disagreement: Disagreement, name: str) -> None:
+def _take_side(project: Project, disagreement: Disagreement, name: str, reason: str) -> None:
     if disagreement.is_hidden:
         raise Problem(f"The labels in {disagreement.id} are hidden. Label that novel first, or add --reveal.")
-    side = next((side for side in disagreement.sides if side.name.casefold() == name.casefold()), None)
-    if side is None:
+    numbered = [side for place, side in enumerate(disagreement.sides, 1) if str(place) == name]
+    sides = [side for side in disagreement.sides if side.name.casefold() == name.casefold()] or numbered
+    if sides[1:]:
+        raise Problem(f"{name} has several sides in {disagreement.id}. Give a side's number, from 1.")
+    if not sides:
         raise Problem(f"{name} has no side in {disagreement.id}. Name one of those who have.")
-    project.team.settle(disagreement, side)
+    project.team.settle(disagreement, sides[0], reason=reason)
 
 
 def _entry(project: Project, disagreement: Disagreement) -> dict[str, Any]:
@@ -91,6 +112,7 @@ def _entry(project: Project, disagreement: Disagreement) -> dict[str, Any]:
         "topic": disagreement.topic,
         "file": novel.file,
         "title": novel.title,
+        "about": disagreement.about,
         "question": disagreement.question,
         "sides": [
             {"annotator": side.name, "says": side.reading, "note": side.note} for side in disagreement.sides

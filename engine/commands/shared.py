@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 PATH = click.Path(path_type=Path, readable=False)
 project_argument = click.argument("path", metavar="PROJECT", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+question_option = click.option("--question", metavar="NAME", default="ending", help="Otherwise the ending.")
 model_option = click.option(
     "--model",
     type=click.Choice(["default", "published"]),

@@ -1,18 +1,33 @@
-"""How far annotators agree: on endings by their first blind labels, and on names."""
+"""How far annotators agree: on a question by their first blind labels, and on names."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from engine.codebook.labels import HAPPY, LABELS, NOT_HAPPY
-from engine.statistics import Estimate
+import numpy as np
+
+from engine.codebook.labels import ASSISTED
+from engine.codebook.questions import ENDING, UNSURE, Question
+from engine.statistics import Estimate, can_hide
 from engine.team.coefficients import cohens_kappa, krippendorffs_alpha, raw_agreement
 from engine.team.name_scores import NameScores
 from engine.wording import counted
 
+if TYPE_CHECKING:
+    from engine.project import Project
+
 Names = Mapping[int, str]
+Given = Mapping[int, Mapping[int, str]]  # by novel and annotator
+_SAW_OTHERS, _UNKNOWN = "saw other labels", "unknown answer"
+_REASONS = {
+    ASSISTED: "given with the model's suggestion in view",
+    _SAW_OTHERS: "given after seeing another label",
+    _UNKNOWN: "with an answer that your codebook lacks",
+}
 
 
 def describe(estimate: Estimate | None, percent: bool = False) -> str:
@@ -26,37 +41,73 @@ def describe_score(score: float | None) -> str:
     return "undefined" if score is None else f"{score:.2f}"
 
 
+Table = list[list[int]]  # how many novels got the row's label from one reader and the column's from another
+
+
 @dataclass(frozen=True)
 class Pair:
     annotators: tuple[int, int]
     novels: int
     raw: Estimate | None
     kappa: Estimate | None
+    confusion: Table | None  # the first annotator has the rows. None if it would give hidden labels away
 
 
 @dataclass(frozen=True)
-class EndingAgreement:
+class LabelAgreement:
     novels: int  # with two labels or more
     raw: Estimate | None
     alpha: Estimate | None
     pairs: list[Pair]
+    labels: list[str]  # the names of the tables' rows and columns
+    ordered: bool  # a near miss counts for more than a far one
+
+    @property
+    def alpha_name(self) -> str:
+        return f"Krippendorff's {'ordinal ' * self.ordered}alpha"
+
+    @property
+    def kappa_name(self) -> str:
+        return f"Cohen's {'weighted ' * self.ordered}kappa"
+
+    def confusion(self) -> Table | None:
+        """Of all pairs, whoever gave which label: the same on both sides of the diagonal."""
+        tables = [pair.confusion for pair in self.pairs if pair.confusion]
+        if not tables or len(tables) < len(self.pairs):
+            return None
+        total = np.sum(tables, 0)
+        return (total + total.T - np.diag(total.diagonal())).tolist()
+
+    def most_confused(self) -> str:
+        table = self.confusion() or []
+        mixed = [(table[one][other], one, other) for one, other in combinations(range(len(table)), 2)]
+        times, one, other = max(mixed, key=lambda each: each[0], default=(0, 0, 0))
+        if not times:
+            return ""
+        return (
+            f"Most often confused: “{self.labels[one]}” and “{self.labels[other]}”, {counted(times, 'time')}."
+        )
 
 
-def ending_agreement(
-    given: Iterable[Mapping[int, str]], labels: Sequence[str], names: Names
-) -> EndingAgreement:
-    """From each novel's labels by annotator. Any label that is not among `labels` counts as missing."""
-    units = [{who: label for who, label in unit.items() if label in labels} for unit in given]
-    units = [unit for unit in units if len(unit) > 1]
-    met = Counter(pair for unit in units for pair in combinations(sorted(unit, key=names.__getitem__), 2))
-    pairs = []
+def _label_agreement(
+    given: Given, question: Question, labels: Sequence[str], names: Names, visible: Container[int]
+) -> LabelAgreement:
+    """Any label that is not among `labels` counts as missing."""
+    units = {novel: {who: by[who] for who in by if by[who] in labels} for novel, by in given.items()}
+    units = {novel: unit for novel, unit in units.items() if len(unit) > 1}
+    met = {pair for unit in units.values() for pair in combinations(sorted(unit, key=names.__getitem__), 2)}
+    # Unsure has no place on a scale.
+    ordered, pairs = question.scale and UNSURE not in labels, []
     for one, other in sorted(met, key=lambda pair: (names[pair[0]], names[pair[1]])):
-        both = [(unit[one], unit[other]) for unit in units if one in unit and other in unit]
-        pairs.append(Pair((one, other), len(both), raw_agreement(both, labels), cohens_kappa(both, labels)))
-    values = [list(unit.values()) for unit in units]
-    return EndingAgreement(
-        len(units), raw_agreement(values, labels), krippendorffs_alpha(values, labels), pairs
-    )
+        both = {novel: (by[one], by[other]) for novel, by in units.items() if one in by and other in by}
+        counts, shared = Counter(both.values()), list(both.values())
+        table = [[counts[row, column] for column in labels] for row in labels]
+        is_safe = can_hide(both[novel] for novel in both if novel not in visible)
+        figures = raw_agreement(shared, labels), cohens_kappa(shared, labels, ordered)
+        pairs.append(Pair((one, other), len(both), *figures, table if is_safe else None))
+    values = [list(unit.values()) for unit in units.values()]
+    figures = raw_agreement(values, labels), krippendorffs_alpha(values, labels, ordered)
+    return LabelAgreement(len(units), *figures, pairs, list(map(question.name_of, labels)), ordered)
 
 
 @dataclass(frozen=True)
@@ -64,16 +115,41 @@ class Agreement:
     """A figure is None where it is undefined."""
 
     annotators: Names
-    with_unsure: EndingAgreement  # `unsure` is a third label
-    without_unsure: EndingAgreement  # `unsure` is no label
+    question: Question
+    with_unsure: LabelAgreement  # `unsure` is a further label
+    without_unsure: LabelAgreement  # `unsure` is no label
+    left_out: dict[str, Counter[int]]  # by reason and annotator: labels of shared novels that do not count
     names: dict[tuple[int, int], NameScores]
 
     @classmethod
     def of(
-        cls, given: Sequence[Mapping[int, str]], names: dict[tuple[int, int], NameScores], annotators: Names
-    ) -> "Agreement":
-        with_unsure = ending_agreement(given, LABELS, annotators)
-        return cls(annotators, with_unsure, ending_agreement(given, (HAPPY, NOT_HAPPY), annotators), names)
+        cls, project: Project, question: Question, novels: set[int], names: dict[tuple[int, int], NameScores]
+    ) -> Agreement:
+        people = {person.id: person.name for person in project.people.all().values()}
+        independent, visible = project.visibility.independent(question), project.visibility.labels(question)
+        given = {novel: by for novel, by in independent.items() if novel in novels}
+        left_out: dict[str, Counter[int]] = defaultdict(Counter)
+        for novel, by in project.labels.of(question).all().items():
+            first = given.get(novel, {})
+            for who, label in by.items() if novel in novels and len(by.keys() | first.keys()) > 1 else ():
+                if who not in first:
+                    left_out[ASSISTED if label.mode == ASSISTED else _SAW_OTHERS][who] += 1
+                elif first[who] not in (*question.ids, UNSURE):
+                    left_out[_UNKNOWN][who] += 1
+        with_unsure, without = (
+            _label_agreement(given, question, labels, people, visible)
+            for labels in ([*question.ids, UNSURE], question.ids)
+        )
+        return cls(people, question, with_unsure, without, dict(sorted(left_out.items())), names)
+
+    def omissions(self, names: Names | None = None) -> list[str]:
+        said = []
+        for reason, counts in self.left_out.items():
+            whose = sorted(f"{(names or self.annotators)[who]} {count:,}" for who, count in counts.items())
+            said.append(
+                f"Left out: {counted(counts.total(), 'label')} {_REASONS[reason]} ({', '.join(whose)})."
+            )
+        return said
 
     def sentences(self, names: Names | None = None) -> list[str]:
         """`names` replaces the annotators' names, by their ids."""
@@ -81,22 +157,24 @@ class Agreement:
         def both(pair: tuple[int, int]) -> str:
             return " and ".join((names or self.annotators)[who] for who in pair)
 
-        lines = []
+        lines, subject = [], "endings" if self.question.id == ENDING else f"“{self.question.name}”"
+        heading = subject[0].upper() + subject[1:]
         for title, found in (("with", self.with_unsure), ("without", self.without_unsure)):
             if found.novels:
                 lines.append(
-                    f"Endings, {title} unsure, on {counted(found.novels, 'novel')}: raw agreement "
-                    f"{describe(found.raw, True)}, Krippendorff's alpha {describe(found.alpha)}."
+                    f"{heading}, {title} unsure, on {counted(found.novels, 'novel')}: "
+                    f"raw agreement {describe(found.raw, True)}, {found.alpha_name} {describe(found.alpha)}."
                 )
             lines += [
                 f"{both(pair.annotators)}, {title} unsure, on {counted(pair.novels, 'novel')}: raw agreement "
-                f"{describe(pair.raw, True)}, Cohen's kappa {describe(pair.kappa)}."
+                f"{describe(pair.raw, True)}, {found.kappa_name} {describe(pair.kappa)}."
                 for pair in found.pairs
             ]
         if lines:
             lines.append("These figures are of first blind labels, with 95% intervals.")
         else:
-            lines.append("No novel has blind labels by two people, so agreement on endings is not known.")
+            lines.append(f"No novel has blind labels by two people, so agreement on {subject} is not known.")
+        lines += filter(None, [self.with_unsure.most_confused(), *self.omissions(names)])
         return lines + [
             f"Names, {both(pair)}, in {counted(scores.chapters, 'chapter')}: span F1 "
             f"{describe_score(scores.span_f1)}, B³ {describe_score(scores.b_cubed)}, leaving out "
@@ -108,11 +186,13 @@ class Agreement:
         def both(pair: tuple[int, int]) -> dict[str, Any]:
             return {"annotators": [(names or self.annotators)[who] for who in pair]}
 
-        def endings(found: EndingAgreement) -> dict[str, Any]:
+        def labels(found: LabelAgreement) -> dict[str, Any]:
             return asdict(found) | {"pairs": [asdict(pair) | both(pair.annotators) for pair in found.pairs]}
 
         return {
-            "with_unsure": endings(self.with_unsure),
-            "without_unsure": endings(self.without_unsure),
+            "question": self.question.name,
+            "with_unsure": labels(self.with_unsure),
+            "without_unsure": labels(self.without_unsure),
+            "left_out": {reason: counts.total() for reason, counts in self.left_out.items()},
             "names": [both(pair) | scores.as_dict() for pair, scores in self.names.items()],
         }

@@ -1,4 +1,4 @@
-"""Raw agreement, Cohen's kappa and Krippendorff's alpha for nominal labels, with intervals.
+"""Raw agreement, Cohen's kappa and Krippendorff's alpha, also for scales, with intervals.
 
 Each is a function of weighted patterns: a pattern is the labels that one novel got, and its weight is how
 many novels got them. The interval is a Bayesian bootstrap, which draws those weights at random.
@@ -6,6 +6,7 @@ many novels got them. The interval is a Bayesian bootstrap, which draws those we
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -23,29 +24,42 @@ _DRAWS = 4000
 _PRIOR = 2.0
 
 
-def _coincidences(patterns: list[Pattern], size: int, weights: Floats) -> tuple[Floats, Floats]:
-    """How many pairable labels agree, and how many there are of each label."""
+def _coincidences(patterns: list[Pattern], size: int, weights: Floats) -> Floats:
+    """For each draw, how often each label met each other. Every label of a novel counts once in all."""
     counts = np.array([np.bincount(pattern, minlength=size) for pattern in patterns], float)
-    agreeing = (counts * (counts - 1)).sum(1) / (counts.sum(1) - 1)
-    return weights @ agreeing, weights @ counts
+    met = counts[:, :, None] * (counts[:, None, :] - np.eye(size)) / (counts.sum(1) - 1)[:, None, None]
+    return np.tensordot(weights, met, 1)
+
+
+def _distances(places: Floats) -> Floats:
+    return (places[..., :, None] - places[..., None, :]) ** 2
+
+
+def _beyond_chance(met: Floats, by_chance: Floats, distances: Floats) -> Floats:
+    return 1 - (met * distances).sum((1, 2)) / (by_chance * distances).sum((1, 2))
 
 
 def _raw(patterns: list[Pattern], size: int, weights: Floats) -> Floats:
-    agreeing, totals = _coincidences(patterns, size, weights)
-    return agreeing / totals.sum(1)
+    met = _coincidences(patterns, size, weights)
+    return np.trace(met, axis1=1, axis2=2) / met.sum((1, 2))
 
 
-def _alpha(patterns: list[Pattern], size: int, weights: Floats) -> Floats:
-    agreeing, totals = _coincidences(patterns, size, weights)
-    pairable = totals.sum(1)
-    return 1 - (pairable - 1) * (pairable - agreeing) / (pairable**2 - (totals**2).sum(1))
+def _alpha(ordered: bool, patterns: list[Pattern], size: int, weights: Floats) -> Floats:
+    met = _coincidences(patterns, size, weights)
+    totals = met.sum(2)
+    by_chance = totals[:, :, None] * totals[:, None, :] / (totals.sum(1) - 1)[:, None, None]
+    # Krippendorff's ordinal distance is that of the labels' middle ranks.
+    distances = _distances(totals.cumsum(1) - totals / 2) if ordered else 1 - np.eye(size)
+    return _beyond_chance(met, by_chance, distances)
 
 
-def _kappa(patterns: list[Pattern], size: int, weights: Floats) -> Floats:
-    shares = weights / weights.sum(1, keepdims=True)
-    first, second = (shares @ np.eye(size)[list(labels)] for labels in zip(*patterns, strict=True))
-    by_chance = (first * second).sum(1)
-    return (_raw(patterns, size, weights) - by_chance) / (1 - by_chance)
+def _kappa(ordered: bool, patterns: list[Pattern], size: int, weights: Floats) -> Floats:
+    met = np.zeros((len(weights), size, size))
+    first, second = np.array(patterns).T
+    met[:, first, second] = weights / weights.sum(1, keepdims=True)
+    by_chance = met.sum(2)[:, :, None] * met.sum(1)[:, None, :]
+    distances = _distances(np.arange(size, dtype=float)) if ordered else 1 - np.eye(size)
+    return _beyond_chance(met, by_chance, distances)
 
 
 def _estimate(
@@ -71,11 +85,15 @@ def raw_agreement(units: Iterable[Sequence[str]], labels: Sequence[str]) -> Esti
     return _estimate(_raw, map(sorted, units), labels, 1)
 
 
-def cohens_kappa(pairs: Iterable[Sequence[str]], labels: Sequence[str]) -> Estimate | None:
-    """None where it is undefined: both gave one and the same label throughout."""
-    return _estimate(_kappa, pairs, labels, 2)
+def cohens_kappa(
+    pairs: Iterable[Sequence[str]], labels: Sequence[str], ordered: bool = False
+) -> Estimate | None:
+    """With quadratic weights if `ordered`. None where both gave one and the same label throughout."""
+    return _estimate(partial(_kappa, ordered), pairs, labels, 2)
 
 
-def krippendorffs_alpha(units: Iterable[Sequence[str]], labels: Sequence[str]) -> Estimate | None:
+def krippendorffs_alpha(
+    units: Iterable[Sequence[str]], labels: Sequence[str], ordered: bool = False
+) -> Estimate | None:
     """A unit is the labels of one novel, however many. None where all labels are the same."""
-    return _estimate(_alpha, map(sorted, units), labels, 2)
+    return _estimate(partial(_alpha, ordered), map(sorted, units), labels, 2)

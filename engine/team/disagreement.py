@@ -4,11 +4,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from engine.codebook.questions import Question
 from store.cache import key_of
 
 Span = tuple[int, int]
-ENDING, NAMES, BOUNDS, DETAILS = "ending", "names", "bounds", "details"
-TOPICS = {ENDING: "endings", NAMES: "names", BOUNDS: "story bounds", DETAILS: "details"}
+# ANSWERS are to any question of the codebook but the first.
+ENDING, ANSWERS, NAMES, BOUNDS, DETAILS = "ending", "answers", "names", "bounds", "details"
+TOPICS = {
+    ENDING: "endings",
+    ANSWERS: "other questions",
+    NAMES: "names",
+    BOUNDS: "story bounds",
+    DETAILS: "details",
+}
 
 
 @dataclass(frozen=True)
@@ -29,10 +37,13 @@ class Disagreement:
     subject: str
     about: str  # in a word or two
     question: str
-    sides: tuple[Side, ...]  # none while they are hidden
+    sides: tuple[Side, ...]  # none while they are hidden. One annotator may have several
     ruling: str | None = None  # how it was settled, in words
     places: tuple[Span, ...] = ()  # for names: every mention on which they differ in this way
     votes: Any = field(default=None, repr=False)  # what a ruling records as seen
+    asked: Question | None = field(default=None, repr=False)  # for labels: the codebook's question
+    reason: str = ""  # for the ruling
+    is_hidden: bool = False
 
     @cached_property
     def id(self) -> str:
@@ -48,7 +59,3 @@ class Disagreement:
             if any(keys[1:] for keys in named)
             else list(dict.fromkeys(key for keys in named for key in keys))
         )
-
-    @property
-    def is_hidden(self) -> bool:
-        return not self.sides

@@ -1,112 +1,129 @@
-"""Disagreements on endings, and who may see them."""
+"""Disagreements on the answers to the codebook's questions, and each novel's labels side by side."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from __future__ import annotations
+
+from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
-from engine.characters.votes import span_of
-from engine.codebook import labels
-from engine.codebook.labels import ASSISTED, IMPORTED, LABELS, UNSURE, Label, Remarks
-from engine.errors import Problem
+from engine.codebook import visibility
+from engine.codebook.kinds import EVIDENCE, FIRST_LABEL, GUIDELINE, LABEL, QUESTION, REMARKS
+from engine.codebook.labels import ASSISTED, IMPORTED, Label, Remarks
+from engine.codebook.per_question import PerQuestion
+from engine.codebook.questions import ENDING as FIRST
+from engine.codebook.questions import UNSURE
+from engine.decisions import people
 from engine.library import novels
-from engine.manager import Manager, remembered
-from engine.team.disagreement import ENDING, Disagreement, Side
-from engine.team.kinds import RULING, SAW_LABELS
-from engine.wording import counted
+from engine.library.novel import Novel
+from engine.manager import remembered
+from engine.team.disagreement import ANSWERS, ENDING, Disagreement, Side
 
-TOPICS = (*labels.TOPICS, "first label", "remarks", "evidence", "guideline", SAW_LABELS)
+_OF_SIDES = (LABEL, QUESTION, REMARKS, EVIDENCE, GUIDELINE, *people.TOPICS, *novels.TOPICS)
+TOPICS = (*visibility.TOPICS, FIRST_LABEL, *_OF_SIDES)
 _MODES = {ASSISTED: "with the model's suggestion in view", IMPORTED: "imported from a table"}
+GOLD, DISPUTED, TOO_FEW, UNLABELLED = "gold", "disputed", "too few labels", "unlabelled"
+STATES = (GOLD, DISPUTED, TOO_FEW, UNSURE, UNLABELLED)
 
 
-class Verdicts(Manager):
-    def visible(self) -> set[int]:
-        """The novels whose labels the current annotator may see."""
-        me, seen = self.project.people.current(), self.project.labels.values(SAW_LABELS)
-        return self.project.labels.mine().keys() | {novel for novel in seen if me and me.id in seen[novel]}
+class Readings(NamedTuple):
+    """What is said of one novel. While it is hidden, only who has answered is given."""
 
-    def reveal(self, novels: Iterable[int]) -> None:
-        books = [self.project.novels.get(novel) for novel in sorted(set(novels) - self.visible())]
-        what = f"“{books[0].title}”" if len(books) == 1 else counted(len(books), "novel")
-        with self.project.edit(f"Show others' labels of {what}"):
-            me, was_made = self.project.people.me().id, self.project.decisions.was_made
-            self.project.decide(
-                SAW_LABELS,
-                [(book.last.id, "", {"first": not was_made("label", book.last.id, me)}) for book in books],
-            )
+    novel: Novel
+    is_hidden: bool
+    answers: dict[int, str]  # by annotator
+    gold: str = ""
+    state: str = ""
+    reason: str | None = None  # of a ruling, if there is one
 
-    def independent(self) -> dict[int, dict[int, str]]:
-        """First blind labels, less those given after looking at other people's."""
-        seen = self.project.labels.values(SAW_LABELS)
-        return {
-            novel: {
-                who: given.label
-                for who, given in first.items()
-                if not any(sight["first"] for sight in seen.get(novel, {}).get(who, []))
-            }
-            for novel, first in self.project.labels.first_blind().items()
-        }
 
+class Verdicts(PerQuestion):
     @remembered(*TOPICS)
     def disagreements(self) -> list[Disagreement]:
-        people, gold, visible = self.project.people.all(), self.project.labels.gold(), self.visible()
-        rulings, books, found = self.project.labels.rulings(), self.project.novels.by_id(), []
-        sides_of = self._sides()
-        for novel, given in sorted(self.project.labels.all().items()):
-            book = books[novel]
-            votes = {people[who].uuid: each.label for who, each in given.items() if each.label != UNSURE}
-            is_settled = novel in rulings
-            if book.exclusion is None and (is_settled or novel in self.project.labels.contested()):
-                sides = sides_of(novel) if novel in visible else ()
-                ruled = (gold[novel].capitalize() if sides else "Hidden") if is_settled else None
-                question = "Is the ending happy?"
-                found.append(
-                    Disagreement(
-                        ENDING, novel, book.last.id, "label", ENDING, question, sides, ruled, votes=votes
-                    )
-                )
-        return found
+        given, books = self.project.labels.of(self.id), self.project.novels.by_id()
+        make, differing = self._cases(), sorted(given.contested() | given.rulings().keys())
+        return [make(novel) for novel in differing if books[novel].exclusion is None]
 
-    @remembered("label", "remarks", "evidence", "guideline", "annotators", *novels.TOPICS)
+    def case(self, novel: int) -> Disagreement:
+        """Any novel, to rule on, even if nobody differs."""
+        return self._cases()(self.project.novels.get(novel).id)
+
+    def _cases(self) -> Callable[[int], Disagreement]:
+        question, books, sides = self.question, self.project.novels.by_id(), self._sides()
+        given, visible = self.project.labels.of(question), self.project.visibility.labels(question)
+        rulings, read = given.rulings(), given.all()
+        topic, subject = (ENDING, "label") if question.id == FIRST else (ANSWERS, question.id)
+
+        def make(novel: int) -> Disagreement:
+            ruling = rulings.get(novel)
+            is_hidden = novel not in visible and (novel in read or ruling is not None)
+            ruled = ruling and ("Hidden" if is_hidden else _capitalised(question.name_of(ruling.label)))
+            return Disagreement(
+                *(topic, novel, books[novel].last.id, subject, question.name, question.wording),
+                sides=() if is_hidden else sides(novel),
+                ruling=ruled,
+                asked=question,
+                reason=ruling.reason if ruling and not is_hidden else "",
+                is_hidden=is_hidden,
+            )
+
+        return make
+
+    @remembered(*_OF_SIDES)
     def _sides(self) -> Callable[[int], tuple[Side, ...]]:
         """Gives a novel's. They outlast a ruling, since a long queue's take a while to make."""
-        project = self.project
-        people, given, remarks = project.people.all(), project.labels.all(), project.labels.remarks()
-        older = {version.id: version.number for version in project.guideline.versions()[:-1]}
-        books, evidence = project.novels.by_id(), defaultdict(list)
-        for made in self.project.decisions.read("evidence"):
-            if " " not in made.subject:
-                evidence[made.text, made.annotator].append(made.subject)
-
-        def side(novel: int, who: int, label: Label) -> Side:
-            note = _note(label, remarks.get(novel, {}).get(who, Remarks()), older.get(label.guideline or ""))
-            passages = (span_of(part, at) for part in books[novel].volumes for at in evidence[part.id, who])
-            return Side(
-                who, people[who].name, label.label.capitalize(), label.label, note, tuple(sorted(passages))
-            )
+        question, everyone, given = self.question, self.project.people.all(), self.project.labels.of(self.id)
+        standing, remarks, evidence = given.standing(), given.remarks(), given.all_evidence()
+        older = {version.id: version.number for version in self.project.guideline.of(self.id).versions()[:-1]}
 
         @cache
         def sides(novel: int) -> tuple[Side, ...]:
-            return tuple(
-                sorted((side(novel, *each) for each in given[novel].items()), key=lambda one: one.name)
-            )
+            found = []
+            for who, labels in standing.get(novel, {}).items():
+                distinct = {label.label: label for label in labels}
+                said, marked = (
+                    remarks.get(novel, {}).get(who, Remarks()),
+                    evidence.get(novel, {}).get(who, ()),
+                )
+                for id, label in distinct.items():
+                    note = _note(label, said, older.get(label.guideline or ""), len(distinct))
+                    reading = _capitalised(question.name_of(id))
+                    found.append(Side(who, everyone[who].name, reading, id, note, tuple(marked)))
+            return tuple(sorted(found, key=lambda side: (side.name, side.reading)))
 
         return sides
 
-    def settle(self, disagreement: Disagreement, label: object) -> None:
-        if label not in LABELS:
-            raise Problem(f"“{label}” is no label. Use happy, not happy or unsure.")
-        title = self.project.novels.get(disagreement.novel).title
-        with self.project.edit(f"Settle the ending of “{title}” as {label}"):
-            self.project.decide(
-                RULING, [(disagreement.text, "", {"label": label, "saw": disagreement.votes})]
+    def states(self) -> dict[int, str]:
+        """One of STATES for each novel that is not excluded."""
+        given = self.project.labels.of(self.id)
+        states = dict.fromkeys(given.all(), TOO_FEW) | dict.fromkeys(given.contested(), DISPUTED)
+        states |= {novel: UNSURE if label == UNSURE else GOLD for novel, label in given.gold().items()}
+        return {novel.id: states.get(novel.id, UNLABELLED) for novel in self.project.novels.included()}
+
+    def readings(self) -> list[Readings]:
+        """For each novel that is not excluded."""
+        given, name_of = self.project.labels.of(self.id), self.question.name_of
+        standing, gold, rulings = given.standing(), given.gold(), given.rulings()
+        hidden, states, found = self.project.visibility.hidden(self.id), self.states(), []
+        for book in self.project.novels.included():
+            by = standing.get(book.id, {})
+            if book.id in hidden:
+                found.append(Readings(book, True, dict.fromkeys(by, "")))
+                continue
+            answers = {who: " / ".join(sorted({name_of(one.label) for one in by[who]})) for who in by}
+            reason = rulings[book.id].reason if book.id in rulings else None
+            found.append(
+                Readings(book, False, answers, name_of(gold.get(book.id, "")), states[book.id], reason)
             )
-
-    def reopen(self, disagreement: Disagreement) -> None:
-        with self.project.edit(f"Reopen the ending of “{self.project.novels.get(disagreement.novel).title}”"):
-            self.project.decide(RULING, [(disagreement.text, "", False)])
+        return found
 
 
-def _note(label: Label, remarks: Remarks, older_version: int | None) -> str:
+def _capitalised(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
+def _note(label: Label, remarks: Remarks, older_version: int | None, labels: int) -> str:
     outdated = f"under version {older_version} of the guideline" if older_version else ""
-    circumstances = ", ".join(filter(None, [remarks.reason, remarks.basis, _MODES.get(label.mode), outdated]))
+    copies = f"one of {labels} labels given in different files" if labels > 1 else ""
+    said = [remarks.reason, remarks.basis, _MODES.get(label.mode), outdated, copies]
+    circumstances = ", ".join(filter(None, said))
     return "\n".join(filter(None, [remarks.note, circumstances and f"({circumstances})"]))

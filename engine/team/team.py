@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.characters import cast
-from engine.codebook.labels import UNSURE
+from engine.codebook.codebook import Asked
+from engine.codebook.questions import ENDING as FIRST
+from engine.codebook.questions import PASSAGE
 from engine.errors import Problem
 from engine.jobs import Progress, quietly
 from engine.learning.queues import SELECTION
@@ -16,7 +19,7 @@ from engine.team import handout, label_disputes, register
 from engine.team.agreement import Agreement
 from engine.team.allocation import Shares, share_out
 from engine.team.assignment import Assignment, assignment_in
-from engine.team.disagreement import ENDING, NAMES, Disagreement, Side
+from engine.team.disagreement import NAMES, Disagreement, Side
 from engine.team.kinds import GOLD_RULE, OWN_SHARE
 from engine.team.members import Members
 from engine.team.metadata_disputes import Facts
@@ -104,50 +107,62 @@ class Team(Manager):
         """One undo step. `same` answers the report's doubts: is that name's bearer the one known here?"""
         return merge.merge(self.project, Path(other), same or {}, progress)
 
-    def agreement(self, novels: Iterable[int] | None = None, with_names: bool = True) -> Agreement:
+    def agreement(
+        self, novels: Iterable[int] | None = None, with_names: bool = True, question: Asked = FIRST
+    ) -> Agreement:
         """On these novels, or on all that are not excluded. Comparing names takes most of the time."""
-        with self.project.snapshot():
-            chosen = self._included() if novels is None else set(novels)
-            given = [labels for novel, labels in self.verdicts.independent().items() if novel in chosen]
+        asked = self.project.codebook.get(question)
+        if asked.about == PASSAGE:
+            raise Problem(f"“{asked.name}” is asked of passages. Choose a question about novels.")
+        chosen = self._included() if novels is None else set(novels)
         if with_names:
             self.names.compare(chosen)
-        people = {person.id: person.name for person in self.project.people.all().values()}
-        return Agreement.of(given, self.names.scores(chosen) if with_names else {}, people)
+        return Agreement.of(self.project, asked, chosen, self.names.scores(chosen) if with_names else {})
 
     def disagreements(self, settled: bool = False, compare_names: bool = True) -> list[Disagreement]:
         """The open ones, or those that a ruling has settled. Settled mentions are not listed."""
         if compare_names and not settled:
             self.names.compare(self.names.markers())
-        found = [*self.verdicts.disagreements(), *self.facts.disagreements(), *self.names.disagreements()]
+        asked = map(self.verdicts.of, self.project.codebook.of_novels())
+        found = [each for verdicts in asked for each in verdicts.disagreements()]
+        found += [*self.facts.disagreements(), *self.names.disagreements()]
         return [each for each in found if (each.ruling is not None) == settled]
 
     def _included(self) -> set[int]:
         return {novel.id for novel in self.project.novels.included()}
 
-    def reveal(self, novels: Iterable[int]) -> None:
+    def reveal(self, novels: Iterable[int], question: Asked = FIRST) -> None:
         """See others' labels without giving yours. One that you give later will not count as blind."""
-        self.verdicts.reveal(novels)
+        self.project.visibility.see_labels(set(novels), question)
 
     def settle(
-        self, disagreement: Disagreement, ruling: Side | str | int | None, only: int | None = None
+        self,
+        disagreement: Disagreement,
+        ruling: Side | str | int | None,
+        only: int | None = None,
+        reason: str = "",
     ) -> None:
         """Rule for a side, or give a label or a detail of your own. Everybody's own labels remain.
 
-        For names, None means “no mention”, and `only` picks one of the disagreement's `places`.
+        A ruling on a label keeps its `reason`. For names, None means “no mention”, and `only` picks one of
+        the disagreement's `places`.
         """
         if disagreement.topic == NAMES:
             if ruling is not None and not isinstance(ruling, Side):
                 raise Problem("A mention is settled by taking one annotator's reading. Choose a side.")
             self.names.settle(disagreement, ruling, only)
+            return
+        value = ruling.value if isinstance(ruling, Side) else ruling
+        if disagreement.asked:
+            self.project.labels.of(disagreement.asked).rule(disagreement.novel, str(value), reason)
         else:
-            topic = self.verdicts if disagreement.topic == ENDING else self.facts
-            topic.settle(disagreement, ruling.value if isinstance(ruling, Side) else ruling)
+            self.facts.settle(disagreement, value)
 
     def reopen(self, disagreement: Disagreement) -> None:
-        """Take back the ruling on an ending."""
-        if disagreement.topic != ENDING:
-            raise Problem("Only the ruling on an ending can be taken back. Settle this one anew instead.")
-        self.verdicts.reopen(disagreement)
+        """Take back the ruling on a label."""
+        if not disagreement.asked:
+            raise Problem("Only the ruling on a label can be taken back. Settle this one anew instead.")
+        self.project.labels.of(disagreement.asked).rule(disagreement.novel, None)
 
     def require_for_gold(self, labels: int) -> None:
         """How many agreeing labels make gold."""
@@ -157,16 +172,7 @@ class Team(Manager):
             with self.project.edit(f"Require {counted(labels, 'agreeing label')} for gold"):
                 self.project.decide(GOLD_RULE, [(WHOLE_PROJECT, "", labels)])
 
-    def standing(self) -> dict[str, int]:
+    def standing(self, question: Asked = FIRST) -> dict[str, int]:
         """How many of the novels that are not excluded are in each state."""
-        labels, included = self.project.labels, self._included()
-        labelled, gold = included & labels.all().keys(), included & labels.gold().keys()
-        unsure = gold & {novel for novel, label in labels.gold().items() if label == UNSURE}
-        disputed = {each.novel for each in self.verdicts.disagreements() if each.ruling is None}
-        return {
-            "gold": len(gold - unsure),
-            "disputed": len(disputed),
-            "too few labels": len(labelled - gold - disputed),
-            "unsure": len(unsure),
-            "unlabelled": len(included - labelled),
-        }
+        counts = Counter(self.verdicts.of(question).states().values())
+        return {state: counts[state] for state in label_disputes.STATES}

@@ -111,9 +111,9 @@ def test_merging_after_a_preview(stocked, bo, open_window, choose_file, dialog, 
     settle(window)
     page = filled(qtbot, window)
     assert [member.name for member in page.people.table.rows] == ["<b>Bo</b>", "Kim"]
-    assert page.endings.raw.text().startswith("50%")
+    assert page.answers.raw.text().startswith("50%")
     assert page.tabs.tabText(1) == "Disagreements (5)"
-    page.endings.copy.click()
+    page.answers.copy.click()
     assert "Cohen's kappa 0.00" in QApplication.clipboard().text()
     page.gold.needed.setValue(3)
     assert page.gold.counts["too few labels"].text() == "2"
@@ -242,7 +242,7 @@ def test_agreement_and_names_are_worked_out_by_a_job(stocked, bo, open_window, q
     page = filled(qtbot, open_window(stocked.path, "Team"))
     qtbot.waitUntil(lambda: page.tabs.tabText(1) == "Disagreements (7)")
     assert [scores.span_f1 for _, scores in page.names.table.rows] == [1]
-    assert page.endings.novels.text() == "4 novels"
+    assert page.answers.novels.text() == "4 novels"
 
 
 def test_the_page_fits_a_small_window_in_every_view(stocked, bo, open_queue):
@@ -262,7 +262,7 @@ def test_tab_leads_from_a_disagreement_to_the_list_and_the_overview(stocked, bo,
     for _ in range(30):
         qtbot.keyClick(QApplication.focusWidget(), "\t")
         reached.add(QApplication.focusWidget())
-    assert {page.tabs, queue.filter, queue.table, queue.case.verdicts["happy"]} <= reached
+    assert {page.tabs, queue.filter, queue.table, queue.case.answers.buttons["happy"]} <= reached
 
 
 def test_a_click_on_the_tab_hands_the_keys_to_the_disagreement(stocked, bo, open_window, qtbot):

@@ -104,6 +104,6 @@ class Adjudication(QWidget):
         else:
             self.empty.say(
                 "No disagreements",
-                "Where colleagues differ on an ending, a name, story bounds or a detail, it is listed here.",
+                "Where colleagues differ on a label, a name, story bounds or a detail, it is listed here.",
             )
         self._views.setCurrentWidget(self.case if chosen else self.empty)

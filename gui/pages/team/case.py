@@ -6,13 +6,15 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
-from engine.codebook.labels import HAPPY, NOT_HAPPY, UNSURE
+from engine.codebook.questions import AT_ENDING
 from engine.errors import StorageProblem
 from engine.library.novel import Novel
-from engine.team.disagreement import BOUNDS, DETAILS, ENDING, NAMES, Disagreement, Side, Span
+from engine.team.disagreement import BOUNDS, DETAILS, NAMES, Disagreement, Side, Span
 from gui import theme
+from gui.pages.team.ruling import RulingBar
 from gui.pages.team.sides import MOST_KEYS, SideCard, side_colour
 from gui.reading.pane import ReadingPane, marks_of
 from gui.session import Session
@@ -33,7 +35,6 @@ from gui.widgets import (
     shrinkable,
 )
 
-_VERDICTS = {HAPPY: ("Happy", "H"), NOT_HAPPY: ("Not happy", "N"), UNSURE: ("Unsure", "U")}
 _SIDE_WIDTH = 270
 _HIDDEN = (
     "You have not labelled this novel, so your colleagues' labels are hidden. If you look at them first, a "
@@ -57,39 +58,44 @@ class Case(QWidget):
         self.reveal_all = button("Show them in all disagreements", lambda: self._reveal(every=True), "link")
         self.hidden = card(label(_HIDDEN, wrap=True), self.label_first, self.reveal, self.reveal_all)
         self.ruling, self.reopen = label("", "heading", wrap=True), button("Reopen", self._reopen, "link")
-        self._ruled = card(row(self.ruling, self.reopen, grow=self.ruling))
+        self.why, self.guideline = label(wrap=True), label("", "muted", wrap=True)
+        self._ruled = card(row(self.ruling, self.reopen, grow=self.ruling), self.why)
+        self._guide = card(label("Guideline", "heading"), self.guideline)
+        for long in (self.ruling, self.why, self.guideline):
+            long.setMinimumWidth(1)
         self._cards = column()
         self.one_character = button(
             "Both mean one character", self._merge, tip="Their names are for the same character"
         )
-        side = scrolling(panel(column(self.hidden, self._ruled, self._cards, self.one_character, STRETCH)))
+        parts = (self.hidden, self._ruled, self._cards, self.one_character, self._guide, STRETCH)
+        side = scrolling(panel(column(*parts)))
         side.setFixedWidth(_SIDE_WIDTH)
 
-        self.verdicts = {
-            verdict: self._key(caption, key, partial(self._settle, verdict), verdict)
-            for verdict, (caption, key) in _VERDICTS.items()
-        }
+        self.answers = RulingBar(self)
+        self.answers.chosen.connect(self._settle)
+        self.answers.reason.returnPressed.connect(self._finish_reason)
+        # Answers may have the same keys, so these are off while a label is in question.
+        self._other_keys: list[QAction] = []
         self.nobody = self._key("No mention", "0", lambda: self._settle(None))
         self.next_mention = self._key("Next", "M", lambda: self._show_place(self._place + 1))
         self.scope = shrinkable(choice("Which mentions the ruling is for", {}))
         self.value = named(QLineEdit(placeholderText="Something else"), "Another value")
         self.value.returnPressed.connect(self._settle_typed)
         self._controls = {
-            ENDING: panel(row(STRETCH, label("Gold label:", "muted"), *self.verdicts.values(), STRETCH)),
             NAMES: panel(row(self.scope, self.next_mention, self.nobody, grow=self.scope)),
             DETAILS: panel(row(self.value, button("Use this", self._settle_typed), grow=self.value)),
         }
         for place in range(MOST_KEYS):
-            action(self.pane.reader, f"Take side {place + 1}", partial(self._take, place), str(place + 1))
+            take = partial(self._take, place)
+            self._other_keys.append(action(self.pane.reader, f"Take side {place + 1}", take, str(place + 1)))
 
-        main = column(
-            column(self.title, self.question, spacing=0), self.pane, *self._controls.values(), grow=self.pane
-        )
+        heading = column(self.title, self.question, spacing=0)
+        main = column(heading, self.pane, self.answers, *self._controls.values(), grow=self.pane)
         self.setLayout(row(main, side, spacing=10, grow=main))
 
-    def _key(self, caption: str, key: str, run: Callable[[], object], role: str = "") -> QPushButton:
-        made = button(f"{caption}  ({key})", run, role)
-        action(self, caption, lambda: made.isVisible() and run(), key)
+    def _key(self, caption: str, key: str, run: Callable[[], object]) -> QPushButton:
+        made = button(f"{caption}  ({key})", run)
+        self._other_keys.append(action(self, caption, lambda: made.isVisible() and run(), key))
         return made
 
     def show_case(self, disagreement: Disagreement) -> None:
@@ -102,7 +108,7 @@ class Case(QWidget):
         self._ruled.setVisible(disagreement.ruling is not None and not disagreement.is_hidden)
         self.ruling.setText(f"Settled: {disagreement.ruling}")
         self.one_character.setVisible(len(disagreement.characters) > 1)
-        self.reopen.setVisible(disagreement.topic == ENDING)
+        self._show_question(disagreement)
         for topic, controls in self._controls.items():
             controls.setVisible(topic == disagreement.topic and not disagreement.is_hidden)
         if disagreement != before:
@@ -112,14 +118,24 @@ class Case(QWidget):
             self._offer_mentions(disagreement, is_other)
         elif is_other or (before and before.is_hidden != disagreement.is_hidden):
             self.value.clear()
+            self.answers.reason.setText(disagreement.reason)
             self._go_to_issue(disagreement)
 
+    def _show_question(self, disagreement: Disagreement) -> None:
+        asked = disagreement.asked
+        self.answers.offer(None if disagreement.is_hidden else asked)
+        for key in self._other_keys:
+            key.setEnabled(asked is None)
+        self.reopen.setVisible(asked is not None)
+        self.why.setText(disagreement.reason)
+        self.why.setVisible(bool(disagreement.reason))
+        self.guideline.setText(self._session.project.guideline.of(asked).current().text if asked else "")
+        self._guide.setVisible(bool(self.guideline.text()))
+
     def _show_sides(self, disagreement: Disagreement) -> None:
-        novel = disagreement.novel
-        # Labels that were revealed on request are on record already.
-        if disagreement.topic == ENDING and novel in self._session.project.labels.mine():
+        if disagreement.asked and disagreement.sides:
             with suppress(StorageProblem):
-                self._session.project.visibility.see_labels([novel])
+                self._team.reveal([disagreement.novel], disagreement.asked)
         for old in self.sides:
             old.hide()
             old.deleteLater()
@@ -141,13 +157,14 @@ class Case(QWidget):
         self.pane.map.set_ticks(layer, [start for start, _ in spans], colour)
 
     def _go_to_issue(self, disagreement: Disagreement) -> None:
-        if disagreement.topic == ENDING:
+        if disagreement.asked and disagreement.asked.about == AT_ENDING:
             self.pane.reader.go_to_ending()
         elif disagreement.topic == BOUNDS:
             starts, ends = zip(*(side.passages[0] for side in disagreement.sides), strict=True)
             self.pane.reader.go_to(min(ends) if len(set(ends)) > 1 else max(starts), 0.4)
         else:
-            self.pane.reader.go_to(0, 0.05)
+            story = self._session.project.novels.get(disagreement.novel).story
+            self.pane.reader.go_to(story[0][0] if disagreement.asked else 0, 0.05)
 
     def _go_to(self, offset: int) -> None:
         self.pane.reader.go_to(offset, 0.4)
@@ -180,13 +197,22 @@ class Case(QWidget):
         if self.value.text().strip():
             self._settle(self.value.text())
 
+    def _finish_reason(self) -> None:
+        """A ruling that stands takes the new reason. Otherwise it waits for the answer's key."""
+        case, reason = self.disagreement, self.answers.reason.text().strip()
+        if case and case.ruling is not None and reason != case.reason:
+            self._settle(case.ruling)
+        self.pane.setFocus()
+
     def _settle(self, ruling: Side | str | None) -> None:
         if (disagreement := self.disagreement) is None:
             return
         title = self.title.whole
         only = self._place if disagreement.topic == NAMES and self.scope.currentData() else None
-        if self._session.perform(lambda: self._team.settle(disagreement, ruling, only)):
-            outcome = f" as {ruling}" if isinstance(ruling, str) and ruling else ""
+        asked, reason = disagreement.asked, self.answers.reason.text()
+        if self._session.perform(lambda: self._team.settle(disagreement, ruling, only, reason)):
+            said = asked.name_of(ruling) if asked and isinstance(ruling, str) else ruling
+            outcome = f" as {said}" if isinstance(said, str) and said else ""
             outcome = f", following {ruling.name}" if isinstance(ruling, Side) else outcome
             self._session.announced.emit(f"Settled: {disagreement.about} in “{title}”{outcome}.")
             self.settled.emit()
@@ -202,14 +228,14 @@ class Case(QWidget):
             self._session.perform(lambda: self._team.reopen(disagreement))
 
     def _label_first(self) -> None:
-        if self.disagreement:
-            self._session.review(self.disagreement.novel)
+        if self.disagreement and self.disagreement.asked:
+            self._session.review(self.disagreement.novel, self.disagreement.asked.id)
 
     def _reveal(self, every: bool) -> None:
-        if self.disagreement:
-            others = [each.novel for each in self._team.verdicts.disagreements()] if every else []
+        if self.disagreement and (asked := self.disagreement.asked):
+            others = [each.novel for each in self._team.verdicts.of(asked).disagreements()] if every else []
             novels = [self.disagreement.novel, *others]
-            self._session.perform(lambda: self._team.reveal(novels))
+            self._session.perform(lambda: self._team.reveal(novels, asked))
             self.pane.setFocus()
 
 

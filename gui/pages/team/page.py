@@ -6,30 +6,42 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar, QWidget
 
+from engine.codebook import visibility
+from engine.codebook.kinds import FIRST_LABEL, RULING
 from engine.jobs import Progress
-from engine.library import novels
 from engine.project import Project
 from engine.team import team
 from engine.team.agreement import Agreement
-from engine.team.kinds import SAW_LABELS
 from engine.team.names import Comparison
 from gui.jobs import Job
 from gui.pages.page import Page, after_a_frame
 from gui.pages.team.adjudication import Adjudication
-from gui.pages.team.agreement import EndingsCard, NamesCard
+from gui.pages.team.agreement import AnswersCard, NamesCard
 from gui.pages.team.handed_out import HandedOutCard
 from gui.pages.team.handout import HandOutDialog
 from gui.pages.team.merge import merge_files
 from gui.pages.team.people import GoldCard, PeopleCard
 from gui.session import Session
-from gui.widgets import STRETCH, EmptyState, button, column, named, panel, row, scrolling
+from gui.widgets import (
+    STRETCH,
+    EmptyState,
+    button,
+    choice,
+    column,
+    fill,
+    named,
+    panel,
+    row,
+    scrolling,
+    shrinkable,
+)
 
 _ALONE = (
     "Hand out a copy of the novels to each colleague, and merge their files when they come back. This page "
     "then shows how far you agree, and lets you settle your differences. It takes no server, only files."
 )
 _LEFT_WIDTH = 360
-_ENDINGS_TOPICS = {"first label", SAW_LABELS, "annotators", *novels.TOPICS}
+_AGREEMENT_TOPICS = {FIRST_LABEL, *visibility.TOPICS} - {RULING}
 _NEWS = "news"  # no topic of the project: the page has something of its own to show
 
 
@@ -39,8 +51,8 @@ class TeamPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._job: Job | None = None
-        self._endings: Agreement | None = None
-        self._are_endings_outdated = True
+        self._on_labels: Agreement | None = None
+        self._are_labels_outdated = True
         self.adjudication = Adjudication(session)
         self._organise = self._buttons("primary")
         self._take_part = [
@@ -57,7 +69,8 @@ class TeamPage(Page):
         # Arrow keys keep the focus on the tabs. After a click, the section's own keys must work.
         self.tabs.tabBarClicked.connect(lambda: QTimer.singleShot(0, self, self._pass_focus))
         self._sections, self._views = QStackedWidget(), QStackedWidget()
-        bar = row(self.tabs, STRETCH, *self._buttons())
+        self.question = shrinkable(choice("Question", {}, lambda _: self._on_change({FIRST_LABEL})))
+        bar = row(self.tabs, self.question, STRETCH, *self._buttons())
         self._teamwork = panel(column(bar, self._sections, margin=10, grow=self._sections))
         for view in (QWidget(), self._teamwork, self.empty):
             self._views.addWidget(view)
@@ -70,12 +83,12 @@ class TeamPage(Page):
         """Qt styles a widget again for each parent that it gains, so the large parts go in last."""
         session = self.session
         self.people, self.gold = PeopleCard(session), GoldCard(session)
-        self.handed_out, self.endings, self.names = HandedOutCard(session), EndingsCard(session), NamesCard()
+        self.handed_out, self.answers, self.names = HandedOutCard(session), AnswersCard(session), NamesCard()
         overview = QWidget()
         self._sections.addWidget(scrolling(overview, "Overview"))
         self._sections.addWidget(self.adjudication)
         left = column(self.gold, self.people, STRETCH, spacing=10)
-        right = column(self.handed_out, self.endings, self.names, STRETCH, spacing=10)
+        right = column(self.handed_out, self.answers, self.names, STRETCH, spacing=10)
         overview.setLayout(row(left, right, spacing=10, grow=right))
         for card in (self.gold, self.people):
             card.setFixedWidth(_LEFT_WIDTH)
@@ -89,8 +102,13 @@ class TeamPage(Page):
     def _open_section(self, index: int) -> None:
         is_on_tabs = self.tabs.hasFocus()
         self._sections.setCurrentIndex(index)
+        self._offer_questions()
         if not is_on_tabs:
             self._pass_focus()
+
+    def _offer_questions(self) -> None:
+        """The overview is of one question, and the disagreements are of all."""
+        self.question.setVisible(self.question.count() > 1 and self.tabs.currentIndex() == 0)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         # With a focus proxy, Tab would circle inside the open disagreement.
@@ -108,7 +126,10 @@ class TeamPage(Page):
             after_a_frame(self, lambda: self._on_change({_NEWS}))
             return
         work = self.project.team
-        self._are_endings_outdated |= bool(changed & _ENDINGS_TOPICS)
+        self._are_labels_outdated |= bool(changed & _AGREEMENT_TOPICS)
+        fill(self.question, {each.id: each.name for each in self.project.codebook.of_novels()})
+        self._offer_questions()
+        self.gold.question = self.question.currentData()
         for card in (self.people, self.gold, self.handed_out):
             card.refresh()
         # The next key must find the queue as the last ruling left it. Other novels can wait for a job.
@@ -146,29 +167,31 @@ class TeamPage(Page):
     def _show_agreement(self) -> None:
         names = self.project.team.names
         uncompared = names.outdated()
-        if self._job is None and (uncompared or self._are_endings_outdated):
-            # The endings take a moment and the names may take a while, so each has a job of its own.
-            self._measure([] if self._are_endings_outdated else uncompared)
-        if self._endings:
+        if self._job is None and (uncompared or self._are_labels_outdated):
+            # The labels take a moment and the names may take a while, so each has a job of its own.
+            self._measure([] if self._are_labels_outdated else uncompared)
+        if self._on_labels:
             included = {novel.id for novel in self.project.novels.included()}
-            agreement = replace(self._endings, names={} if uncompared else names.scores(included))
-            self.endings.show_agreement(agreement)
+            agreement = replace(self._on_labels, names={} if uncompared else names.scores(included))
+            self.answers.show_agreement(agreement)
             self.names.show_agreement(agreement, is_waiting=bool(uncompared))
 
     def _measure(self, uncompared: list[int]) -> None:
+        question = self.question.currentData()
+
         def work(project: Project, progress: Progress) -> tuple[Agreement, dict[int, Comparison]]:
             project.team.names.compare(uncompared, progress)
-            return project.team.agreement(with_names=False), project.team.names.compared
+            return project.team.agreement(with_names=False, question=question), project.team.names.compared
 
-        self._are_endings_outdated = False
+        self._are_labels_outdated = False
         self._job = self.session.run("Measuring agreement", work)
         self._job.ended.connect(self._take_figures)
 
     def _take_figures(self) -> None:
         job, self._job = self._job, None
         if job and job.result:
-            self._endings, compared = job.result
+            self._on_labels, compared = job.result
             self.project.team.names.compared |= compared
             self._on_change({_NEWS})
         else:
-            self._are_endings_outdated = True
+            self._are_labels_outdated = True

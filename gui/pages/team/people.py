@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox
 
+from engine.codebook.questions import ENDING
 from engine.team.members import Member
 from engine.team.team import MOST_FOR_GOLD
 from engine.wording import counted
@@ -18,6 +19,11 @@ _STATES = {
     "unsure": "Unsure",
     "unlabelled": "Not labelled",
 }
+_NEEDED = "Readers needed for a gold label"
+_ABOUT_GOLD = (
+    "A gold label is a novel's final answer, for the model, the results and exports. A novel has one when "
+    "its readers agree, or by a ruling. Those who are unsure do not count, as long as they are the fewer."
+)
 _ABOUT_UNITING = (
     "For one person who has worked under two names, or in two projects. Their work is put together, and "
     "later merges know it. Where they differ, the newer edit counts."
@@ -88,18 +94,17 @@ class GoldCard(Card):
         self.needed = QSpinBox(minimum=1, maximum=MOST_FOR_GOLD)
         self.needed.setKeyboardTracking(False)
         self.needed.valueChanged.connect(self._require)
+        self.question = ENDING
         self.own_share = button("", self._review_own_share)
         form = QFormLayout(horizontalSpacing=16, verticalSpacing=4)
         for state, caption in _STATES.items():
             form.addRow(caption, self.counts[state])
-        form.addRow(
-            "Agreeing labels that make gold", row(named(self.needed, "Agreeing labels for gold"), STRETCH)
-        )
-        remark = label("Only gold labels train the model. Unsure abstains.", "muted", True)
+        form.addRow(_NEEDED, row(named(self.needed, _NEEDED), STRETCH))
+        remark = label(_ABOUT_GOLD, "muted", True)
         self.arrange(label("Gold standard", "heading"), form, remark, row(self.own_share, STRETCH))
 
     def refresh(self) -> None:
-        for state, count in self._team.standing().items():
+        for state, count in self._team.standing(self.question).items():
             self.counts[state].setText(f"{count:,}")
         self.needed.blockSignals(True)
         self.needed.setValue(self._session.project.labels.needed_for_gold())

@@ -41,12 +41,14 @@ class SideCard(Card):
         side = disagreement.sides[place]
         name, self.reading = Elided("heading"), label(side.reading, "figure", wrap=True)
         name.set_text(side.name)
-        if disagreement.topic == ENDING:
-            self.reading.setStyleSheet(f"color: {theme.label_colour(side.value)}")
+        if disagreement.topic == ENDING and disagreement.asked:
+            self.reading.setStyleSheet(
+                f"color: {theme.label_colour(disagreement.asked.counts_as(side.value))}"
+            )
         key = f"  ({place + 1})" if place < MOST_KEYS else ""
         self.take = button(f"Take{key}", partial(take, side), tip=f"Settle it as {side.name} says")
-        # An ending is settled with the verdicts' own buttons.
-        self.take.setHidden(disagreement.topic == ENDING)
+        # A label is settled with the answers' own buttons.
+        self.take.setHidden(disagreement.asked is not None)
         self.note = label(side.note, wrap=True)
         self.note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         for long in (self.reading, self.note):
