@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from engine.codebook import labels
 from engine.decisions import people
+from engine.learning import review
 from gui import preferences
 from gui.dialogs.annotator import Introduction, ask_annotator
 from gui.dialogs.passage import PassageWindow
@@ -31,7 +32,7 @@ _AT_ONCE = ("Library", "Review")  # the others load in the background
 
 
 class Workspace(Page):
-    topics = (*labels.TOPICS, *people.TOPICS)
+    topics = (*labels.TOPICS, *people.TOPICS, review.DESK)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -119,7 +120,7 @@ class Workspace(Page):
         self.passage.show_passage(novel, start, end)
 
     def refresh(self, changed: set[str]) -> None:
-        done, total = self.project.labels.progress()
+        done, total = self.project.review.progress()
         self.progress.setText(f"{done:,} of {total:,} labelled" if total else "")
         me, is_introduced = self.project.people.current(), self.project.people.is_introduced()
         self._annotator.setText(literal(f"Labelling as {me.name}") if me else "")

@@ -168,6 +168,12 @@ class Review(Manager):
         waiting = (novel for one in self._asked(desk) for novel in self._waiting(desk, desk.order, one))
         return _skipped_last(dict.fromkeys(waiting), desk)
 
+    def progress(self) -> tuple[int, int]:
+        """How many novels one has labelled for every question being asked, and how many there are."""
+        included = {novel.id for novel in self.project.novels.included()}
+        answered = (self.project.labels.of(question).mine() for question in self._asked(self._stored()))
+        return len(included.intersection(*answered)), len(included)
+
     def start(self, order: str, selection: Sequence[int] = (), question: Asked | None = None) -> None:
         """Name a question to be asked that alone, or ALL_QUESTIONS. Otherwise it stays as it is."""
         old = self.desk()

@@ -100,3 +100,43 @@ def test_a_novel_whose_suggestion_was_seen_says_so(review, messages):
     messages.answers = ["I have finished labelling blind"]
     finish_blind(review.session)
     assert "You have finished" in review.caveats.text()
+
+
+@pytest.fixture
+def library(open_window, stocked):
+    fields = [{"gender": "male", "genre": "Sea story"}, {"gender": "female", "genre": 'A "tale"'}]
+    stocked.novels.describe({novel: fields[novel % 2] for novel in range(1, 7)})
+    stocked.labels.of(stocked.codebook.ask("big wedding", "ending")).set(3, "yes")
+    return open_window(stocked.path).workspace.page("Library")
+
+
+def test_the_library_filters_by_word_field_and_range(library):
+    years = {row.novel.id: row.novel.year for row in library.table.rows}
+    for typed, novels in {
+        "male": [2, 4, 6],
+        "*male": [1, 2, 3, 4, 5, 6],
+        "Gender:male gender:FEMALE": [1, 2, 3, 4, 5, 6],
+        "genre:sea": [],
+        f"genre:“sea story” {years[4]}-": [4, 6],
+        f"{years[2]}–{years[4]}": [2, 3, 4],
+        f"gender:none year:-{years[8]}": [7, 8],
+        '"big wedding":yes': [3],
+        "colour:red": [],
+    }.items():
+        library.filter.setText(typed)
+        assert [row.novel.id for row in library.table.rows] == novels, typed
+    assert "There is no field “colour”" in library.count.text()
+
+
+def test_the_library_offers_values_and_remembers_its_columns(library, open_window, stocked):
+    def entries(menu):
+        menu.aboutToShow.emit()
+        return {one.text(): one for one in menu.actions()}
+
+    genres = entries(library.by_field.menu())["Genre"]
+    entries(genres.menu())['A "tale"  (3)'].trigger()
+    assert [row.novel.id for row in library.table.rows] == [1, 3, 5]
+    entries(library.columns.menu())["Words"].trigger()
+    table = open_window(stocked.path).workspace.page("Library").table
+    assert [one.title for at, one in enumerate(table.columns) if table.isColumnHidden(at)] == ["Words"]
+    assert next(one for one in table.columns if one.title == "Big wedding").shown(table.rows[2]) == "yes"

@@ -8,7 +8,7 @@ from engine.library.novel import Novel
 from engine.library.volumes import in_volume_order, shared_title
 from engine.wording import counted
 from gui.dialogs.common import Dialog
-from gui.pages.library.rows import field_title
+from gui.pages.library.columns import field_title
 from gui.session import Session
 from gui.widgets import STRETCH, button, label, named, panel, row, scrolling, typed_choice
 

@@ -1,54 +1,49 @@
 """The Library: every novel in a table, and a search across their texts."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from textwrap import shorten
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QSplitter, QStackedLayout
+from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QStackedLayout
 
-from engine.codebook.labels import BLIND
+from engine.codebook import visibility
+from engine.codebook.kinds import QUESTION, REMARKS, SAW_SUGGESTION
 from engine.decisions import people
 from engine.endings import endings
-from engine.errors import StorageProblem
+from engine.errors import Problem, StorageProblem
 from engine.learning import review
 from engine.learning.queues import SELECTION
 from engine.library.novel import Novel
-from engine.text.language import language
 from engine.wording import counted
-from gui import importing
+from gui import importing, preferences
 from gui.focus import pass_focus
+from gui.pages.library.columns import Field, Sight, Watched, columns_for
 from gui.pages.library.dialogs import DetailsDialog, ExcludeDialog, JoinDialog
+from gui.pages.library.filters import NOTHING, kinds_of_novels, parse, term
 from gui.pages.library.hits import Hits
-from gui.pages.library.rows import (
-    ARC_COLUMN,
-    SHOWN,
-    SUGGESTION_COLUMN,
-    ArcDelegate,
-    Row,
-    SuggestionDelegate,
-    columns_for,
-    rows_of,
-)
+from gui.pages.library.rows import Row, rows_of
 from gui.pages.page import Page, after_a_frame
 from gui.session import Session
 from gui.table import Table
 from gui.widgets import (
-    STRETCH,
     EmptyState,
     Keys,
     action,
     button,
     choice,
     column,
-    fill,
     label,
+    literal,
     menu_button,
     panel,
     row,
     search_box,
+    tooltip,
 )
 
 Chosen = list[Novel]
@@ -58,22 +53,40 @@ _NO_NOVELS = (
 )
 _MANY = 1000  # novels: reading them again and listing them would together hold the window
 _BLIND = "Blind mode: suggestions and arcs appear once you have labelled a novel."
+_FILTERING = (
+    "Words are found from their start: “wed” finds wedding, and “*roman” finds Heimatroman.\n"
+    'A field: gender:female, genre:"social novel", ending:happy, genre:none\n'
+    "A range: 1860-1880, -1850, words:100000-"
+)
+_HIDDEN, _MOST_VALUES = "hidden columns", 40
+
+
+def _menu(text: str, offer: Callable[[QMenu], None]) -> QPushButton:
+    """Its entries are made as it opens."""
+    made = menu_button(text, [])
+    made.menu().aboutToShow.connect(lambda: offer(made.menu()))
+    return made
+
+
+def _decade(each: Row) -> str:
+    return f"{each.novel.year // 10}0-{each.novel.year // 10}9" if each.novel.year else ""
 
 
 class LibraryPage(Page):
-    topics = (*endings.INPUTS, endings.RESULTS, review.MODE, "remarks")
+    topics = (*endings.INPUTS, endings.RESULTS, *visibility.TOPICS, review.DESK, REMARKS)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._rows: list[Row] = []
-        self._fields: list[str] = []
+        self._layout: object = None
+        self._columns: list[Field] = columns_for([], [], False)
+        self._kinds, self._advice = kinds_of_novels([]), ""
         self._conditions: dict[QAction, Callable[[Chosen], object]] = {}
-        self.table = Table("Novels", columns_for([]), key=lambda each: each.novel.id)
-        self.table.setItemDelegateForColumn(ARC_COLUMN, ArcDelegate(self))
-        self._seen: set[int] = set()
+        self.table = Table("Novels", self._columns, key=lambda each: each.novel.id)
+        self._seen: dict[Sight, set[int]] = defaultdict(set)
         self._noting = QTimer(self, singleShot=True, interval=0)
         self._noting.timeout.connect(self._note_seen)
-        self.table.setItemDelegateForColumn(SUGGESTION_COLUMN, SuggestionDelegate(self, self._on_shown))
+        self._watched = Watched(self, lambda: self._columns, self._on_shown)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.table.opened.connect(lambda each: session.review(each.novel.id))
@@ -81,9 +94,16 @@ class LibraryPage(Page):
         self._add_actions()
         pass_focus(self, self.table)
 
-        self.filter, self.search = search_box("Filter by title, author, …"), search_box("Search in all texts")
-        self.shown = choice("Show", {name: name for name in SHOWN}, lambda _: self._filter())
-        self.language = choice("Language", {"": "All languages"}, lambda _: self._filter())
+        self.filter, self.search = (
+            search_box("Filter: a word, 1860-1880, gender:female"),
+            search_box("Search in all texts"),
+        )
+        self.shown = choice("Show", {name: name for name in self._kinds}, lambda _: self._filter())
+        self.filter.setToolTip(tooltip(_FILTERING))
+        self.by_field, self.columns = (
+            _menu("By field", self._offer_filters),
+            _menu("Columns", self._offer_columns),
+        )
         self.filter.textChanged.connect(self._filter)
         self.hits = Hits(session)
         typing = QTimer(self, singleShot=True, interval=250)
@@ -100,18 +120,19 @@ class LibraryPage(Page):
         ]
         self._menu = menu_button("Selected", self.table.actions())
         self.review = button("Review these", self._review, "primary", "Label the novels shown, in this order")
-        self.count, self._mode = label("", "muted"), label("", "muted")
+        self.count, self._mode = label("", "muted", wrap=True), label("", "muted")
         tools = row(
             menu_button("Add", adding),
             self._menu,
             self.filter,
+            self.by_field,
             self.shown,
-            self.language,
+            self.columns,
             self.search,
             self.review,
         )
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        split.addWidget(panel(column(self.table, row(self.count, STRETCH, self._mode), spacing=4)))
+        split.addWidget(panel(column(self.table, row(self.count, self._mode, grow=self.count), spacing=4)))
         split.addWidget(self.hits)
         self._views = QStackedLayout(self)
         self._views.addWidget(panel(column(tools, split, margin=10, grow=split)))
@@ -125,15 +146,59 @@ class LibraryPage(Page):
         session.job_ended.connect(self._say_why_empty)
         session.library_selection = self._selection
 
-    def _on_shown(self, novel: int) -> None:
-        if novel not in self._seen:
-            self._seen.add(novel)
+    def _on_shown(self, sight: Sight, novel: int) -> None:
+        if novel not in self._seen[sight]:
+            self._seen[sight].add(novel)
             self._noting.start()
 
     def _note_seen(self) -> None:
+        seeing = self.project.visibility
         # Painting must not wait for the file. If it is locked, the next row that appears tries again.
         with suppress(StorageProblem):
-            self.project.visibility.see_suggestions(self._seen)
+            for (kind, question), novels in self._seen.items():
+                if kind == SAW_SUGGESTION:
+                    seeing.see_suggestions(novels, question)
+                else:
+                    shared = (
+                        each
+                        for each in self._rows
+                        if question in each.answered and each.answered[question].others
+                    )
+                    seeing.see_labels(novels & {each.novel.id for each in shared}, question)
+
+    def _offer_filters(self, menu: QMenu) -> None:
+        """Each field with few values, and how many novels have each."""
+        menu.clear()
+        for field in self._columns:
+            # Counting gold labels would show them unrecorded.
+            if not field.name or field.sight or field.name in ("title", "words", "file"):
+                continue
+            counts = Counter(
+                _decade(each) if field.name == "year" else field.shown(each) for each in self._rows
+            )
+            values = menu.addMenu(literal(field.title))
+            for value, count in sorted(counts.most_common(_MOST_VALUES)):
+                caption = literal(f"{shorten(value, 60, placeholder='…') or f'({NOTHING})'}  ({count:,})")
+                values.addAction(caption, partial(self._add_term, term(field, value)))
+
+    def _add_term(self, added: str) -> None:
+        self.filter.setText(f"{self.filter.text()} {added}".strip())
+
+    def _offer_columns(self, menu: QMenu) -> None:
+        menu.clear()
+        for place, field in enumerate(self._columns[1:], 1):
+            option = menu.addAction(literal(field.title), partial(self._toggle_column, field.title))
+            option.setCheckable(True)
+            option.setChecked(not self.table.isColumnHidden(place))
+
+    def _toggle_column(self, title: str) -> None:
+        preferences.put(_HIDDEN, sorted(set(preferences.get(_HIDDEN, [])) ^ {title}))
+        self._hide_columns()
+
+    def _hide_columns(self) -> None:
+        hidden = preferences.get(_HIDDEN, [])
+        for place, field in enumerate(self._columns):
+            self.table.setColumnHidden(place, field.title in hidden)
 
     def _say_why_empty(self) -> None:
         jobs = self.session.jobs
@@ -142,7 +207,7 @@ class LibraryPage(Page):
         )
 
     def _add_actions(self) -> None:
-        session, novels, labels = self.session, self.project.novels, self.project.labels
+        session, novels = self.session, self.project.novels
 
         def add(
             text: str, run: Callable[[Chosen], Any], condition: Callable[[Chosen], object], *keys: Keys
@@ -159,9 +224,11 @@ class LibraryPage(Page):
         add("Open in Characters", lambda chosen: session.cast_wanted.emit(chosen[0].id), one)
         add("Edit details…", lambda chosen: DetailsDialog(session, chosen).open(), bool, "F2")
         add(
-            "Withdraw my label",
-            edit(lambda ids: labels.withdraw(ids[0])),
-            lambda chosen: one(chosen) and chosen[0].id in labels.mine(),
+            "Withdraw my labels",
+            edit(lambda ids: self._withdraw(ids[0])),
+            lambda chosen: (
+                one(chosen) and any(each.label for each in self.table.selected_rows()[0].answered.values())
+            ),
         )
         add(
             "Join as volumes…",
@@ -181,6 +248,11 @@ class LibraryPage(Page):
             lambda chosen: any(novel.exclusion for novel in chosen),
         )
         add("Remove from the project", self._remove, bool, QKeySequence.StandardKey.Delete)
+
+    def _withdraw(self, novel: int) -> None:
+        with self.project.edit(f"Withdraw the labels of “{self.project.novels.get(novel).title}”"):
+            for question in self.project.codebook.of_novels():
+                self.project.labels.of(question).withdraw(novel)
 
     def _remove(self, chosen: Chosen) -> None:
         if self.session.perform(lambda: self.project.novels.remove([novel.id for novel in chosen])):
@@ -211,35 +283,38 @@ class LibraryPage(Page):
             after_a_frame(self, partial(super()._on_change, topics))
 
     def refresh(self, changed: set[str]) -> None:
-        if not changed.isdisjoint(people.TOPICS):
+        if not changed.isdisjoint((*people.TOPICS, QUESTION)):
             self._seen.clear()  # What one person saw says nothing of the next.
-        self._rows = rows_of(self.project)
+        self._rows, questions = rows_of(self.project), self.project.codebook.of_novels()
         self._views.setCurrentIndex(0 if self._rows else 1)
-        if (fields := self.project.novels.field_names()) != self._fields:
-            self._fields = fields
-            self.table.set_columns(columns_for(fields))
-        codes = sorted({each.novel.language for each in self._rows} - {""})
-        if codes != [self.language.itemData(at) for at in range(1, self.language.count())]:
-            fill(self.language, {"": "All languages"} | {code: language(code).name for code in codes})
-        self.language.setVisible(len(codes) > 1)
-        self._mode.setText(_BLIND if self.project.review.mode() == BLIND else "")
+        has_team = any(
+            one.others or one.gold != one.label for each in self._rows for one in each.answered.values()
+        )
+        if (layout := (self.project.novels.field_names(), questions, has_team)) != self._layout:
+            self._layout, self._columns, self._kinds = (
+                layout,
+                columns_for(*layout),
+                kinds_of_novels(questions),
+            )
+            self.table.set_rows([])
+            self.table.set_columns(self._columns)
+            for place, field in enumerate(self._columns):
+                self.table.setItemDelegateForColumn(
+                    place, self._watched if field.sight else self.table.itemDelegate()
+                )
+            self._hide_columns()
+        self._mode.setText(
+            _BLIND if self.project.visibility.suggestions() != self.project.novels.by_id().keys() else ""
+        )
         self._filter()
 
     def _filter(self) -> None:
-        words, code, is_shown = (
-            self.filter.text().casefold().split(),
-            self.language.currentData(),
-            SHOWN[self.shown.currentData()],
-        )
-        self.table.set_rows(
-            [
-                each
-                for each in self._rows
-                if is_shown(each)
-                and code in ("", each.novel.language)
-                and all(word in each.searchable for word in words)
-            ]
-        )
+        is_shown, self._advice = self._kinds[self.shown.currentData()], "Clear the filter to see them again"
+        try:
+            passes = parse(self.filter.text(), self._columns)
+        except Problem as problem:
+            self._advice, passes = str(problem), lambda _: False
+        self.table.set_rows([each for each in self._rows if is_shown(each) and passes(each)])
         self.review.setEnabled(bool(self.table.rows))
         self._on_selection()
 
@@ -250,5 +325,5 @@ class LibraryPage(Page):
         self._menu.setEnabled(bool(chosen))
         part = "" if shown == len(self._rows) else f"{shown:,} of "
         selected = f", {len(chosen):,} selected" if len(chosen) > 1 else ""
-        advice = "" if shown else ". Clear the filter to see them again."
+        advice = "" if shown else f". {self._advice}."
         self.count.setText(f"{part}{counted(len(self._rows), 'novel')}{selected}{advice}")

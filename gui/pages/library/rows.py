@@ -1,171 +1,97 @@
-"""What the Library's table shows of each novel."""
+"""What the Library knows of each novel, and may show."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
-import numpy as np
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
-
-from engine.codebook.labels import HAPPY, NOT_HAPPY, UNSURE, Remarks
-from engine.endings.endings import describe_prediction, verdict
+from engine.codebook.labels import Remarks
+from engine.codebook.questions import Question
+from engine.learning.queues import Probabilities
 from engine.library.novel import Novel
 from engine.project import Project
-from engine.text.language import language
 from engine.wording import counted
-from gui import theme
-from gui.reading.novel_map import paint_arc
-from gui.table import ROW, Column, Index
+
+
+class Answered(NamedTuple):
+    """One question about one novel."""
+
+    label: str | None  # one's own
+    gold: str | None  # only if it may be shown
+    is_contested: bool  # likewise
+    others: frozenset[int]  # who else has labelled it
+    suggestion: Probabilities | None
+    note: str
+
+
+_NOTHING = Answered(None, None, False, frozenset(), None, "")
 
 
 @dataclass
 class Row:
     novel: Novel
-    label: str | None  # one's own
-    gold: str | None  # hidden until one has labelled the novel
-    others: int  # how many others have labelled it
-    suggestion: float | None
+    answered: dict[str, Answered]  # by question
     arc: Any
     editions: int
-    note: str
+    volume_labels: list[str]
+
+    def of(self, question: Question) -> Answered:
+        return self.answered.get(question.id, _NOTHING)
+
+    @property
+    def notes(self) -> str:
+        return "; ".join(" ".join(one.note.split()) for one in self.answered.values() if one.note)
 
     @cached_property
     def searchable(self) -> str:
         novel = self.novel
-        details = [
-            novel.title,
-            novel.author,
-            str(novel.year or ""),
-            novel.file,
-            self.note,
-            *novel.fields.values(),
-        ]
-        return " ".join(details).casefold()
+        details = [novel.title, novel.author, str(novel.year or ""), novel.file, self.notes]
+        return " ".join([*details, *novel.fields.values()]).casefold()
 
     @property
     def remarks(self) -> str:
+        others = len({who for one in self.answered.values() for who in one.others})
         remarks = {
-            f"the team's label is {self.gold or 'not settled'}": self.label and self.gold != self.label,
             f"excluded: {self.novel.exclusion}": self.novel.exclusion,
             f"{len(self.novel.volumes)} volumes": len(self.novel.volumes) > 1,
+            **{sentence.removesuffix("."): True for sentence in self.volume_labels},
             f"one of {self.editions} editions ({self.novel.file})": self.editions > 1,
-            f"labelled by {counted(self.others, 'colleague')}": self.others,
-            " ".join(self.note.split()): self.note,
+            f"labelled by {counted(others, 'colleague')}": others,
+            self.notes: self.notes,
         }
         return "; ".join(remark for remark, holds in remarks.items() if holds)
 
 
-SHOWN: dict[str, Callable[[Row], object]] = {
-    "All novels": lambda row: True,
-    "Not labelled yet": lambda row: row.label is None and not row.novel.exclusion,
-    "Happy": lambda row: row.label == HAPPY,
-    "Not happy": lambda row: row.label == NOT_HAPPY,
-    "Unsure": lambda row: row.label == UNSURE,
-    "With a note": lambda row: row.note,
-    "Not settled": lambda row: row.label and not row.gold,
-    "Without an author": lambda row: not row.novel.author,
-    "In several editions": lambda row: row.editions > 1,
-    "Excluded": lambda row: row.novel.exclusion,
-}
+def _answered(project: Project, question: Question) -> dict[int, Answered]:
+    labels, me = project.labels.of(question), project.people.current()
+    given, mine, gold, remarks = labels.all(), labels.mine(), labels.gold(), labels.remarks()
+    visible, suggested = project.visibility.labels(question), project.review.suggested(question)
+    contested, who, silent = labels.contested() - gold.keys(), me.id if me else 0, Remarks()
+    return {
+        novel: Answered(
+            mine[novel].label if novel in mine else None,
+            gold.get(novel) if novel in visible else None,
+            novel in contested and novel in visible,
+            frozenset(given.get(novel, ())) - {who},
+            suggested.get(novel),
+            remarks.get(novel, {}).get(who, silent).note,
+        )
+        for novel in {*given, *gold, *suggested, *remarks}
+    }
 
 
 def rows_of(project: Project) -> list[Row]:
-    novels, labels, mine, gold = (
-        project.novels.all(),
-        project.labels.all(),
-        project.labels.mine(),
-        project.labels.gold(),
-    )
-    suggestions, arcs = project.review.suggestions(), project.review.arcs()
-    me, remarks, nothing = project.people.current(), project.labels.remarks(), Remarks()
+    novels, questions, arcs = project.novels.all(), project.codebook.of_novels(), project.review.arcs()
+    answered = {question.id: _answered(project, question) for question in questions}
+    volumes = [project.visibility.earlier_volumes(question) for question in questions]
     editions = Counter(novel.work for novel in novels)
     return [
         Row(
             novel,
-            mine[novel.id].label if novel.id in mine else None,
-            gold.get(novel.id) if novel.id in mine else None,
-            len(labels.get(novel.id, ())) - (novel.id in mine),
-            suggestions.get(novel.id),
+            {id: by_novel[novel.id] for id, by_novel in answered.items() if novel.id in by_novel},
             arcs.get(novel.id),
             editions[novel.work],
-            remarks.get(novel.id, {}).get(me.id if me else 0, nothing).note,
+            [sentence for by_novel in volumes for sentence in by_novel.get(novel.id, ())],
         )
         for novel in novels
     ]
-
-
-def field_title(name: str) -> str:
-    return "Author's gender" if name == "gender" else name[:1].upper() + name[1:]
-
-
-def _field(name: str, row: Row) -> str:
-    return row.novel.fields.get(name, "")
-
-
-def _by_surname(row: Row) -> str:
-    author = row.novel.author
-    return author if "," in author else " ".join(reversed(author.rsplit(" ", 1)))
-
-
-def _faded(row: Row) -> str | None:
-    return theme.colours().muted if row.novel.exclusion else None
-
-
-SUGGESTION_COLUMN, ARC_COLUMN = 6, 7
-
-
-def columns_for(fields: list[str]) -> list[Column]:
-    # Where a text came from is long and rarely looked at, so it stands last.
-    fields = sorted(fields, key=lambda name: name in ("source", "licence"))
-    return [
-        Column("Title", lambda row: row.novel.title, 270, colour=_faded),
-        Column("Author", _by_surname, 170, lambda row: row.novel.author, _faded),
-        Column("Year", lambda row: row.novel.year, 62, right=True),
-        Column("Language", lambda row: language(row.novel.language).name, 88),
-        Column("Words", lambda row: row.novel.words, 80, lambda row: f"{row.novel.words:,}", right=True),
-        Column("Label", lambda row: row.label, 92, colour=lambda row: theme.label_colour(row.label)),
-        Column(
-            "Suggestion",
-            lambda row: row.suggestion,
-            135,
-            lambda row: "" if row.suggestion is None else describe_prediction(row.suggestion),
-            lambda row: None if row.suggestion is None else theme.label_colour(verdict(row.suggestion)),
-        ),
-        Column(
-            "Arc",
-            lambda row: None if row.arc is None else float(row.arc[-1] - row.arc.mean()),
-            120,
-            lambda _: "",
-        ),
-        Column("Remarks", lambda row: row.remarks, 230, colour=lambda _: theme.colours().muted),
-        *(Column(field_title(name), partial(_field, name), 130) for name in fields),
-        Column("File", lambda row: row.novel.file, 200),
-    ]
-
-
-class SuggestionDelegate(QStyledItemDelegate):
-    """Gathers the novels whose suggestion has really been on the screen."""
-
-    def __init__(self, parent: QObject, shown: Callable[[int], None]) -> None:
-        super().__init__(parent)
-        self._shown = shown
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        if (row := index.data(ROW)).suggestion is not None:
-            self._shown(row.novel.id)
-
-
-class ArcDelegate(QStyledItemDelegate):
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        if (arc := index.data(ROW).arc) is not None:
-            area = option.rect.adjusted(8, 3, -8, -3)
-            along = np.linspace(area.left(), area.right(), len(arc[1::2])).tolist()
-            painter.save()
-            paint_arc(painter, arc[1::2], along, area.center().y(), area.height() / 2, upright=False)
-            painter.restore()

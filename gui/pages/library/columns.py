@@ -1,0 +1,149 @@
+"""The Library's columns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from engine.codebook.kinds import SAW_LABELS, SAW_SUGGESTION
+from engine.codebook.questions import ENDING, UNSURE, Question, capitalised
+from engine.text.language import language
+from gui import theme
+from gui.pages.library.rows import Row
+from gui.reading.novel_map import paint_arc
+from gui.table import ROW, Column, Index
+
+ARC = "Arc"
+Sight = tuple[str, str]  # a kind of decision, and a question's id
+
+
+@dataclass(frozen=True)
+class Field(Column):
+    name: str = ""  # what the filter calls it, if it can filter by it
+    sight: Sight | None = None  # what to record when a cell with a value is on the screen
+
+
+def field_title(name: str) -> str:
+    return "Author's gender" if name == "gender" else capitalised(name)
+
+
+def _detail(name: str, row: Row) -> str:
+    return row.novel.fields.get(name, "")
+
+
+def _by_surname(row: Row) -> str:
+    author = row.novel.author
+    return author if "," in author else " ".join(reversed(author.rsplit(" ", 1)))
+
+
+def _faded(row: Row) -> str | None:
+    return theme.colours().muted if row.novel.exclusion else None
+
+
+def _of_question(question: Question, has_team: bool) -> list[Field]:
+    """Answers sort in the codebook's order, as a scale must."""
+    places = {id: place for place, id in enumerate(question.ids)}
+
+    def colour(answer: str | None) -> str | None:
+        if question.id == ENDING or answer not in places:
+            return theme.label_colour(question.counts_as(answer or UNSURE))
+        return None
+
+    def answers(title: str, name: str, answer: Callable[[Row], str | None], sight: Sight | None) -> Field:
+        return Field(
+            title,
+            lambda row: None if (id := answer(row)) is None else places.get(id, len(places)),
+            max(92, 8 * max(map(len, [title, *question.names])) + 16),
+            lambda row: question.name_of(answer(row) or ""),
+            lambda row: colour(answer(row)),
+            name=name,
+            sight=sight,
+        )
+
+    def gold(row: Row) -> str | None:
+        return "not settled" if row.of(question).is_contested else row.of(question).gold
+
+    def likeliest(row: Row) -> tuple[int, float] | None:
+        odds = row.of(question).suggestion
+        return None if odds is None else (int(np.argmax(odds)), max(odds))
+
+    def suggestion(row: Row) -> str:
+        best = likeliest(row)
+        return f"{question.names[best[0]]}, {min(best[1], 0.99):.0%}" if best else ""
+
+    def titled(part: str) -> str:
+        return capitalised(part if question.id == ENDING else f"{question.name}: {part}")
+
+    own = "Label" if question.id == ENDING else capitalised(question.name)
+    golden = answers(titled("gold"), f"{question.name} gold", gold, (SAW_LABELS, question.id))
+    return [
+        answers(own, question.name, lambda row: row.of(question).label, None),
+        *[golden] * has_team,
+        Field(
+            titled("suggestion"),
+            likeliest,
+            max(135, 8 * len(titled("suggestion"))),
+            suggestion,
+            lambda row: colour(question.ids[best[0]]) if (best := likeliest(row)) else None,
+            sight=(SAW_SUGGESTION, question.id),
+        ),
+    ]
+
+
+def columns_for(fields: list[str], questions: list[Question], has_team: bool) -> list[Field]:
+    details = [Field(field_title(name), partial(_detail, name), 120, name=name) for name in fields]
+    # Where a text came from is long and rarely looked at, so it stands last.
+    origin = [one for one in details if one.name in ("source", "licence")]
+    return [
+        Field("Title", lambda row: row.novel.title, 270, colour=_faded, name="title"),
+        Field("Author", _by_surname, 170, lambda row: row.novel.author, _faded, name="author"),
+        Field("Year", lambda row: row.novel.year, 62, right=True, name="year"),
+        Field("Language", lambda row: language(row.novel.language).name, 88, name="language"),
+        Field(
+            "Words",
+            lambda row: row.novel.words,
+            80,
+            lambda row: f"{row.novel.words:,}",
+            right=True,
+            name="words",
+        ),
+        *(column for question in questions for column in _of_question(question, has_team)),
+        *(one for one in details if one not in origin),
+        Field(
+            ARC,
+            lambda row: None if row.arc is None else float(row.arc[-1] - row.arc.mean()),
+            120,
+            lambda _: "",
+            sight=(SAW_SUGGESTION, ENDING),
+        ),
+        Field("Remarks", lambda row: row.remarks, 230, colour=lambda _: theme.colours().muted),
+        *origin,
+        Field("File", lambda row: row.novel.file, 200, name="file"),
+    ]
+
+
+class Watched(QStyledItemDelegate):
+    """Tells of each suggestion and gold label that has really been on the screen, and paints the arcs."""
+
+    def __init__(
+        self, parent: QObject, columns: Callable[[], list[Field]], seen: Callable[[Sight, int], None]
+    ) -> None:
+        super().__init__(parent)
+        self._columns, self._seen = columns, seen
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        row, column = index.data(ROW), self._columns()[index.column()]
+        if column.sight is None or column.value(row) is None:
+            return
+        self._seen(column.sight, row.novel.id)
+        if column.title == ARC:
+            area = option.rect.adjusted(8, 3, -8, -3)
+            along = np.linspace(area.left(), area.right(), len(row.arc[1::2])).tolist()
+            painter.save()
+            paint_arc(painter, row.arc[1::2], along, area.center().y(), area.height() / 2, upright=False)
+            painter.restore()
