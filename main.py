@@ -1,5 +1,6 @@
 """Chooses between the window and a command. Imports nothing heavy, so that both start quickly."""
 
+import signal
 import sys
 
 
@@ -8,6 +9,8 @@ def main() -> None:
 
     arguments = sys.argv[1:]
     if len(arguments) > 1 or (arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-"))):
+        # Leaving by an exception removes what is half written.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         cli(arguments, prog_name="everafter")
     else:
         from gui.launch import launch

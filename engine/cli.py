@@ -26,6 +26,8 @@ COMMANDS = (
     "agreement",
     "adjudicate",
     "export",
+    "check",
+    "restore",
 )
 
 

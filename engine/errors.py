@@ -1,8 +1,8 @@
 """The failures that the Python API raises on purpose."""
 
-from store.errors import Problem, StorageProblem
+from store.errors import Damaged, Problem, StorageProblem
 
-__all__ = ["Cancelled", "Problem", "StorageProblem"]
+__all__ = ["Cancelled", "Damaged", "Problem", "StorageProblem"]
 
 
 class Cancelled(Exception):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
@@ -9,6 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine import declarations  # noqa: F401
+from engine.backups import Backups
+from engine.checking import CheckReport, check
 from engine.codebook.codebook import Codebook
 from engine.codebook.guideline import Guideline
 from engine.codebook.labels import Labels
@@ -19,11 +23,13 @@ from engine.decisions.people import People
 from engine.endings.endings import Endings
 from engine.endings.lexicons import Lexicons
 from engine.errors import Problem
-from engine.files import whole
+from engine.files import data_folder, dated, is_replaceable, note_written, whole
+from engine.jobs import Progress, quietly
 from engine.learning.review import Review
 from engine.library.authors import Authors
 from engine.library.novels import Novels
 from engine.readers.files import readable
+from store.database import is_database
 from store.project_file import ProjectFile
 
 if TYPE_CHECKING:
@@ -34,14 +40,11 @@ if TYPE_CHECKING:
     from engine.team.team import Team
 
 SUFFIX = ".everafter"
-_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def is_project(path: Path) -> bool:
     """By its look alone. Opening it tells for sure."""
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
-    return False
+    return os.path.isfile(path) and is_database(path)  # noqa: PTH113 (Path.is_file may raise)
 
 
 class Project:
@@ -59,6 +62,7 @@ class Project:
         """`create` starts the file if it is missing. `patience` is how many seconds to wait for a lock."""
         self.path = Path(path).resolve()
         self.store = ProjectFile(self.path, "ro" if read_only else "rwc" if create else "rw", patience)
+        self.backups = Backups(self.path)
         self.decisions = Ledger(self)
         self.people = People(self, annotator)
         self.history = History(self)
@@ -129,19 +133,59 @@ class Project:
         return self.store.db.is_locked()
 
     @contextmanager
-    def writing(self, target: str | Path) -> Iterator[Path]:
-        """A path to write to, which becomes `target` once whole. Never replaces a project or a source."""
+    def writing(self, target: str | Path, force: bool = False) -> Iterator[Path]:
+        """A path to write to, which becomes `target` once whole.
+
+        It never replaces a project or a source, and somebody's own file only by `force`.
+        """
         target = Path(target)
         with whole(target) as scratch:
-            if is_project(target):
-                raise Problem(f"{target.name} is a project, and is never replaced. Choose another name.")
-            if target.exists() and self.store.state.is_origin(target):
-                raise Problem(f"{target.name} was imported, and is never replaced. Choose another name.")
+            self._check_target(target, force)
             yield scratch
+            # The file may have been saved by hand meanwhile.
+            self._check_target(target, force)
+        if target.is_file() and not is_project(target):
+            note_written(target)
 
-    def back_up(self, target: str | Path) -> None:
-        with self.writing(target) as scratch:
+    def _check_target(self, target: Path, force: bool) -> None:
+        if is_project(target):
+            raise Problem(f"{target.name} is a project, and is never replaced. Choose another name.")
+        if target.exists() and self.store.state.is_origin(target):
+            raise Problem(f"{target.name} was imported, and is never replaced. Choose another name.")
+        if target.is_file() and not force and not is_replaceable(target):
+            raise Problem(
+                f"{target.name} exists already, and is not an unchanged export. "
+                "Choose another name, or replace it with --force."
+            )
+
+    def back_up(self, target: str | Path, force: bool = False) -> None:
+        with self.writing(target, force) as scratch:
             self.store.db.copy_to(scratch)
+
+    def check(self, progress: Progress = quietly) -> CheckReport:
+        """Read everything. Damaged texts and models are mended from the backups, where these have them."""
+        return check(self.store, progress)
+
+    def is_displaced(self) -> bool:
+        """Has the open file been replaced, moved or deleted? Then only this Project may have the work."""
+        return self.store.db.is_displaced()
+
+    def rescue(self) -> Path:
+        """Save the open file's content as a new project, and go on in that. See `put_back`."""
+        try:
+            self._move_to(dated(self.path, "rescued"))
+        except Problem:
+            # Its folder may have gone with it.
+            with suppress(OSError):
+                data_folder().mkdir(parents=True, exist_ok=True)
+            self._move_to(dated(data_folder() / self.path.name, "rescued"))
+        return self.path
+
+    def _move_to(self, path: Path) -> None:
+        with whole(path) as scratch:
+            self.store.db.copy_to(scratch)
+        self.store.db.reconnect(path)
+        self.path = path
 
     def compact(self) -> None:
         """Give unused space back to the disk. Nothing is removed."""
@@ -155,3 +199,26 @@ class Project:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def put_back(rescued: Path, path: Path, progress: Progress = quietly) -> str:
+    """Bring rescued work into the project at `path`, or make it that project again. Says what was done."""
+    try:
+        if not path.exists():
+            with whole(path) as scratch:
+                shutil.copyfile(rescued, scratch)
+            rescued.unlink()
+            return (
+                f"{path.name} was deleted or moved while open. It has been saved again, with all your work."
+            )
+        with Project(path) as project:
+            project.team.merge(rescued, progress=progress)
+    except Problem as problem:
+        raise Problem(
+            f"{path.name} was replaced or removed while open, and your work could not be put back: {problem} "
+            f"All of it is in {rescued}."
+        ) from problem
+    return (
+        f"Another program replaced {path.name} while it was open. Your work is merged into the new file. "
+        f"The project as you had it is kept as {rescued.name}."
+    )

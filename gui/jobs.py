@@ -19,20 +19,20 @@ _SECONDS_BETWEEN_REPORTS = 0.05
 
 
 class Job(QObject):
-    """The work gets a thread and a connection of its own, and must not touch any widget."""
+    """The work gets a thread of its own, and must not touch any widget."""
 
     progressed = Signal(int, int, str)
     ended = Signal()  # always in the window's thread
     _returned = Signal()
 
-    def __init__(self, parent: QObject, title: str, work: Work, path: Path) -> None:
+    def __init__(self, parent: QObject, title: str, work: Callable[[Progress], Any]) -> None:
         super().__init__(parent)
         self._returned.connect(self.ended, Qt.ConnectionType.QueuedConnection)
         self.title = title
         self.result: Any = None
         self.error: Exception | None = None
         self._cancelled, self._reported = False, 0.0
-        self._thread = threading.Thread(target=self._run, args=[work, path], daemon=True)
+        self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
 
     def start(self) -> None:
         self._thread.start()
@@ -50,13 +50,23 @@ class Job(QObject):
             self._reported = time.monotonic()
             self.progressed.emit(done, total, doing)
 
-    def _run(self, work: Work, path: Path) -> None:
+    def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
-            with Project(path) as project:
-                self.result = work(project, self._progress)
+            self.result = work(self._progress)
         except Exception as error:
             self.error = error
         self._returned.emit()
+
+
+def with_project(path: Path, work: Work, progress: Progress) -> Any:
+    """A connection belongs to one thread, so a job opens its own."""
+    with Project(path) as project:
+        return work(project, progress)
+
+
+def progress_text(done: int, total: int, doing: str) -> str:
+    share = f"{done}%" if total == 100 else f"{done:,} of {total:,}"
+    return f"{doing}: {share}" if total > 1 else doing
 
 
 class JobBar(QWidget):
@@ -73,7 +83,6 @@ class JobBar(QWidget):
         job.destroyed.connect(self.deleteLater)
 
     def _show(self, done: int, total: int, doing: str) -> None:
-        share = f"{done}%" if total == 100 else f"{done:,} of {total:,}"
-        self._text.setText(f"{doing}: {share}" if total > 1 else doing)
+        self._text.setText(progress_text(done, total, doing))
         self._bar.setRange(0, total if total > 1 else 0)
         self._bar.setValue(done)

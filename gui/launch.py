@@ -3,6 +3,8 @@
 import ctypes
 import gc
 import os
+import re
+import signal
 import sys
 import traceback
 from pathlib import Path
@@ -58,10 +60,11 @@ def _why_no_window() -> str | None:
 
 
 def report_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-    """Every edit is a transaction, so the project is sound whatever went wrong, and work can go on."""
+    """Every edit is a transaction, so a fault of ours leaves no half of one, and work can go on."""
     from PySide6.QtWidgets import QApplication, QMessageBox
 
     from gui.dialogs.common import tell
+    from gui.window import Window
 
     details = "".join(traceback.format_exception(kind, error, trace))
     if not isinstance(error, Problem) and sys.stderr:
@@ -69,9 +72,20 @@ def report_error(kind: type[BaseException], error: BaseException, trace: Traceba
     if isinstance(QApplication.activeModalWidget(), QMessageBox):
         return  # An error that repeats must not bury the window in dialogs.
     if isinstance(error, Problem):
+        # Qt's bindings put this before the message of an error in an event handler.
+        error.args = (re.sub(r"^(Error calling Python override of \S+ )+", "", str(error)),)
+    sessions = [
+        each.session for each in QApplication.topLevelWidgets() if isinstance(each, Window) and each.session
+    ]
+    if isinstance(error, Problem) and sessions:
+        sessions[0].report(error)
+    elif isinstance(error, Problem):
         tell(QApplication.activeWindow(), str(error))
     else:
-        advice = "Your project is safe and you can go on working. To report the fault, copy the details."
+        advice = (
+            "What was saved stays saved. If it happens again, choose File > Check for damage. "
+            "To report the fault, copy the details."
+        )
         tell(QApplication.activeWindow(), f"Something unexpected went wrong. {advice}", details)
 
 
@@ -107,4 +121,10 @@ def launch(project: str | None) -> int | str:
     window.show()
     if project:
         QTimer.singleShot(0, lambda: window.open_named(Path(project)))
-    return app.exec()
+    # Closing the window stops its jobs, which remove what they have half written.
+    signal.signal(signal.SIGTERM, lambda *_: app.exit(1))
+    # Python heeds a signal only while it runs.
+    QTimer(app, interval=500, timeout=lambda: None).start()
+    code = app.exec()
+    window.close()
+    return code

@@ -101,6 +101,8 @@ class Menus(QObject):
         )
         menu.addSeparator()
         self._add_for_project(menu, "&Back up…", upkeep.back_up)
+        self._add(menu, "Restore a back&up…", partial(upkeep.choose_backup, window))
+        self._add_for_project(menu, "Chec&k for damage", upkeep.check)
         self._add_for_project(menu, "Compac&t", upkeep.compact)
         self._add_for_project(menu, "Cancel running &work", Session.cancel_jobs, "Ctrl+.")
         menu.addSeparator()

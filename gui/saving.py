@@ -31,7 +31,8 @@ def save_file(session: Session, name: str, kinds: str, writer: Callable[[Path], 
     write = writer(path)
 
     def work(project: Project, _: Progress) -> None:
-        with project.writing(path) as scratch:
+        # The chooser has asked before taking the name of a file that exists.
+        with project.writing(path, force=True) as scratch:
             write(scratch)
 
     session.run(f"Saving {path.name}", work, lambda _: session.announced.emit(f"Saved {path.name}."))

@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,17 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
-from engine.errors import Cancelled, Problem, StorageProblem
+from engine.errors import Cancelled, Damaged, Problem, StorageProblem
 from engine.project import Project
+from gui.backing_up import BackingUp
 from gui.dialogs.common import ask, tell
-from gui.jobs import Job, Work
+from gui.jobs import Job, Work, with_project
+from gui.notice import Notice
 
 Done = Callable[[Any], object]
 _PATIENCE = 0.5  # seconds that the window may wait for a lock
 _LONG_LOCK = 3  # seconds
-_LOOK_EVERY, _LOOK_AGAIN = 700, 15  # milliseconds
+_LOOK_EVERY, _LOOK_AGAIN, _RESCUE_AGAIN = 700, 15, 10_000  # milliseconds
 _LOADING = "Opening"
 _REST = 20  # times as long as showing the last change took
 
@@ -28,6 +31,8 @@ class Session(QObject):
     changed = Signal(set)  # topics, whether changed here, by a job or by another window
     announced = Signal(str)  # for the status bar
     noticed = Signal(object)  # a Notice, which stays until it is dismissed
+    damaged = Signal(str)  # the file is, and this says so
+    rescued = Signal()  # see `displaced_from`
     job_started = Signal(Job)
     job_ended = Signal()
     page_wanted = Signal(str)  # by title
@@ -47,6 +52,10 @@ class Session(QObject):
         self._watch = QTimer(self, interval=_LOOK_EVERY)
         self._watch.timeout.connect(self.look_for_changes)
         self._watch.start()
+        # The project's own place, while the work goes on in a rescued copy.
+        self.displaced_from: Path | None = None
+        self._backing_up = BackingUp(self, self.project.path)
+        self._backing_up.failed.connect(self._on_failed_backup)
 
     @property
     def front(self) -> QWidget:
@@ -60,16 +69,51 @@ class Session(QObject):
             return False
         while True:
             try:
+                self.rescue()
                 edit()
             except StorageProblem as problem:
                 if not ask(self.front, f"{problem}\n\nYour last change is not saved yet.", "Retry"):
                     return False
             except Problem as problem:
-                tell(self.front, str(problem))
+                self.report(problem)
                 return False
             else:
                 self.look_for_changes()
                 return True
+
+    def report(self, problem: Problem) -> None:
+        if isinstance(problem, Damaged) and problem.path == self.project.path:
+            self.damaged.emit(str(problem))
+        else:
+            tell(self.front, str(problem))
+
+    def rescue(self) -> None:
+        """If a sync client has replaced or deleted the file, this connection alone may hold the work."""
+        if not self.project.is_displaced():
+            return
+        path = self.displaced_from or self.project.path
+        try:
+            self.project.rescue()
+        except Problem as problem:
+            raise StorageProblem(
+                f"{path.name} is gone from its place, and could not be saved anew. {problem}"
+            ) from problem
+        self.displaced_from = path
+        self.rescued.emit()
+
+    def _try_rescue(self) -> bool:
+        try:
+            self.rescue()
+        except Problem as problem:
+            self.announced.emit(str(problem))
+            return False
+        return True
+
+    def _on_failed_backup(self, problem: Problem) -> None:
+        if isinstance(problem, Damaged):
+            self.noticed.emit(Notice(str(problem), offer=("Restore…", partial(self.report, problem))))
+        elif not self.displaced_from and not self.project.is_displaced():
+            self.noticed.emit(Notice(f"No automatic backup could be made. {problem}"))
 
     def keep_draft(self, editor: QWidget, save: Callable[[], bool]) -> None:
         """`save` stores what is still being typed in the editor, and says whether that worked."""
@@ -89,7 +133,8 @@ class Session(QObject):
 
         If `done` touches a widget, name it as `owner`: `done` is then left out once the widget is gone.
         """
-        job = Job(self, title, work, self.project.path)
+        self._try_rescue()
+        job = Job(self, title, partial(with_project, self.project.path, work))
         self.jobs.append(job)
         self.job_started.emit(job)
         # Last, so that the job's bar is gone before any message about it.
@@ -124,7 +169,7 @@ class Session(QObject):
             if ask(self.front, str(job.error), "Retry"):
                 self.run(job.title, work, done, owner)
         elif isinstance(job.error, Problem):
-            tell(self.front, str(job.error))
+            self.report(job.error)
         else:
             raise job.error
 
@@ -133,6 +178,9 @@ class Session(QObject):
             job.cancel()
 
     def look_for_changes(self) -> None:
+        if not self._try_rescue():
+            self._watch.start(_RESCUE_AGAIN)
+            return
         if self.project.is_locked():
             # A job's lock is gone in a moment, and an edit just made must not wait for the next round.
             self._watch.start(_LOOK_AGAIN)
@@ -152,7 +200,7 @@ class Session(QObject):
         if self.perform(lambda: self.project.review.open(novel, question)):
             self.page_wanted.emit("Review")
 
-    def close(self) -> None:
+    def close(self, back_up: bool = True) -> None:
         self._watch.timeout.disconnect()
         self.blockSignals(True)
         self.cancel_jobs()
@@ -160,3 +208,4 @@ class Session(QObject):
         for job in jobs:
             job.wait()
         self.project.close()
+        self._backing_up.stop(back_up)

@@ -2,16 +2,17 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, QStandardPaths, QTimer
+from PySide6.QtCore import QByteArray, QSize, QStandardPaths, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 from shiboken6 import delete
 
+from engine.backups import Backups
 from engine.errors import Problem, StorageProblem
 from engine.project import SUFFIX, is_project
 from engine.sample import fill_with_sample
-from gui import importing, preferences, theme
-from gui.dialogs.common import PROJECTS, ask, file_to_open, file_to_save, tell
+from gui import importing, preferences, theme, upkeep
+from gui.dialogs.common import PROJECTS, ask, file_to_open, file_to_save
 from gui.held_keys import HeldKeys
 from gui.jobs import Job, JobBar
 from gui.menus import Menus
@@ -20,7 +21,7 @@ from gui.session import Session
 from gui.trainer import Trainer
 from gui.workspace import Workspace
 
-_MESSAGE_TIME, _RESTYLE_LATER = 8000, 500  # milliseconds
+_MESSAGE_TIME, _AFTER_DIALOG = 8000, 500  # milliseconds
 
 
 class Window(QMainWindow):
@@ -53,7 +54,9 @@ class Window(QMainWindow):
 
     def open_named(self, path: Path) -> None:
         """A name from the command line may be a slip of the finger, so nothing is created unasked."""
-        if path.exists() or ask(self, f"{path.name} does not exist.", "Start it as a new project"):
+        if not path.exists() and Backups(path).all():
+            self.open_project(path)  # which offers them
+        elif path.exists() or ask(self, f"{path.name} does not exist.", "Start it as a new project"):
             self.open_project(path, create=not path.exists())
 
     def open_sample(self) -> None:
@@ -69,7 +72,7 @@ class Window(QMainWindow):
         except StorageProblem as problem:
             return ask(self, str(problem), "Retry") and self.open_project(path, create)
         except Problem as problem:
-            tell(self, str(problem))
+            upkeep.offer_backup(self, path, str(problem))
             return False
         if not self._release():
             session.close()
@@ -78,13 +81,28 @@ class Window(QMainWindow):
         session.announced.connect(self._announce)
         session.job_started.connect(self._show_job)
         session.changed.connect(self.menus.update_history)
+        session.damaged.connect(self._offer_backup)
+        session.rescued.connect(self._take_back, Qt.ConnectionType.QueuedConnection)
         preferences.add_recent_project(session.project.path)
         self._show_content()
         return True
 
-    def close_project(self) -> None:
-        if self._release():
+    def close_project(self, back_up: bool = True) -> bool:
+        if is_closed := self._release(back_up):
             self._show_content()
+        return is_closed
+
+    def _offer_backup(self, trouble: str) -> None:
+        # Each page that reads the damaged part reports it.
+        if self.session and not self.findChild(upkeep.RestoreDialog):
+            upkeep.offer_backup(self, self.session.project.path, trouble)
+
+    def _take_back(self) -> None:
+        if QApplication.activeModalWidget() or QApplication.activePopupWidget():
+            # An open dialog would go with its page.
+            QTimer.singleShot(_AFTER_DIALOG, self, self._take_back)
+        elif self.session and self.session.displaced_from:
+            upkeep.take_back(self, self.session.displaced_from)
 
     def restyle(self) -> None:
         """Pages take their colours when they are built, so they are built again."""
@@ -92,7 +110,7 @@ class Window(QMainWindow):
         assert isinstance(app, QApplication)
         if app.activeModalWidget() or app.activePopupWidget():
             # The system may turn dark at any moment, and an open dialog would go with its page.
-            QTimer.singleShot(_RESTYLE_LATER, self, self.restyle)
+            QTimer.singleShot(_AFTER_DIALOG, self, self.restyle)
         elif self.session is None or self.session.flush():
             title = self.workspace.title if self.workspace else None
             # Otherwise every widget of the old pages would be restyled first.
@@ -119,18 +137,30 @@ class Window(QMainWindow):
     def _show_job(self, job: Job) -> None:
         self.statusBar().addPermanentWidget(JobBar(job))
 
-    def _release(self) -> bool:
+    def _release(self, back_up: bool = True) -> bool:
         if self.session is None or self.trainer is None:
             return True
         if not self.session.flush() and not ask(self, "Your last note could not be saved.", "Close anyway"):
             return False
+        if not self._rescue_before_closing(self.session):
+            return False
         self._drop_pages()  # their timers must not find the project closed
         self.statusBar().clearMessage()  # it may name a label, which the next reader must not see
         self.trainer.close()
-        self.session.close()
+        self.session.close(back_up)
         self.session.deleteLater()
         self.session = self.trainer = None
         return True
+
+    def _rescue_before_closing(self, session: Session) -> bool:
+        """If the work has to be put back first, the project stays open for that."""
+        if not session.project.is_displaced():
+            return True
+        try:
+            session.rescue()
+        except Problem as problem:
+            return ask(self, str(problem), "Close anyway")
+        return False
 
     def closeEvent(self, event: QCloseEvent) -> None:
         preferences.put("geometry", self.saveGeometry())

@@ -1,34 +1,60 @@
 """The connection to a project file: transactions, change stamps, and SQLite's failures in plain words."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path, PurePath
 from typing import Any
 
 import sqlite_utils
 
-from store.errors import Problem, StorageProblem
+from store.errors import Damaged, Problem, StorageProblem
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
+OLDEST_SQLITE = (3, 37)
 _CIRCUMSTANCES = {
     sqlite3.SQLITE_BUSY: "is in use by another program. Wait or close that program, then try again",
     sqlite3.SQLITE_READONLY: "is read-only. Allow changes to the file and its folder, then try again",
-    sqlite3.SQLITE_READONLY_DBMOVED: "was moved or renamed while open. Put it back, or open it again",
+    sqlite3.SQLITE_READONLY_DBMOVED: "was moved or renamed, replaced or deleted while open, "
+    "and takes no more changes",
+    sqlite3.SQLITE_READONLY_ROLLBACK: "was being saved when a program stopped. "
+    "Allow changes to the file and its folder so that it can recover, then try again",
     sqlite3.SQLITE_FULL: "is on a disk that is full. Free some space, then try again",
     sqlite3.SQLITE_IOERR: "could not be read or written. Check that its disk is connected and has space",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that its folder exists and allows changes",
 }
-_REFUSALS = {
-    sqlite3.SQLITE_NOTADB: "is not an Everafter project. Choose a project file, or a new name",
-    sqlite3.SQLITE_CORRUPT: "is damaged. Open a backup of it instead",
-}
+
+
+def uri(path: PurePath, mode: str) -> str:
+    """SQLite takes no host in a URI, so a Windows share's server becomes part of the path."""
+    address = path.as_uri().removeprefix("file://")
+    return f"file://{'' if address.startswith('/') else '//'}{address}?mode={mode}"
+
+
+def journal_of(path: Path) -> Path:
+    """It exists while a change is being saved, or after a crash during one."""
+    return path.with_name(f"{path.name}-journal")
+
+
+def is_database(path: Path) -> bool:
+    """SQLite has to do the looking: closing a file in any other way drops this process's locks on it."""
+    try:
+        with closing(sqlite3.connect(f"{uri(path.resolve(), 'ro')}&immutable=1", uri=True)) as connection:
+            return connection.execute("PRAGMA schema_version").fetchone()[0] != 0
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_CORRUPT
 
 
 class Database:
     def __init__(self, path: Path, mode: str, patience: float) -> None:
         """`mode` is SQLite's: ro, rw or rwc. `patience` is how many seconds to wait for a lock."""
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise Problem(
+                f"Everafter needs SQLite {OLDEST_SQLITE[0]}.{OLDEST_SQLITE[1]} or newer, but this Python has "
+                f"{sqlite3.sqlite_version}. Install Everafter with a newer Python."
+            )
         self.path, self._mode, self._patience = path, mode, patience
         self._in_snapshot = self._was_read_only = False
         self._stamps: dict[str, int] | None = None  # kept while no other connection can change them
@@ -36,16 +62,35 @@ class Database:
         self._mode = mode.removesuffix("c")  # a file that has vanished must not be made anew
 
     def _connect(self) -> None:
+        if self._mode == "ro" and os.path.lexists(journal_of(self.path)):
+            # Only a connection that may write can roll back what a crash left half done.
+            with suppress(Problem), closing(Database(self.path, "rw", self._patience)) as writer:
+                writer.value("PRAGMA schema_version")
         with self.plain_errors():
             self.connection = sqlite3.connect(
-                f"{self.path.as_uri()}?mode={self._mode}",
-                timeout=self._patience,
-                uri=True,
-                isolation_level=None,
+                uri(self.path, self._mode), timeout=self._patience, uri=True, isolation_level=None
             )
+            self._inode = self._find_inode()
             self.utils = sqlite_utils.Database(self.connection, execute_plugins=False)
             self.connection.execute("PRAGMA foreign_keys = ON")
             self.connection.execute("PRAGMA trusted_schema = OFF")
+            # On macOS, a plain sync leaves the data in the drive's cache.
+            self.connection.execute("PRAGMA fullfsync = ON")
+
+    def _find_inode(self) -> int | None:
+        try:
+            return self.path.stat().st_ino
+        except OSError:
+            return None
+
+    def is_displaced(self) -> bool:
+        """Is the open file no longer the one under its name? Windows lets nobody do that."""
+        return os.name == "posix" and self._find_inode() != self._inode
+
+    def reconnect(self, path: Path) -> None:
+        earlier, self.path, self._was_read_only = self.connection, path, False
+        self._connect()
+        earlier.close()
 
     @contextmanager
     def plain_errors(self) -> Iterator[None]:
@@ -57,19 +102,21 @@ class Database:
             self._was_read_only |= code == sqlite3.SQLITE_READONLY and self._mode != "ro"
             if code in _CIRCUMSTANCES:
                 raise StorageProblem(f"{self.path.name} {_CIRCUMSTANCES[code]}.") from error
-            if code in _REFUSALS:
-                raise Problem(f"{self.path.name} {_REFUSALS[code]}.") from error
+            if code == sqlite3.SQLITE_NOTADB:
+                raise Problem(
+                    f"{self.path.name} is not an Everafter project. Choose a project file, or a new name."
+                ) from error
+            if code == sqlite3.SQLITE_CORRUPT or "Could not decode to UTF-8" in str(error):
+                raise Damaged(self.path) from error
             raise
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing; may be nested. Keep it short, since a writer blocks readers."""
         self._end_snapshot()
-        if self._was_read_only and not self.connection.in_transaction:
+        if self._was_read_only and not self.connection.in_transaction and not self.is_displaced():
             # A connection stays read-only for life, even once the file allows changes.
-            earlier, self._was_read_only = self.connection, False
-            self._connect()
-            earlier.close()
+            self.reconnect(self.path)
         with self.plain_errors(), self.utils.atomic():
             # SQLite waits for the write lock only if the transaction has not read anything yet.
             self.connection.execute("DELETE FROM stamps WHERE 0")
@@ -137,6 +184,7 @@ class Database:
         return False
 
     def copy_to(self, path: Path) -> None:
+        self._end_snapshot()
         self.run("VACUUM INTO ?", [str(path)])
 
     def close(self) -> None:

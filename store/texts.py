@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from store.database import Database
-from store.packing import decompress, parse_all, to_json
+from store.errors import Problem, StorageProblem
+from store.packing import StoredBody, damaged_text, decompress, parse_all, stored_body, to_json
 
 
 class Text(NamedTuple):
@@ -47,10 +48,33 @@ class Texts:
                 "INSERT INTO bodies VALUES (?, ?, ?, ?)",
                 [text, new.fingerprint, to_json(new.chapters), new.body],
             )
-            self._db.run("INSERT INTO search (rowid, words) VALUES (?, ?)", [text, new.vocabulary])
+            self.index(text, new.vocabulary)
             self._db.run_many("INSERT INTO editions VALUES (?, ?)", [(text, other) for other in editions])
             self._db.touch("texts")
         return text
+
+    def index(self, text: int, vocabulary: str) -> None:
+        self._db.run("INSERT INTO search (rowid, words) VALUES (?, ?)", [text, vocabulary])
+
+    def mend(self, new: NewText) -> bool:
+        """If this text is stored already and damaged, store it again. Returns whether it was."""
+        text = self.with_hash(new.hash)
+        if text is None:
+            return False
+        has_chapters, is_intact = self.has_chapters(text), self.body(text).is_intact()
+        if not has_chapters:
+            self._rewrite(text, "chapters", to_json(new.chapters))
+        if not is_intact:
+            self.put_body(text, new.body)
+        return not (has_chapters and is_intact)
+
+    def put_body(self, text: int, body: bytes) -> None:
+        self._rewrite(text, "body", body)
+
+    def _rewrite(self, text: int, column: str, value: str | bytes) -> None:
+        with self._db.transaction():
+            self._db.run(f"UPDATE bodies SET {column} = ? WHERE text = ?", [value, text])
+            self._db.touch("texts")
 
     def all(self) -> dict[int, Text]:
         rows = self._db.rows("SELECT * FROM texts")
@@ -62,15 +86,31 @@ class Texts:
     def with_hash(self, digest: str) -> int | None:
         return self._db.value("SELECT id FROM texts WHERE hash = ?", [digest])
 
-    def body(self, text: int) -> bytes:
-        """Compressed, as it is best sent to a worker."""
-        return self._db.value("SELECT body FROM bodies WHERE text = ?", [text])
+    def body(self, text: int) -> StoredBody:
+        """Compressed, as it is best sent to a worker. `decompress` checks it."""
+        query = """SELECT CAST(coalesce(body, '') AS BLOB), hash, file
+                   FROM texts LEFT JOIN bodies ON text = id WHERE id = ?"""
+        return stored_body(*self._db.rows(query, [text])[0])
 
     def read(self, text: int) -> str:
         return decompress(self.body(text))
 
     def chapters(self, text: int) -> list[tuple[str, int]]:
-        return json.loads(self._db.value("SELECT chapters FROM bodies WHERE text = ?", [text]))
+        stored = self._db.value("SELECT CAST(chapters AS BLOB) FROM bodies WHERE text = ?", [text])
+        try:
+            return json.loads(stored or "")
+        except ValueError as error:
+            raise damaged_text(self.body(text).file) from error
+
+    def has_chapters(self, text: int) -> bool:
+        """Can its list of chapters be read?"""
+        try:
+            self.chapters(text)
+        except StorageProblem:
+            raise
+        except Problem:
+            return False
+        return True
 
     def fingerprints(self) -> dict[int, bytes]:
         return dict(self._db.rows("SELECT text, fingerprint FROM bodies"))

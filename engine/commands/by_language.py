@@ -9,16 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from engine.commands.shared import PATH, answer, warn
+from engine.commands.shared import PATH, answer, force_option, is_forced, warn
 from engine.errors import Problem
 
 if TYPE_CHECKING:
     from engine.project import Project
 
 language_option = click.option("--language", "code", metavar="CODE", help="Otherwise each of the project's.")
-csv_option = click.option(
-    "--csv", "table", type=PATH, metavar="FILE", help="Also save the figures as a table."
-)
+
+
+def csv_option(command: Callable[..., None]) -> Callable[..., None]:
+    table = click.option(
+        "--csv", "table", type=PATH, metavar="FILE", help="Also save the figures as a table."
+    )
+    return table(force_option(command))
 
 
 def report_each(
@@ -50,5 +54,5 @@ def report_each(
     if table:
         tables = {each: result.table() for each, result in results.items()}
         header = ["language", *next(iter(tables.values()))[0]]
-        with project.writing(table) as scratch:
+        with project.writing(table, is_forced()) as scratch:
             write_csv(scratch, [header, *([each, *row] for each, rows in tables.items() for row in rows[1:])])

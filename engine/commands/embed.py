@@ -3,7 +3,17 @@ from typing import Any
 
 import click
 
-from engine.commands.shared import PATH, answer, json_option, opened, project_argument, show_progress, warn
+from engine.commands.shared import (
+    PATH,
+    answer,
+    force_option,
+    is_forced,
+    json_option,
+    opened,
+    project_argument,
+    show_progress,
+    warn,
+)
 from engine.embeddings.settings import ARCHITECTURES, MOST_SEEDS, SPELLINGS, MapSettings
 from engine.errors import Problem
 from engine.wording import counted
@@ -50,6 +60,7 @@ def _setting(name: str, explanation: str, **options: Any) -> Any:
     "--table", type=PATH, help="Write the words with their places on the map, or the study, as CSV."
 )
 @click.option("--study", is_flag=True, help="Run the silhouette study's 24 models instead of making a map.")
+@force_option
 @json_option
 def embed(
     path: Path,
@@ -112,8 +123,8 @@ def embed(
             if word_map.is_undertrained:
                 warn(f"Too little text: nearly all words are alike. Try --epochs {word_map.advised_epochs}.")
             if vectors:
-                maps.export_vectors(word_map, vectors)
+                maps.export_vectors(word_map, vectors, is_forced())
             rows = exports.term_table(word_map) if table else []
         if table:
-            maps.export_table(rows, table)
+            maps.export_table(rows, table, is_forced())
     answer(as_json, result, "\n".join(lines))

@@ -7,6 +7,8 @@ import click
 from engine.commands.shared import (
     PATH,
     answer,
+    force_option,
+    is_forced,
     json_option,
     model_option,
     opened,
@@ -42,6 +44,7 @@ from engine.errors import Problem
 @click.option("--window", type=int, metavar="WORDS", help="How near two names are to meet in a network.")
 @click.option("--seed", type=int, help="For a dataset's splits. Otherwise 0.")
 @click.option("--shares", type=float, nargs=3, metavar="TRAIN VALIDATION TEST", help="Otherwise 80 10 10.")
+@force_option
 @json_option
 def export(
     path: Path,
@@ -71,6 +74,8 @@ def export(
         if not novels and project.novels.all():
             raise Problem(f"No novel in {path.name} fits that choice. Check the author and the language.")
         given = {name: value for name, value in options.items() if value is not None}
-        report = project.exports.write(file, novels=novels, progress=show_progress, **given)
+        report = project.exports.write(
+            file, novels=novels, force=is_forced(), progress=show_progress, **given
+        )
     warn(*report.notes)
     answer(as_json, asdict(report), report.summary)

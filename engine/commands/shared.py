@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from engine.errors import Damaged, Problem, StorageProblem
 
 if TYPE_CHECKING:
     from engine.project import Project
@@ -21,12 +25,65 @@ model_option = click.option(
     type=click.Choice(["default", "published"]),
     help="Otherwise the one in the project's settings.",
 )
+force_option = click.option(
+    "--force",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda context, _, given: context.meta.update(force=given),
+    help="Replace a file that is not an unchanged export.",
+)
 
 
-def opened(path: Path, **options: Any) -> Project:
+def is_forced() -> bool:
+    return click.get_current_context().meta.get("force", False)
+
+
+@contextmanager
+def opened(path: Path, **options: Any) -> Iterator[Project]:
+    """The project is backed up before the command and after it, each time only if it has changed."""
     from engine.project import Project
 
-    return Project(path, **options)
+    with _naming_backups(path, Problem):
+        project = Project(path, **options)
+    with _naming_backups(path, Damaged), project:
+        can_back_up = _back_up(project)
+        try:
+            yield project
+        finally:
+            if project.is_displaced() and not options.get("read_only"):
+                _rescue(project)
+        if can_back_up:
+            _back_up(project)
+
+
+@contextmanager
+def _naming_backups(path: Path, trouble: type[Problem]) -> Iterator[None]:
+    from engine.backups import Backups
+
+    try:
+        yield
+    except trouble as problem:
+        is_another = isinstance(problem, Damaged) and problem.path != path.resolve()
+        if is_another or isinstance(problem, StorageProblem) or not Backups(path).all():
+            raise
+        raise Problem(f'{problem} This lists its backups: everafter restore "{path}"') from problem
+
+
+def _back_up(project: Project) -> bool:
+    try:
+        project.backups.make()
+    except Problem as problem:
+        warn(f"No backup could be made. {problem}")
+        return False
+    return True
+
+
+def _rescue(project: Project) -> None:
+    from engine.project import put_back
+
+    path, rescued = project.path, project.rescue()
+    project.close()
+    warn(put_back(rescued, path, show_progress))
 
 
 def show_progress(done: int, total: int, doing: str) -> None:

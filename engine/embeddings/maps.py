@@ -118,13 +118,13 @@ class Maps(Manager):
                 hits += [in_context(novel.id, text, place.start, place.end) for place in in_novel]
         return hits
 
-    def export_vectors(self, word_map: WordMap, target: str | Path) -> None:
-        with self.project.writing(target) as scratch:
+    def export_vectors(self, word_map: WordMap, target: str | Path, force: bool = False) -> None:
+        with self.project.writing(target, force) as scratch:
             write_vectors(word_map, scratch)
 
-    def export_table(self, rows: Rows, target: str | Path) -> None:
+    def export_table(self, rows: Rows, target: str | Path, force: bool = False) -> None:
         """Write one of the tables of `engine.embeddings.exports` as CSV."""
-        with self.project.writing(target) as scratch:
+        with self.project.writing(target, force) as scratch:
             write_csv(scratch, rows)
 
     def check_seeds(self, saved: int, seeds: int = 5, progress: Progress = quietly) -> None:

@@ -22,7 +22,13 @@ class Exports(Manager):
     """`options` are the fields of `Options`."""
 
     def write(
-        self, target: str | Path, format: str | None = None, *, progress: Progress = quietly, **options: Any
+        self,
+        target: str | Path,
+        format: str | None = None,
+        *,
+        force: bool = False,
+        progress: Progress = quietly,
+        **options: Any,
     ) -> Report:
         """The format follows the extension unless it is named. The export appears whole or not at all."""
         target = Path(target).resolve()
@@ -33,7 +39,7 @@ class Exports(Manager):
             )
         write = separately(chosen.write, chosen.suffixes[0]) if settings.separate else chosen.write
         is_folder = settings.separate or not chosen.suffixes
-        with self.project.writing(target) as scratch:
+        with self.project.writing(target, force or is_folder) as scratch:
             _check_free(target, is_folder)
             # Here rather than in the frozen project, where the results would be thrown away.
             if chosen.heeds("predictions") and settings.predictions:

@@ -129,7 +129,7 @@ class ExportDialog(Dialog):
             session,
             "Exporting",
             lambda project, progress: project.exports.write(
-                target, format.name, progress=progress, **options
+                target, format.name, force=True, progress=progress, **options
             ),
             lambda report: show_report(session, report, target),
         )

@@ -132,7 +132,10 @@ def test_a_backup_is_whole_and_replaces_no_project_or_source(labelled, corpus, t
 
 def test_a_failed_write_leaves_the_old_file(project, tmp_path):
     (target := tmp_path / "out.txt").write_text("old")
-    with pytest.raises(Problem, match=r"out\.txt could not be written"), project.writing(target) as scratch:
+    with (
+        pytest.raises(Problem, match=r"out\.txt could not be written"),
+        project.writing(target, True) as scratch,
+    ):
         scratch.write_text("half")
         raise OSError(28, "No space left on device")
     assert target.read_text() == "old"
