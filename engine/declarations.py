@@ -3,4 +3,5 @@
 import engine.characters.kinds
 import engine.codebook.kinds
 import engine.endings.kinds
-import engine.library.kinds  # noqa: F401
+import engine.library.kinds
+import engine.team.kinds  # noqa: F401

@@ -2,8 +2,12 @@
 
 from store.errors import Damaged, Problem, StorageProblem
 
-__all__ = ["Cancelled", "Damaged", "Problem", "StorageProblem"]
+__all__ = ["Cancelled", "Damaged", "LostEnding", "Problem", "StorageProblem"]
 
 
 class Cancelled(Exception):
     """Raised by a progress callback to stop a job. What the job had finished is kept."""
+
+
+class LostEnding(Problem):
+    """A new edition lacks the old one's ending. Say whether its labels still hold, and try again."""

@@ -16,6 +16,7 @@ from platformdirs import user_data_path
 
 from engine.errors import Problem
 
+SUFFIX = ".everafter"
 _ABANDONED_AFTER = 24 * 3600  # seconds
 
 

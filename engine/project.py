@@ -29,6 +29,7 @@ from engine.learning.review import Review
 from engine.library.authors import Authors
 from engine.library.novels import Novels
 from engine.readers.files import readable
+from engine.team.kinds import SENT_BACK
 from store.database import is_database
 from store.project_file import ProjectFile
 
@@ -38,8 +39,7 @@ if TYPE_CHECKING:
     from engine.exports.exports import Exports
     from engine.results.insights import Insights
     from engine.team.team import Team
-
-SUFFIX = ".everafter"
+    from engine.transfer.transfer import Transfer
 
 
 def is_project(path: Path) -> bool:
@@ -63,6 +63,11 @@ class Project:
         self.path = Path(path).resolve()
         self.store = ProjectFile(self.path, "ro" if read_only else "rwc" if create else "rw", patience)
         self.backups = Backups(self.path)
+        if self.store.state.get(SENT_BACK) is not None:
+            self.close()
+            raise Problem(
+                f"{self.path.name} holds work without its texts. Merge it into the project that it came from."
+            )
         self.decisions = Ledger(self)
         self.people = People(self, annotator)
         self.history = History(self)
@@ -103,17 +108,23 @@ class Project:
         return Team(self)
 
     @cached_property
+    def transfer(self) -> Transfer:
+        from engine.transfer.transfer import Transfer
+
+        return Transfer(self)
+
+    @cached_property
     def exports(self) -> Exports:
         from engine.exports.exports import Exports
 
         return Exports(self)
 
     @contextmanager
-    def edit(self, name: str, resume: int | None = None, copied: bool = False) -> Iterator[int]:
+    def edit(self, name: str, resume: int | None = None, source: str | None = None) -> Iterator[int]:
         """Make all changes inside the block one named undo step, stored whole or not at all."""
         with (
             self.store.db.transaction(),
-            self.store.journal.step(readable(name), self.people.me().id, resume, copied) as step,
+            self.store.journal.step(readable(name), self.people.me().id, resume, source) as step,
         ):
             yield step
 
@@ -190,6 +201,14 @@ class Project:
     def compact(self) -> None:
         """Give unused space back to the disk. Nothing is removed."""
         self.store.compact()
+
+    def purge(self) -> int:
+        """Erase all wording that was deleted or replaced, and with it Undo. Returns how many values went."""
+        with self.store.db.transaction():
+            self.store.journal.close_steps()
+            count = self.store.decisions.purge()
+        self.compact()
+        return count
 
     def close(self) -> None:
         self.store.db.close()

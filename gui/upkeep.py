@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QListWidget, QProgressDialog, QWidget
 from engine.backups import Backup, Backups
 from engine.checking import CheckReport
 from engine.errors import Cancelled, Problem
+from engine.files import SUFFIX
 from engine.jobs import Progress
-from engine.project import SUFFIX, Project, put_back
+from engine.project import Project, put_back
 from gui.dialogs.common import PROJECTS, Dialog, ask, file_to_open, file_to_save, tell
 from gui.jobs import Job, Work, progress_text
 from gui.notice import Notice

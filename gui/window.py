@@ -9,7 +9,8 @@ from shiboken6 import delete
 
 from engine.backups import Backups
 from engine.errors import Problem, StorageProblem
-from engine.project import SUFFIX, is_project
+from engine.files import SUFFIX
+from engine.project import is_project
 from engine.sample import fill_with_sample
 from gui import importing, preferences, theme, upkeep
 from gui.dialogs.common import PROJECTS, ask, file_to_open, file_to_save

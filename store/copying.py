@@ -7,7 +7,7 @@ from pathlib import Path
 
 from store.database import Database
 
-_CHANGING = ("annotators", "texts", "editions", "decisions", "state", "cache", "stamps")
+_CHANGING = ("annotators", "texts", "editions", "decisions", "counter", "state", "cache", "stamps")
 _INDEX_TABLES = ("search_data", "search_idx")
 _TEXTS_AT_ONCE = 50
 _INDEX_BUFFER = 100_000_000  # bytes
@@ -25,6 +25,7 @@ def freeze(db: Database) -> None:
             definition = db.value("SELECT sql FROM main.sqlite_master WHERE name = ?", [table])
             db.run(definition.replace("CREATE TABLE", "CREATE TEMP TABLE"))
             db.run(f"INSERT INTO temp.{table} SELECT * FROM main.{table}")
+        db.run("CREATE INDEX temp.frozen_by_place ON decisions (kind, text, subject, state)")
 
 
 def vocabularies(db: Database, texts: Collection[int]) -> dict[int, str]:
@@ -48,6 +49,13 @@ def copy_texts(source: Path, fresh: Path, texts: list[int], on_copied: Callable[
             f"INSERT INTO main.editions SELECT * FROM source.editions WHERE text {_AMONG} AND other {_AMONG}",
             [json.dumps(texts)],
         )
+
+
+def keep_details(db: Database, fields: Collection[str]) -> None:
+    """Drop all others from the texts of a new file."""
+    db.run("PRAGMA secure_delete = ON")
+    kept = f"SELECT json_group_object(key, value) FROM json_each(metadata) WHERE key {_AMONG}"
+    db.run(f"UPDATE texts SET metadata = ({kept})", [json.dumps(list(fields))])
 
 
 def copy_index(source: Path, fresh: Path, only: set[int] | None = None) -> None:

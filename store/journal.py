@@ -1,17 +1,17 @@
-"""Named steps, and their undo and redo. Triggers fill the journal while a step is being recorded."""
+"""Named steps, and their undo and redo. The journal lists the decisions that each step made or merged."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from store.database import Database
+from store.decisions import ABSENT, ADDED, MADE, REMOVED, Decisions, Row
 from store.errors import Problem
 from store.packing import now
 
-_SAME_ROW = """journal.step = :step AND decisions.kind = journal.kind AND decisions.text = journal.text
-    AND decisions.subject = journal.subject AND decisions.annotator = journal.annotator"""
 _STEPS = """SELECT steps.id, steps.name, annotators.name, made_at, state
     FROM steps JOIN annotators ON annotators.id = annotator"""
+_IN_STEP = "number IN (SELECT decision FROM journal WHERE step = ? AND change = ?)"
 
 
 class Step(NamedTuple):
@@ -28,40 +28,37 @@ class Step(NamedTuple):
 
 class Journal:
     def __init__(self, db: Database) -> None:
-        self._db = db
+        self._db, self._decisions = db, Decisions(db)
 
     @contextmanager
     def step(
-        self, name: str, annotator: int, resume: int | None = None, copied: bool = False
+        self, name: str, annotator: int, resume: int | None = None, source: str | None = None
     ) -> Iterator[int]:
         """One transaction and one undo step. Inside another step it becomes part of that one.
 
-        `resume` adds to an earlier step, so that a long import can commit novel by novel. `copied` marks
-        rows taken from another file: undoing them must not outrank their makers' own revisions.
+        `resume` adds to an earlier step, so that a long import can commit novel by novel. `source` says
+        where the block's decisions come from, if they are not made by hand.
         """
         with self._db.transaction():
-            if (outer := self._db.value("SELECT step FROM recording")) is not None:
-                yield outer
+            if outer := self._db.rows("SELECT step, source FROM recording"):
+                self._db.run("UPDATE recording SET source = ?", [outer[0][1] if source is None else source])
+                yield outer[0][0]
+                self._db.run("UPDATE recording SET source = ?", [outer[0][1]])
                 return
             step = self._db.value(
                 "UPDATE steps SET name = ? WHERE id = ? AND state = 'done' RETURNING id", [name, resume]
             ) or self._db.value(
-                "INSERT INTO steps VALUES (NULL, ?, ?, ?, 'done', ?) RETURNING id",
-                [name, annotator, now(), copied],
+                "INSERT INTO steps VALUES (NULL, ?, ?, ?, 'done') RETURNING id", [name, annotator, now()]
             )
-            self._db.run("INSERT INTO recording VALUES (?)", [step])
+            self._db.run("INSERT INTO recording VALUES (?, ?)", [step, source or ""])
             yield step
             self._db.run("DELETE FROM recording")
             if self._db.value("SELECT 1 FROM journal WHERE step = ? LIMIT 1", [step]):
-                self._drop_undone(annotator)
+                query = "UPDATE steps SET state = 'dropped' WHERE annotator = ? AND state = 'undone'"
+                self._db.run(query, [annotator])
                 self._db.touch("history")
             else:
                 self._db.run("DELETE FROM steps WHERE id = ?", [step])
-
-    def _drop_undone(self, annotator: int) -> None:
-        undone = "annotator = ? AND state = 'undone'"
-        self._db.run(f"DELETE FROM journal WHERE step IN (SELECT id FROM steps WHERE {undone})", [annotator])
-        self._db.run(f"UPDATE steps SET state = 'dropped' WHERE {undone}", [annotator])
 
     def steps(self) -> list[Step]:
         return [Step(*row) for row in self._db.rows(f"{_STEPS} ORDER BY steps.id DESC")]
@@ -74,25 +71,40 @@ class Journal:
         )
         return Step(*rows[0]) if rows else None
 
-    def kinds(self, step: int) -> set[str]:
-        return {kind for (kind,) in self._db.rows("SELECT DISTINCT kind FROM journal WHERE step = ?", [step])}
+    def decisions(self, step: int, change: str = MADE) -> list[Row]:
+        return list(
+            map(Row._make, self._db.rows(f"SELECT * FROM decisions WHERE {_IN_STEP}", [step, change]))
+        )
 
-    def turn(self, undo: bool, annotator: int) -> Step | None:
-        """Undo or redo the annotator's next step, if there is one."""
+    def residents(self) -> set[int]:
+        """The annotators whose work was entered in this file, and did not only come by merging."""
+        rows = self._db.rows(
+            """SELECT annotator FROM steps
+               UNION SELECT annotator FROM journal JOIN decisions ON number = decision
+               WHERE change = 'made'"""
+        )
+        return {annotator for (annotator,) in rows}
+
+    def turn(self, undo: bool, annotator: int, is_shared: Callable[[str], bool]) -> Step | None:
+        """Undo or redo the annotator's next step, if there is one.
+
+        An undone decision stays in the file, so that other copies learn of the undo. What a step only
+        merged is taken out without such a trace, and can be merged again.
+        """
         with self._db.transaction():
             step = self.next_to(undo, annotator)
             if step is None:
                 return None
-            current, wanted = ("new", "old") if undo else ("old", "new")
-            is_overtaken = self._db.value(
-                f"SELECT 1 FROM journal, decisions WHERE {_SAME_ROW} AND value IS NOT {current}_value",
-                {"step": step.id},
-            )
-            if is_overtaken:
+            made, added, removed = (self.decisions(step.id, change) for change in (MADE, ADDED, REMOVED))
+            if is_overtaken := self._is_overtaken(made, added, undo, is_shared):
                 state = "kept" if undo else "dropped"
             else:
                 state = "undone" if undo else "done"
-                self._restore(step.id, wanted)
+                self._db.run(f"UPDATE decisions SET turns = turns + 1 WHERE {_IN_STEP}", [step.id, MADE])
+                for change, is_out in ((ADDED, undo), (REMOVED, not undo)):
+                    query = f"UPDATE decisions SET state = ? WHERE {_IN_STEP}"
+                    self._db.run(query, ["absent" if is_out else "past", step.id, change])
+                self._decisions.refresh({row.place for row in (*made, *added, *removed)})
             self._db.run("UPDATE steps SET state = ? WHERE id = ?", [state, step.id])
             self._db.touch("history")
         if is_overtaken:
@@ -102,14 +114,28 @@ class Journal:
             )
         return step
 
-    def _restore(self, step: int, side: str) -> None:
-        copied = self._db.value("SELECT copied FROM steps WHERE id = ?", [step])
-        revision = f"coalesce({side}_revision, 0)" if copied else "max(revision + 1, :now)"
-        self._db.run(
-            f"""UPDATE decisions
-                SET value = {side}_value, made_at = coalesce({side}_made_at, 0), revision = {revision}
-                FROM journal WHERE {_SAME_ROW}""",
-            {"step": step, "now": now()},
+    def _is_overtaken(
+        self, made: list[Row], added: list[Row], undo: bool, is_shared: Callable[[str], bool]
+    ) -> bool:
+        if any(row.state == ABSENT or row.is_undone == undo for row in made):
+            return True
+        own = [*made, *added]
+        last, there = (
+            max((row.number or 0 for row in own), default=0),
+            self._decisions.at({r.place for r in own}),
         )
-        for kind in self.kinds(step):
-            self._db.touch(kind)
+        return any(
+            row.id in other.replaces.split()
+            if undo
+            else is_shared(row.kind) or other.annotator == row.annotator
+            for row in own
+            for other in there.get(row.place, ())
+            if (other.number or 0) > last and not other.is_undone and not other.is_held
+        )
+
+    def close_steps(self) -> None:
+        """No step so far can be undone or redone any more, and none keeps a name that could quote it."""
+        self._db.run(
+            "UPDATE steps SET name = 'An edit', state = iif(state IN ('done', 'kept'), 'kept', 'dropped')"
+        )
+        self._db.touch("history")

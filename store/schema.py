@@ -6,9 +6,10 @@ import sqlite_utils
 
 from store.database import Database
 from store.errors import Problem
+from store.format_1 import upgrade
 
 APPLICATION_ID = 0x45564146  # "EVAF"
-VERSION = 1
+VERSION = 2
 
 migrations = sqlite_utils.Migrations("everafter")
 
@@ -111,6 +112,54 @@ def format_1(db: sqlite_utils.Database) -> None:
         db.execute(statement)
     db.execute(_JOURNAL_TRIGGER.format(event="insert", old="NULL, NULL, NULL"))
     db.execute(_JOURNAL_TRIGGER.format(event="update", old="old.value, old.made_at, old.revision"))
+
+
+_FORMAT_2 = """
+DROP TRIGGER journal_insert;
+DROP TRIGGER journal_update;
+DROP TABLE recording;
+ALTER TABLE decisions RENAME TO decisions_1;
+ALTER TABLE journal RENAME TO journal_1;
+CREATE TABLE decisions (
+    kind TEXT NOT NULL,
+    text INTEGER NOT NULL,  -- 0 for a decision about the whole project
+    subject TEXT NOT NULL,
+    annotator INTEGER NOT NULL REFERENCES annotators,
+    id TEXT NOT NULL,
+    rank INTEGER NOT NULL,
+    made_at INTEGER NOT NULL,
+    replaces TEXT NOT NULL,
+    value TEXT,  -- JSON, or NULL for a withdrawal
+    source TEXT NOT NULL,
+    turns INTEGER NOT NULL,
+    is_held INTEGER NOT NULL,
+    is_partial INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    number INTEGER PRIMARY KEY AUTOINCREMENT
+);
+CREATE INDEX decisions_by_place ON decisions (kind, text, subject, state);
+CREATE TABLE counter (rank INTEGER NOT NULL);
+CREATE TABLE recording (step INTEGER NOT NULL, source TEXT NOT NULL);
+CREATE TABLE journal (
+    step INTEGER NOT NULL REFERENCES steps,
+    decision INTEGER NOT NULL,
+    change TEXT NOT NULL,
+    PRIMARY KEY (step, decision)
+) WITHOUT ROWID
+"""
+
+
+@migrations()
+def format_2(db: sqlite_utils.Database) -> None:
+    for statement in _FORMAT_2.split(";\n"):
+        db.execute(statement)
+    upgrade(db)
+    for statement in (
+        "DROP TABLE decisions_1",
+        "DROP TABLE journal_1",
+        "ALTER TABLE steps DROP COLUMN copied",
+    ):
+        db.execute(statement)
 
 
 def prepare(db: Database, create: bool) -> None:

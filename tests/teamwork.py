@@ -29,6 +29,17 @@ def labels_of(project):
     }
 
 
+def readings(project):
+    """Like `labels_of`, but as a set, with all of an annotator's standing labels."""
+    people = project.people.all()
+    return {
+        (int(project.novels.get(book).file[5:7]), people[who].name, given.label)
+        for book, by in project.labels.standing().items()
+        for who, labels in by.items()
+        for given in labels
+    }
+
+
 def spans_of(project, book, words):
     return [match.span() for match in re.finditer(re.escape(words), project.novels.text(book))]
 
@@ -46,9 +57,9 @@ def standing(project):
     """Every standing decision, free of the file's own ids and of its notes on where work came from."""
     with closing(sqlite3.connect(project.path)) as db:
         rows = db.execute(
-            """SELECT kind, coalesce(hash, ''), subject, uuid, name, value, made_at, revision FROM decisions
+            """SELECT kind, coalesce(hash, ''), subject, uuid, name, value, state FROM decisions
                JOIN annotators ON annotators.id = annotator LEFT JOIN texts ON texts.id = text
-               WHERE value IS NOT NULL AND kind NOT IN ('line of work', 'steps of a line')"""
+               WHERE value IS NOT NULL AND state IN ('standing', 'offered') AND kind != 'came back'"""
         )
         return sorted(rows)
 

@@ -12,11 +12,12 @@ import numpy as np
 from engine.characters import finding, sections
 from engine.characters.assembling import Proposed, Wording, assemble
 from engine.characters.character_edits import CharacterEdits
+from engine.characters.kinds import ALIAS, ANSWER, DONE, MENTION, RULING
 from engine.characters.mention_edits import MentionEdits
 from engine.characters.model import NovelCast, own_fields
-from engine.characters.reviewing import ANSWER, CastReview
-from engine.characters.roster import ALIAS, CHARACTER, Roster
-from engine.characters.votes import ANNOTATOR, MENTION, RULING, Dispute, Tally, Votes, own_votes, read_votes
+from engine.characters.reviewing import CastReview
+from engine.characters.roster import FACTS, Roster
+from engine.characters.votes import ANNOTATOR, Dispute, Tally, Votes, own_votes, read_votes
 from engine.characters.words import can_find
 from engine.decisions import people
 from engine.jobs import Progress, in_parallel, quietly
@@ -25,17 +26,16 @@ from engine.library.novel import Novel
 from engine.manager import Manager, remembered
 from store.cache import key_of
 from store.decisions import Decision
-from store.mentions import revision
 
 if TYPE_CHECKING:
     from engine.project import Project
     from engine.readers.document import MarkedName
 
-_SHAPING = (CHARACTER, ALIAS, MENTION, RULING, sections.DONE)
+_SHAPING = (*FACTS, ALIAS, MENTION, RULING, DONE)
 KINDS = (*_SHAPING, ANSWER)
 _PROPOSAL_TOPICS = (f"cache:{finding.CACHE}", f"state:{sections.SAMPLE}", *novels.TOPICS)
 TOPICS = (*KINDS, *_PROPOSAL_TOPICS, *people.TOPICS)
-PROTAGONIST_TOPICS = (CHARACTER, *novels.TOPICS)
+PROTAGONIST_TOPICS = (*FACTS, *novels.TOPICS)
 
 
 class Cast(Manager):
@@ -73,15 +73,15 @@ class Cast(Manager):
     def _wording_of(self, novel: int, *hashes: str) -> Wording:
         return Wording(self.project.novels.text(novel))
 
-    @remembered(CHARACTER, ALIAS, *novels.TOPICS)
+    @remembered(*FACTS, ALIAS, *novels.TOPICS)
     def roster(self, novel: int) -> Roster:
         return Roster.of(self.project, self.project.novels.get(novel))
 
-    @remembered(MENTION, RULING, sections.DONE, *novels.TOPICS)
+    @remembered(MENTION, RULING, DONE, *novels.TOPICS)
     def votes(self, novel: int) -> Votes:
         return read_votes(self.project, self.project.novels.get(novel))
 
-    @remembered(CHARACTER, ALIAS, *_PROPOSAL_TOPICS)
+    @remembered(*FACTS, ALIAS, *_PROPOSAL_TOPICS)
     def proposed(self, novel: int) -> Proposed:
         book = self.project.novels.get(novel)
         if sections.is_sample(self.project, book):
@@ -103,7 +103,8 @@ class Cast(Manager):
     def revision(self, novel: int) -> str:
         """A key that differs whenever the novel's cast may have changed. It reads no text."""
         book = self.project.novels.get(novel)
-        decided = [revision(self.store.db, _SHAPING, volume.id) for volume in book.volumes]
+        activity = (self.project.decisions.activity(_SHAPING, volume.id) for volume in book.volumes)
+        decided = [[sum(each.checksum[part] for each in kinds) for part in (0, 1)] for kinds in activity]
         return key_of(decided, book.story_key, self._found().get(str(novel)))
 
     @remembered(f"cache:{finding.CACHE}")
@@ -136,7 +137,8 @@ class Cast(Manager):
         """For each novel that has decisions on characters. It reads no text and no mentions."""
         novel_of = {volume.id: book.id for book in self.project.novels.all() for volume in book.volumes}
         made: dict[int, list[Decision]] = defaultdict(list)
-        for decision in self.project.decisions.read(CHARACTER):
+        facts = (decision for kind in FACTS for decision in self.project.decisions.read(kind))
+        for decision in sorted(facts, key=lambda decision: decision.rank):
             if decision.text in novel_of:
                 made[novel_of[decision.text]].append(decision)
         return {novel: Roster(decisions) for novel, decisions in made.items()}

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from engine.characters.kinds import ANSWER
 from engine.characters.model import DOUBTFUL, IN_BULK, INSPECTED, Character, Mentions, NovelCast, Span
 from engine.characters.proposals import Proposals, ProposedCharacter
 from engine.errors import Problem
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from engine.characters.questions import Question, Reviewer
 
 # An answer that changes nothing is stored, so that its question is not asked again.
-ANSWER = "name answer"
 
 
 class Answer(NamedTuple):

@@ -4,31 +4,42 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from engine.characters.kinds import ALIAS, CHARACTER, LINK, NOTE
 from engine.library.novel import Novel
+from engine.wording import joined_notes
 from store.cache import key_of
 from store.decisions import Decision
 
 if TYPE_CHECKING:
     from engine.project import Project
 
-CHARACTER, ALIAS = "character", "alias"
+FACTS = (CHARACTER, LINK, NOTE)
 ANYBODY = ""
 _DEFAULTS = "defaults"
+_KIND_OF_FIELD = dict.fromkeys(("into", "rejected", "anchor", _DEFAULTS), LINK) | {"note": NOTE}
 Fact = tuple[str, str, Any]  # a character's key, a field and its value
 
 
 def standing(project: Project, kind: str, novel: Novel, annotator: int | None = None) -> list[Decision]:
     """The decisions in all of a novel's volumes, oldest first: everyone's, or one annotator's."""
-    made = [row for volume in novel.volumes for row in project.decisions.read(kind, volume.id)]
-    return sorted((row for row in made if annotator in (None, row.annotator)), key=lambda row: row.made_at)
+    read = project.decisions.read if annotator is None else partial(project.decisions.made_by, annotator)
+    return sorted(
+        (made for volume in novel.volumes for made in read(kind, volume.id)), key=lambda made: made.rank
+    )
 
 
 def write_facts(project: Project, novel: Novel, facts: Iterable[Fact]) -> None:
     """Every volume gets a copy, so that separating them loses nothing."""
-    rows = [(volume.id, f"{field}:{key}", value) for key, field, value in facts for volume in novel.volumes]
-    project.decide(CHARACTER, rows)
+    rows: dict[str, list[tuple[int, str, Any]]] = defaultdict(list)
+    for key, field, value in facts:
+        rows[_KIND_OF_FIELD.get(field, CHARACTER)] += [
+            (part.id, f"{field}:{key}", value) for part in novel.volumes
+        ]
+    for kind, decided in rows.items():
+        project.decide(kind, decided)
 
 
 def write_defaults(project: Project, novel: Novel, facts: Iterable[Fact]) -> None:
@@ -56,6 +67,8 @@ class Roster:
             if field == _DEFAULTS:
                 for key, defaults in made.value.items():
                     facts[key] = defaults | facts[key]
+            elif field == "note":
+                facts[key][field] = joined_notes([facts[key].get(field, ""), made.value or ""])
             else:
                 facts[key][field] = made.value
         self.facts = dict(facts)
@@ -66,7 +79,8 @@ class Roster:
 
     @classmethod
     def of(cls, project: Project, novel: Novel, annotator: int | None = None) -> Roster:
-        return cls(standing(project, CHARACTER, novel, annotator), standing(project, ALIAS, novel, annotator))
+        facts = [made for kind in FACTS for made in standing(project, kind, novel, annotator)]
+        return cls(sorted(facts, key=lambda made: made.rank), standing(project, ALIAS, novel, annotator))
 
     def fact(self, key: str, field: str) -> Any:
         return self.facts.get(key, {}).get(field)

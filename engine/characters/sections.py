@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from engine.characters.kinds import DONE
 from engine.characters.model import Section, Span
 from engine.characters.roster import standing
 from engine.library.novel import Novel
@@ -12,7 +13,6 @@ from engine.library.novel import Novel
 if TYPE_CHECKING:
     from engine.project import Project
 
-DONE = "names done"
 # In the file's state: a text's hash to the ranges of it that were handed out, in the text's own offsets.
 SAMPLE = "name sample"
 
@@ -24,7 +24,10 @@ def is_sample(project: Project, novel: Novel) -> bool:
 
 def sections(project: Project, novel: Novel, annotator: int | None = None) -> list[Section]:
     """A mark holds the range that it covered, so text that joins the story later is not done."""
-    marks = {(made.text, made.subject): made.value for made in standing(project, DONE, novel, annotator)}
+    ranges: dict[tuple[int, str], list[Span]] = defaultdict(list)
+    for made in standing(project, DONE, novel, annotator):
+        key = made.text, made.subject
+        ranges[key] = [*ranges[key], made.value["range"]] if made.value else []
     sampled = project.store.state.get(SAMPLE) if is_sample(project, novel) else None
     found = []
     for volume in novel.volumes:
@@ -37,13 +40,19 @@ def sections(project: Project, novel: Novel, annotator: int | None = None) -> li
             ):
                 continue
             if start < end:
-                mark = marks.get((volume.id, str(at)))
-                done = bool(mark and mark["range"][0] <= start and end <= mark["range"][1])
+                done = _covers(ranges[volume.id, str(at)], start, end)
                 title = titles.get(at) or ("Opening" if titles else "Whole text")
                 found.append(
                     Section(title, volume.offset + start, volume.offset + end, volume.id, str(at), done)
                 )
     return found
+
+
+def _covers(ranges: list[Span], start: int, end: int) -> bool:
+    """Another edition may make one chapter of several."""
+    for low, high in sorted(ranges):
+        start = max(start, high) if low <= start else start
+    return start >= end
 
 
 def done_ranges(project: Project, text: int) -> dict[tuple[int, tuple[str, ...]], list[Span]]:

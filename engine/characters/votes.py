@@ -1,7 +1,7 @@
 """What each annotator said of each span, and where they disagree.
 
-An edit adds one row with all its spans, and never changes an earlier row: of an annotator's decisions
-on a span, the last one holds. So marking thousands is quick, and copies of a project merge without loss.
+An edit is one decision with all its spans, so marking thousands is quick. It overrules its maker's earlier
+votes on those spans, but not one that they gave in another copy of the project: then both stand.
 """
 
 from __future__ import annotations
@@ -9,21 +9,23 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from secrets import token_hex
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.characters.kinds import MENTION, RULING
 from engine.characters.model import IN_BULK, SETTLED, WAYS, Span, inside, overlapping
 from engine.characters.sections import done_ranges
 from engine.library.novel import Novel, Volume
-from store.mentions import last_subject
-from store.packing import now
+from store.decisions import Decision
 
 if TYPE_CHECKING:
     from engine.project import Project
 
-MENTION, RULING = "mention", "mention ruling"
 # The columns of `Votes.rows`.
 START, END, ANNOTATOR, KEY, WAY, DETECTED = range(6)
 NOBODY = -1
@@ -109,19 +111,41 @@ def _passed_over(project: Project, volume: Volume, rows: NDArray[np.int64]) -> I
 
 
 def _standing(project: Project, volume: Volume, number: Callable[[str | None], int]) -> NDArray[np.int64]:
-    places, details, counts = [], [], []
-    for edit in sorted(project.decisions.read(MENTION, volume.id), key=lambda edit: edit.subject):
+    edits, places, details, counts = project.decisions.read(MENTION, volume.id), [], [], []
+    for order, edit in enumerate(edits):
         for key, detected, spans in edit.value["marks"]:
             places += spans
-            details.append((edit.annotator, number(key), WAYS.index(edit.value["how"]), detected))
+            details.append((edit.annotator, number(key), WAYS.index(edit.value["how"]), detected, order))
             counts.append(len(spans) // 2)
     starts, lengths = np.array(places, np.int64).reshape(-1, 2).T
-    columns = np.repeat(np.array(details, np.int64).reshape(-1, 4), counts, axis=0)
+    columns = np.repeat(np.array(details, np.int64).reshape(-1, 5), counts, axis=0)
     rows = np.column_stack([volume.offset + starts, volume.offset + starts + lengths, columns])
     rows = rows[np.lexsort([rows[:, ANNOTATOR], _packed(rows)])]
-    is_last = np.ones(len(rows), bool)
-    is_last[:-1] = (rows[1:, :KEY] != rows[:-1, :KEY]).any(axis=1)
-    return rows[is_last]
+    overruled, seen = np.zeros(len(rows), bool), _seen(edits)
+    # Each vote is compared with the later ones by its annotator on its span, which follow it.
+    earlier, distance = np.arange(len(rows)), 1
+    while len(earlier := earlier[earlier + distance < len(rows)]):
+        earlier = earlier[(rows[earlier, :KEY] == rows[earlier + distance, :KEY]).all(axis=1)]
+        pairs, inverse = np.unique(
+            rows[earlier, -1] << 32 | rows[earlier + distance, -1], return_inverse=True
+        )
+        saw = np.array([seen[pair & 0xFFFFFFFF] >> (pair >> 32) & 1 for pair in pairs.tolist()], bool)[
+            inverse
+        ]
+        saw |= rows[earlier, KEY] == rows[earlier + distance, KEY]
+        overruled[earlier[saw]] = True
+        earlier, distance = earlier[~saw], distance + 1
+    return rows[~overruled, :-1]
+
+
+def _seen(edits: list[Decision]) -> list[int]:
+    """For each edit, a bit for itself and for each that its maker had made in the same copy before."""
+    order, seen = {edit.subject: place for place, edit in enumerate(edits)}, list[int]()
+    for place, edit in enumerate(edits):
+        over = [order.get(subject, place) for subject in edit.value.get("over", ())]
+        bits = reduce(or_, (seen[at] for at in over if at < place), 1 << place)
+        seen.append(bits if "over" in edit.value else (2 << place) - 1)
+    return seen
 
 
 def write_votes(
@@ -137,10 +161,14 @@ def write_votes(
         if volume.offset <= start < volume.offset + volume.length:
             grouped[key, detected] += (start - volume.offset, end - start)
     if grouped:
-        # Later than every edit so far, even if the clock has been set back.
-        moment = max(now(), int(last_subject(project.store.db, MENTION, volume.id) or 0) + 1)
-        value = {"how": how, "marks": [[*group, spans] for group, spans in grouped.items()]}
-        project.decisions.write(MENTION, annotator, [(volume.id, f"{moment:018}", value)])
+        own = [edit for edit in project.decisions.read(MENTION, volume.id) if edit.annotator == annotator]
+        covered = reduce(or_, (bits ^ 1 << place for place, bits in enumerate(_seen(own))), 0)
+        value = {
+            "how": how,
+            "marks": [[*group, spans] for group, spans in grouped.items()],
+            "over": [edit.subject for place, edit in enumerate(own) if not covered >> place & 1],
+        }
+        project.decisions.write(MENTION, annotator, [(volume.id, token_hex(6), value)])
 
 
 def _ruled(

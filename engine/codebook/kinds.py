@@ -87,7 +87,17 @@ WORD = declare(
     ),
 )
 LABEL = declare(
-    "label", Kind(Scope.PERSONAL, _LAST, _Label, ("", {"label": "happy"}), "labels", hidden_while_blind=True)
+    "label",
+    Kind(
+        Scope.PERSONAL,
+        _LAST,
+        _Label,
+        ("", {"label": "happy"}),
+        "labels",
+        hidden_while_blind=True,
+        is_itemised=True,
+        in_words=lambda given: given["label"],
+    ),
 )
 FIRST_LABEL = declare(
     "first label", Kind(Scope.PERSONAL, _LAST, _Label, ("", {"label": "happy"}), hidden_while_blind=True)
@@ -142,8 +152,9 @@ GUIDELINE = declare(
         ("5f0c2a", "A wedding is not enough."),
         handed_out=always,
         wording=Wording.PROSE,
+        in_dataset=lambda subject, cited: subject.partition(" ")[0] in cited,
         original=lambda *_: "",
-        caption=lambda _: "new version of the guideline",
+        caption=lambda _: "guideline",
     ),
 )
-GOLD_RULE = declare("gold rule", Kind(Scope.LOCAL, Holder.PROJECT, int, ("", 2)))
+GOLD_RULE = declare("gold rule", Kind(Scope.LOCAL, Holder.PROJECT, int, ("", 2), in_dataset=lambda *_: True))

@@ -63,6 +63,7 @@ class LabelImport:
     labelled: int
     problems: list[str]
     differences: list[str]  # rows that differ from what their annotator had given
+    left_out: list[str]  # those of them that were not taken
 
 
 class Labels(PerQuestion):
@@ -155,7 +156,7 @@ class Labels(PerQuestion):
         novel_of, everyone, current = self._novel_of(), self.project.people.all(), self.question.current
         standing, found = self.standing(), {}
         for (text, subject), value in self.project.decisions.latest(RULING).items():
-            if (ENDING if subject == "label" else subject) != self.id or text not in novel_of:
+            if subject != self.id or text not in novel_of:
                 continue
             found.pop(novel_of[text], None)
             if value and all(
@@ -287,15 +288,13 @@ class Labels(PerQuestion):
             self.project.decide(EVIDENCE, [(volume.id, span_subject(start, end, self.id), marked or None)])
 
     def import_table(
-        self, path: str | Path, annotator: str | None = None, overwrite: bool = True
+        self, path: str | Path, annotator: str | None = None, overwrite: bool | None = None
     ) -> LabelImport:
         """Labels for which the table names no annotator become `annotator`'s, or else one's own.
 
-        Without `overwrite`, a row that differs from its annotator's label or note is left out.
+        A row replaces only what a table wrote. With `overwrite` it replaces anything, and with False nothing.
         """
-        from engine.transfer.table_import import import_labels
-
-        return import_labels(self.project, Path(path), annotator, overwrite, self.question)
+        return self.project.transfer.import_labels(Path(path), annotator, overwrite, self.question)
 
 
 def _is_contested(by: dict[int, list[Label]]) -> bool:

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 )
 @click.option("--reason", default="", help="Why, kept with each ruling on a label.")
 @click.option("--question", metavar="NAME", help="List only the disagreements on this question.")
+@click.option("--accept", is_flag=True, help="Accept every change that colleagues offer and none contests.")
+@click.option("--decline", is_flag=True, help="Decline every change that is still offered.")
 @click.option("--reveal", is_flag=True, help="Show others' labels also where you have not given yours.")
 @click.option("--gold", metavar="N", type=int, help="Set how many agreeing labels make gold.")
 @click.option("--unite", type=(str, str), metavar="NAME INTO", help="Count two annotators as one person.")
@@ -35,6 +37,8 @@ def adjudicate(
     rule: tuple[tuple[str, str]],
     reason: str,
     question: str | None,
+    accept: bool,
+    decline: bool,
     reveal: bool,
     gold: int | None,
     unite: tuple[str, str] | None,
@@ -63,13 +67,17 @@ def adjudicate(
                     _take_side(project, _find(project, name), person, reason)
                 for name, value in rule:
                     team.settle(_find(project, name), value, reason=reason)
-        shown = waiting()
+        if accept:
+            team.offers.accept()
+        if decline:
+            team.offers.decline(team.offers.all())
+        shown, offered = waiting(), [offer.sentence for offer in team.offers.all()]
         _see(project, [each for each in shown if not each.is_hidden])
         listed = [_entry(project, each) for each in shown]
         standing, needed = team.standing(question or ""), project.labels.needed_for_gold()
-    result = {"disagreements": listed, "needed_for_gold": needed, "novels": standing}
+    result = {"disagreements": listed, "offers": offered, "needed_for_gold": needed, "novels": standing}
     closing = f"{counted(len(listed), 'open disagreement')}; {counted(standing['gold'], 'gold label')}."
-    answer(as_json, result, "\n".join([*map(_lines, listed), closing]))
+    answer(as_json, result, "\n".join([*map(_lines, listed), *offered, closing]))
 
 
 def _see(project: Project, disagreements: list[Disagreement]) -> None:

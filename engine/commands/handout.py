@@ -26,6 +26,7 @@ from engine.commands.shared import PATH, answer, json_option, opened, project_ar
     help="Sample N chapters in which everybody marks the names without proposals.",
 )
 @click.option("--with-work", is_flag=True, help="Include everybody's labels, notes, evidence and characters.")
+@click.option("--assisted", is_flag=True, help="Let them see suggestions. Otherwise they label blind.")
 @click.option("--seed", default=0, show_default=True, help="Another seed deals otherwise.")
 @json_option
 def handout(
@@ -36,6 +37,7 @@ def handout(
     keep_share: bool,
     name_chapters: int,
     with_work: bool,
+    assisted: bool,
     seed: int,
     as_json: bool,
 ) -> None:
@@ -48,7 +50,9 @@ def handout(
         shares = project.team.share_out(
             colleagues, overlap=overlap / 100, keep_share=keep_share, name_chapters=name_chapters, seed=seed
         )
-        files = project.team.hand_out(target, shares, with_work=with_work, progress=show_progress)
+        files = project.team.hand_out(
+            target, shares, with_work=with_work, assisted=assisted, progress=show_progress
+        )
         novels = project.novels.by_id()
     result = {
         "files": [

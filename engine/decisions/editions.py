@@ -1,10 +1,13 @@
 """Two editions of a text, and how the offsets in a decision move from one to the other."""
 
-from dataclasses import dataclass
-from typing import Any
+from __future__ import annotations
 
-from engine.text.alignment import Alignment, Span
-from store.texts import Text
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from engine.text.alignment import Alignment, Span
+    from store.texts import Text
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,8 @@ class Editions:
     old_chapters: list[int]  # their starts
     new_chapters: list[int]
     alignment: Alignment
+    shares_opening: bool = True  # false for a later volume of what the new text holds whole
+    shares_ending: bool = True
 
 
 def span_subject(start: int, end: int, about: str = "") -> str:

@@ -37,7 +37,7 @@ class Wording(Enum):
     NOTE = auto()  # private: all of it is withheld
 
 
-Move = Callable[[str, Any, "Editions"], list[tuple[str, Any]]]
+Move = Callable[[str, Any, "Editions"], list[tuple[str, Any]]]  # the value is None for a withdrawal
 
 
 def _never(subject: str) -> bool:
@@ -60,13 +60,24 @@ class Kind:
     hidden_while_blind: bool = False  # other people's, until one has answered
     wording: Wording = Wording.NONE
     private: tuple[str, ...] = ()  # the keys of its value that are notes
+    is_itemised: bool = False  # the report counts the new, the changed and the withdrawn apart
+    # By subject and the strings that a novel cites: does it go into that novel's line of a dataset?
+    in_dataset: Callable[[str, set[str]], bool] | None = None  # by default, unless it is local
     # For a shared kind. If an `original` holds before anybody decides, even a first value is offered.
     original: Callable[[Text | None, str], Any] | None = None
     caption: Callable[[str], str] = str  # a subject in words
-    in_words: Callable[[Any], str] = str
+    in_words: Callable[[Any], str] = str  # two values that read alike do not disagree
+    passages: Callable[[Any], list[tuple[int, int]]] = lambda _: []  # to show with a value that is offered
+    is_joint: bool = False  # what one edit decided on several texts is accepted together
 
 
 KINDS: dict[str, Kind] = {}
+
+
+def declared(name: str) -> Kind:
+    if name not in KINDS:
+        raise ValueError(f"No kind of decision is declared as “{name}”")
+    return KINDS[name]
 
 
 def declare(name: str, kind: Kind) -> str:

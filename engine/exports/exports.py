@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.errors import Problem
 from engine.exports.corpus import Corpus
@@ -14,8 +14,10 @@ from engine.exports.preview import Preview, preview
 from engine.jobs import Progress, quietly
 from engine.library.novel import Novel
 from engine.manager import Manager
-from engine.project import Project
 from store.copying import freeze
+
+if TYPE_CHECKING:
+    from engine.project import Project
 
 
 class Exports(Manager):
@@ -69,10 +71,12 @@ class Exports(Manager):
             return preview(corpus, chosen, _select(corpus, chosen))
 
     @contextmanager
-    def _frozen(self) -> Iterator[Project]:
+    def _frozen(self) -> Iterator["Project"]:
         """The project as it is now, however long the export takes and whatever is edited meanwhile."""
         me = self.project.people.current()
-        with Project(self.project.path, read_only=True, annotator=me.name if me else None) as project:
+        with type(self.project)(
+            self.project.path, read_only=True, annotator=me.name if me else None
+        ) as project:
             freeze(project.store.db)
             yield project
 

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from engine.decisions.namesakes import pseudonym
 from engine.exports.options import Options
 from engine.exports.quotations import SHORTEST_PASSAGE, Search, without_quotations
 from engine.library.novel import Novel
@@ -95,6 +96,6 @@ def _pseudonyms(project: Project) -> dict[int, Annotator]:
     labelling = {who for labels in project.labels.all().values() for who in labels}
     people = sorted(project.people.all().values(), key=lambda one: (one.id not in labelling, one.uuid))
     return {
-        person.id: Annotator(person.id, key_of("pseudonym", person.uuid), f"annotator {number}")
+        person.id: Annotator(person.id, pseudonym(person.uuid), f"annotator {number}")
         for number, person in enumerate(people, 1)
     }

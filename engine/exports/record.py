@@ -1,32 +1,29 @@
 """The `record` of a JSON line: every standing decision on the novel, as another project needs it."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
-from engine.characters import cast
+from engine.decisions.kinds import KINDS, Scope, Wording
+from engine.decisions.ledger import value_of
 from engine.exports.corpus import Corpus
+from engine.library.kinds import METADATA
 from engine.library.novel import Novel, Volume
-from engine.team.kinds import GOLD_RULE, RULING, SAW_LABELS
-from store.carried import Carried, read_carried
-from store.decisions import WHOLE_PROJECT
+from engine.transfer.jsonl_record import RECORD_FORMAT, Recorded
+from store.decisions import STANDING, WHOLE_PROJECT, Row
 from store.texts import Text
 
-# Of these, anyone's latest decision counts.
-SHARED = ("volume", "bounds", "metadata", "exclusion", "ending", RULING)
-PERSONAL = ("label", "first label", "remarks", "evidence", SAW_LABELS)
-PROJECT_RULES = (GOLD_RULE, "settings")
-_PROJECT_WIDE = ("guideline", "author", *PROJECT_RULES)
 _STANDARD_DETAILS = ("title", "author", "year", "language")
 
 
-def with_strings_changed(value: Any, change: Callable[[str], str]) -> Any:
+def _with_strings_changed(value: Any, change: Callable[[str], str]) -> Any:
     """A JSON value with `change` applied to each string in it, keys included."""
     if isinstance(value, dict):
-        return {change(key): with_strings_changed(part, change) for key, part in value.items()}
+        return {change(key): _with_strings_changed(part, change) for key, part in value.items()}
     if isinstance(value, list):
-        return [part if isinstance(part, int) else with_strings_changed(part, change) for part in value]
+        return [part if isinstance(part, int) else _with_strings_changed(part, change) for part in value]
     return change(value) if isinstance(value, str) else value
 
 
@@ -39,86 +36,102 @@ class Recorder:
         return self.corpus.project.store.texts.all()
 
     @cached_property
-    def _project_wide(self) -> list[Carried]:
-        return read_carried(self.corpus.project.store.db, _PROJECT_WIDE, WHOLE_PROJECT)
+    def _project_wide(self) -> list[Recorded]:
+        return self._standing(WHOLE_PROJECT)
 
     @cached_property
     def _uuids(self) -> dict[str, str]:
         privacy = self.corpus.privacy
         return {one.uuid: privacy.person(one.id).uuid for one in self.corpus.project.people.all().values()}
 
+    @cached_property
+    def _guidelines(self) -> set[str]:
+        project = self.corpus.project
+        return {project.guideline.of(question).current().id for question in project.codebook.questions()}
+
+    def _standing(self, text: int) -> list[Recorded]:
+        rows = self.corpus.project.store.decisions.rows(KINDS, [text], [STANDING])
+        return [_recorded(row) for row in rows if row.value]
+
     def record(self, novel: Novel) -> dict[str, Any]:
-        """A decision names its annotator by a position in `annotators`."""
         corpus, numbers = self.corpus, dict[int, int]()
-        kinds = (*SHARED, *PERSONAL, *cast.KINDS)
-        parts = [read_carried(corpus.project.store.db, kinds, volume.id) for volume in novel.volumes]
-        wide = [
-            one for one in self._project_wide if one.kind != "author" or one.subject == novel.author_spelling
+        parts = [self._standing(volume.id) for volume in novel.volumes]
+        judgements = (one.value for part in parts for one in part if KINDS[one.kind].hidden_while_blind)
+        cited = {novel.author_spelling, *self._guidelines}
+        cited |= {value.get("guideline", "") for value in judgements if isinstance(value, dict)}
+        wide, *parts = (
+            [one for one in part if _belongs(one, cited)] for part in (self._project_wide, *parts)
+        )
+        sources = [
+            self._source(novel, volume, part) for volume, part in zip(novel.volumes, parts, strict=True)
         ]
         if corpus.options.anonymous:
             parts, [wide] = _undated(parts), _undated([wide])
 
-        def listed(decisions: list[Carried]) -> list[Carried]:
+        def listed(decisions: list[Recorded]) -> list[Recorded]:
             if corpus.privacy.restricts:
-                decisions = [kept for one in decisions if (kept := self._restricted(one, novel))]
+                decisions = [kept for one in decisions for kept in self._restricted(one, novel)]
             return [
                 one._replace(annotator=numbers.setdefault(one.annotator, len(numbers))) for one in decisions
             ]
 
         return {
+            "format": RECORD_FORMAT,
             "volumes": [
-                self._source(novel, volume) | {"decisions": listed(decisions)}
-                for volume, decisions in zip(novel.volumes, parts, strict=True)
+                source | {"decisions": listed(part)} for source, part in zip(sources, parts, strict=True)
             ],
             "project": listed(wide),
             "annotators": [[person.uuid, person.name] for person in map(corpus.privacy.person, numbers)],
         }
 
-    def _source(self, novel: Novel, volume: Volume) -> dict[str, Any]:
-        """The source text as it was imported, before anybody's corrections."""
+    def _source(self, novel: Novel, volume: Volume, decisions: list[Recorded]) -> dict[str, Any]:
+        """The source text as it was imported, without the details that have been corrected since."""
         corpus, text = self.corpus, self._texts[volume.id]
         metadata = text.metadata
         if corpus.privacy.restricts:
             metadata = {name: novel.detail(name) for name in (*_STANDARD_DETAILS, *novel.fields)}
-        chapters = corpus.project.store.texts.chapters(volume.id) if corpus.options.texts else []
-        return {"story": text.story, "metadata": metadata, "chapters": chapters}
+        corrected = {one.subject for one in decisions if one.kind == METADATA}
+        return {
+            "story": text.story,
+            "metadata": {name: value for name, value in metadata.items() if name not in corrected},
+            "chapters": corpus.project.store.texts.chapters(volume.id) if corpus.options.texts else [],
+        }
 
-    def _restricted(self, decision: Carried, novel: Novel) -> Carried | None:
-        """Without notes and superseded details, or anything else that quotes the text or names somebody."""
-        privacy, kind, subject, value = self.corpus.privacy, decision.kind, decision.subject, decision.value
-        if (kind == RULING and subject not in ("", "label")) or (
-            kind == cast.CHARACTER and subject.startswith("note:")
-        ):
-            return None
-        if kind == "metadata":
+    def _restricted(self, decision: Recorded, novel: Novel) -> Iterator[Recorded]:
+        """Without notes, or anything else that quotes the text or names somebody."""
+        privacy, kind = self.corpus.privacy, KINDS[decision.kind]
+        subject, value = decision.subject, decision.value
+        if kind.wording == Wording.NOTE:
+            return
+        if kind.wording == Wording.DETAIL:
             subject = subject if subject in _STANDARD_DETAILS else privacy.detail(subject)
-            value = novel.detail(subject)
-        elif kind == "remarks":
-            value = value | {"note": "", "reason": ""}
-        elif kind == "exclusion":
-            value = value and (novel.exclusion or False)
-        elif kind == "guideline":
-            value = privacy.guideline(value)
-        elif kind in cast.KINDS:
-            value = with_strings_changed(value, privacy.name)
-            # A character's subject is `field:key`; an alias's is the alias and a key, apart by a tab.
-            subject = "".join(map(privacy.name, subject.partition(":" if kind == cast.CHARACTER else "\t")))
-        value = with_strings_changed(value, lambda text: self._uuids.get(text, text))
-        return decision._replace(subject=subject, value=value)
+            if subject not in _STANDARD_DETAILS:
+                value = _with_strings_changed(value, partial(privacy.detail, novel=novel))
+        elif kind.wording == Wording.PROSE:
+            value = _with_strings_changed(value, privacy.guideline)
+        elif kind.wording == Wording.NAMES:
+            value = _with_strings_changed(value, privacy.name)
+            subject = "".join(map(privacy.name, re.split("(\t|^\\w+:)", subject)))
+        if isinstance(value, dict):
+            value = value | dict.fromkeys(value.keys() & kind.private, "")
+        is_partial = decision.is_partial or value != decision.value
+        value = _with_strings_changed(value, lambda text: self._uuids.get(text, text))
+        yield decision._replace(subject=subject, value=value, is_partial=is_partial)
 
 
-def _undated(parts: list[list[Carried]]) -> list[list[Carried]]:
-    """Working hours can give a person away, so only the order stays. A mention's subject is a time too."""
-    every = [decision for decisions in parts for decision in decisions]
-    ranks = {moment: rank for rank, moment in enumerate(sorted({one.made_at for one in every}), 1)}
-    edits = sorted({one.subject for one in every if one.kind == cast.MENTION})
-    subjects = {subject: str(rank).zfill(len(subject)) for rank, subject in enumerate(edits, 1)}
-    return [
-        [
-            one._replace(
-                subject=subjects.get(one.subject, one.subject), made_at=ranks[one.made_at], revision=1
-            )
-            for one in decisions
-        ]
-        for decisions in parts
-    ]
+def _recorded(row: Row) -> Recorded:
+    fields = {name: getattr(row, name) for name in Recorded._fields}
+    return Recorded(**fields)._replace(value=value_of(row), is_partial=bool(row.is_partial))
+
+
+def _belongs(decision: Recorded, cited: set[str]) -> bool:
+    kind = KINDS[decision.kind]
+    return kind.in_dataset(decision.subject, cited) if kind.in_dataset else kind.scope != Scope.LOCAL
+
+
+def _undated(parts: list[list[Recorded]]) -> list[list[Recorded]]:
+    """Working hours can give a person away, so only the order stays."""
+    ranks = {
+        rank: place for place, rank in enumerate(sorted({one.rank for part in parts for one in part}), 1)
+    }
+    return [[one._replace(rank=ranks[one.rank], made_at=0, turns=0) for one in part] for part in parts]

@@ -1,13 +1,13 @@
 """Which novels a format can hold. Each choice notes what it leaves out, and reads as few texts as it can."""
 
 from engine.characters import finding, sections
-from engine.characters.cast import CHARACTER, MENTION
+from engine.characters.kinds import MENTION
+from engine.characters.roster import FACTS
 from engine.codebook.labels import UNSURE
 from engine.exports.corpus import Corpus
 from engine.exports.options import NoGold
 from engine.library.novel import Novel
 from engine.wording import counted
-from store.carried import texts_with
 
 _MOST_NAMED = 5
 _DISPUTED, _TOO_FEW = "the annotators disagree", "too few have given a label"
@@ -60,7 +60,7 @@ def with_everything(corpus: Corpus) -> list[Novel]:
 
 
 def with_names(corpus: Corpus) -> list[Novel]:
-    decided = _novels_with(corpus, CHARACTER, MENTION)
+    decided = _novels_with(corpus, *FACTS, MENTION)
     why = "without any names" if corpus.options.include_proposed else "without confirmed names"
     return _kept(
         corpus, decided | _searched(corpus), f"Left out of casts, networks and named texts: {{}} {why}."
@@ -102,7 +102,7 @@ def _has_open_proposals(corpus: Corpus, novel: Novel) -> bool:
 
 
 def _novels_with(corpus: Corpus, *kinds: str) -> set[int]:
-    texts = texts_with(corpus.project.store.db, kinds)
+    texts = {each.text for each in corpus.project.decisions.activity(kinds)}
     return {novel.id for novel in corpus.novels if any(volume.id in texts for volume in novel.volumes)}
 
 

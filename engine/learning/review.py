@@ -223,11 +223,6 @@ class Review(Manager):
             desk = self._at(novel_of[made.text], made.subject)
             self.put(replace(desk, random_pick=random_pick, opened=False))
 
-    def reopen(self, novel: int, random_pick: bool) -> None:
-        if self.desk().trail[-1:] == [(novel, ENDING)]:
-            self.back()
-        self.put(replace(self._at(novel, ENDING), random_pick=random_pick, opened=False))
-
     def label(self, label: str, novel: int | None = None, question: Asked | None = None) -> None:
         """Answer the question on the desk, and go on to the next question or novel.
 

@@ -112,19 +112,29 @@ class Novels(Manager):
         language: str | None = None,
         metadata: str | Path | None = None,
         progress: Progress = quietly,
+        *,
+        overwrite: bool = False,
+        revive: bool = False,
     ) -> ImportReport:
-        """Import files and folders. A file that cannot be read is listed in the report, not raised."""
-        from engine.transfer.importing import import_novels
+        """Import files and folders. A file that cannot be read is listed in the report, not raised.
 
+        With `overwrite`, the table also replaces details that were set by hand. A novel that was removed
+        comes back if its file is the only one given, or with `revive`.
+        """
         table = Path(metadata) if metadata else None
         code = checked_code(language) if language else None
-        return import_novels(self.project, [Path(path) for path in paths], code, table, progress)
+        return self.project.transfer.import_novels(
+            list(map(Path, paths)), code, table, overwrite, revive, progress
+        )
 
-    def replace_text(self, novel: int, path: str | Path, progress: Progress = quietly) -> Replacement:
-        """Put a better edition in a novel's place. Labels, notes and mentions move over to it."""
-        from engine.transfer.replacing import replace_text
+    def replace_text(
+        self, novel: int, path: str | Path, progress: Progress = quietly, *, same_ending: bool | None = None
+    ) -> Replacement:
+        """Put a better edition in a novel's place. Labels, notes and mentions move over to it.
 
-        return replace_text(self.project, self.get(novel), Path(path), progress)
+        If it lacks the ending, this raises `LostEnding`, unless `same_ending` says whether labels still hold.
+        """
+        return self.project.transfer.replace_text(self.get(novel), Path(path), same_ending, progress)
 
     def describe(self, changes: Mapping[int, Mapping[str, str | int | None]]) -> None:
         """Set metadata: novel id to field to value. An empty value clears the field."""

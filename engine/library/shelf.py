@@ -59,7 +59,7 @@ class Shelf(Manager):
         decided = {made.text: made for made in self.project.decisions.read("present")}
         stored, joins = self.store.texts.all(), self.project.decisions.latest("volume")
         sets: dict[str, dict[int, Text]] = defaultdict(dict)
-        for made in sorted((made for made in decided.values() if made.value), key=lambda made: made.made_at):
+        for made in (made for made in decided.values() if made.value):
             text, join = stored[made.text], joins.get((made.text, ""))
             # Two editions of a volume may claim one place. The one that came later stands alone.
             if join and join["position"] not in sets[join["set"]]:

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Assignment:
-    file: str
     unlabelled: int
     unmarked: list[int]  # the novel of each sampled chapter that is not done
 
@@ -25,9 +24,7 @@ class Assignment:
         if self.unmarked:
             tasks.append(f"mark the names in {counted(len(self.unmarked), 'chapter')}")
         left = f"Still to do: {' and '.join(tasks)}. Then" if tasks else "All is done. Now"
-        return (
-            f"{left} close the project, and send the file {self.file} back. Your work is already saved in it."
-        )
+        return f"{left} choose Send back, and send the file that it writes. Your work is already saved."
 
 
 def assignment_in(project: Project) -> Assignment | None:
@@ -36,4 +33,4 @@ def assignment_in(project: Project) -> Assignment | None:
     (done, total), sampled = project.labels.progress(), project.store.state.get(sections.SAMPLE, {})
     novels = [novel for novel in project.novels.all() if any(each.hash in sampled for each in novel.volumes)]
     unmarked = [novel.id for novel in novels for part in sections.sections(project, novel) if not part.done]
-    return Assignment(project.path.name, total - done, unmarked)
+    return Assignment(total - done, unmarked)

@@ -10,12 +10,14 @@ from store.cache import key_of
 Span = tuple[int, int]
 # ANSWERS are to any question of the codebook but the first.
 ENDING, ANSWERS, NAMES, BOUNDS, DETAILS = "ending", "answers", "names", "bounds", "details"
+CHANGES = "changes"
 TOPICS = {
     ENDING: "endings",
     ANSWERS: "other questions",
     NAMES: "names",
     BOUNDS: "story bounds",
     DETAILS: "details",
+    CHANGES: "other changes",
 }
 
 

@@ -9,26 +9,24 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from engine.characters import sections
+from engine.decisions import namesakes
+from engine.decisions.kinds import KINDS, Scope
 from engine.errors import Problem
-from engine.files import safe_name
+from engine.files import SUFFIX, safe_name
 from engine.jobs import Progress
+from engine.library.kinds import NEUTRAL_FIELDS
 from engine.library.novel import Novel
-from engine.project import SUFFIX
-from engine.team import identities, register
+from engine.team import register
 from engine.team.allocation import SampledChapter, Shares
-from engine.team.kinds import GROUNDWORK, HANDOUT, NEVER_MERGED, OWN_SHARE
-from store import copying, merging
+from engine.team.kinds import BLIND_ONLY, HANDOUT, OWN_SHARE
+from store import copying, other_files
 from store.annotators import Annotator
 from store.cache import key_of
-from store.decisions import WHOLE_PROJECT
-from store.merging import Row
+from store.decisions import STANDING, WHOLE_PROJECT, Row
 from store.project_file import ProjectFile
 
 if TYPE_CHECKING:
     from engine.project import Project
-
-# A field of the user's own, such as "outcome", may give the ending away.
-_NEUTRAL_FIELDS = ("title", "author", "year", "language", "gender", "source", "licence")
 
 
 @dataclass(frozen=True)
@@ -41,6 +39,7 @@ class _Parcel:
     rows: list[Row]
     people: dict[int, Annotator]
     sample: dict[str, list[list[int]]]
+    rank: int
 
     @property
     def texts(self) -> list[int]:
@@ -52,7 +51,7 @@ def file_name(project: Project, colleague: str) -> str:
 
 
 def hand_out(
-    project: Project, target: Path, shares: Shares, with_work: bool, progress: Progress
+    project: Project, target: Path, shares: Shares, with_work: bool, assisted: bool, progress: Progress
 ) -> list[Path]:
     paths = _paths(project, target, list(shares.colleagues))
     with project.snapshot():
@@ -68,7 +67,7 @@ def hand_out(
         _start_files(project, scratches, {text for parcel in parcels for text in parcel.texts})
         for scratch, parcel in zip(scratches, parcels, strict=True):
             copying.copy_texts(project.path, scratch, parcel.texts, on_copied)
-            _add_decisions(scratch, parcel)
+            _add_decisions(scratch, parcel, with_work, assisted)
             before += len(parcel.texts)
         if shares.own:
             project.store.state.set(OWN_SHARE, shares.own)
@@ -97,25 +96,32 @@ def _paths(project: Project, target: Path, colleagues: list[str]) -> list[Path]:
 
 def _parcels(project: Project, shares: Shares, with_work: bool) -> list[_Parcel]:
     rows, sample = _travelling_rows(project.store, with_work), _sampled_ranges(project, shares.chapters)
+    rank = project.store.decisions.top_rank()
     people = {
-        who.id: who if with_work else who._replace(name=identities.unnamed(who.uuid))
+        who.id: who if with_work else who._replace(name=namesakes.unnamed(who.uuid))
         for who in project.people.all().values()
     }
     return [
         _Parcel(
-            uuid4().hex, _invitee(project, name), list(map(project.novels.get, ids)), rows, people, sample
+            uuid4().hex,
+            _invitee(project, name),
+            list(map(project.novels.get, ids)),
+            rows,
+            people,
+            sample,
+            rank,
         )
         for name, ids in shares.colleagues.items()
     ]
 
 
 def _travelling_rows(store: ProjectFile, with_work: bool) -> list[Row]:
-    if with_work:
-        return [row for row in merging.all_rows(store) if row.value and row.kind not in NEVER_MERGED]
-    people, rows = store.annotators.all(), merging.standing_rows(store, GROUNDWORK)
-    rows.sort(key=lambda row: (row.made_at, people[row.annotator].uuid))
-    in_force = {row[:3]: row for row in rows if row.kind != "metadata" or row.subject in _NEUTRAL_FIELDS}
-    return list(in_force.values())
+    return [
+        row
+        for row in store.decisions.rows(KINDS, None, [STANDING])
+        if row.value
+        and (KINDS[row.kind].handed_out(row.subject) or (with_work and KINDS[row.kind].scope != Scope.LOCAL))
+    ]
 
 
 def _sampled_ranges(project: Project, chapters: list[SampledChapter]) -> dict[str, list[list[int]]]:
@@ -143,17 +149,17 @@ def _start_files(project: Project, paths: list[Path], texts: set[int]) -> None:
         copying.copy_index(paths[0], path)
 
 
-def _add_decisions(path: Path, parcel: _Parcel) -> None:
+def _add_decisions(path: Path, parcel: _Parcel, with_work: bool, assisted: bool) -> None:
     held = {WHOLE_PROJECT, *parcel.texts}
     rows = [row for row in parcel.rows if row.text in held]
     file = ProjectFile(path, "rw", 0)
     with closing(file.db), file.db.transaction():
-        ids = {}
-        for annotator in sorted({row.annotator for row in rows}):
-            _, uuid, name = parcel.people[annotator]
-            ids[annotator] = file.annotators.add(name, uuid).id
-        merging.put_rows(file, [row._replace(annotator=ids[row.annotator]) for row in rows])
+        if not with_work:
+            copying.keep_details(file.db, NEUTRAL_FIELDS)
+        other_files.copy_decisions(file, rows, parcel.people)
+        file.decisions.raise_rank(parcel.rank)
+        file.state.set(BLIND_ONLY, not assisted)
         file.state.set(sections.SAMPLE, parcel.sample)
         file.state.set(HANDOUT, parcel.id)
         for uuid in parcel.colleague:
-            file.state.set("invited", identities.welcome(file, parcel.colleague)[uuid])
+            file.state.set("invited", namesakes.welcome(file, parcel.colleague)[uuid])

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from engine.decisions.kinds import KINDS
 from engine.errors import Problem
 from engine.manager import Manager
 from engine.team.kinds import SAME_PERSON
-from store import merging
 from store.decisions import WHOLE_PROJECT
 
 
@@ -44,16 +44,13 @@ class Members(Manager):
             self.store.annotators.rename(annotator, name)
 
     def unite(self, one: int, into: int) -> None:
-        """Count two annotators as one person, in later merges too. Of two edits, the newer stays."""
+        """Count two annotators as one person, in later merges too. Where they differ, both sides stay."""
         people = self.project.people.all()
         if one == into or not {one, into} <= people.keys():
             raise Problem("Uniting takes two annotators of this project. Choose both.")
         if one == self.project.people.me().id:
             one, into = into, one
-        with self.project.edit(f"Count {people[one].name} as {people[into].name}", copied=True):
-            rows = merging.all_rows(self.store)
-            kept = {row[:3]: row for row in rows if row.annotator == into}
-            leaving = [row for row in rows if row.annotator == one]
-            moved = [row._replace(annotator=into) for row in leaving if row.outranks(kept.get(row[:3]))]
-            merging.put_rows(self.store, moved + [row.erased() for row in leaving])
+        with self.project.edit(f"Count {people[one].name} as {people[into].name}"):
+            leaving = [row for row in self.store.decisions.rows(KINDS) if row.annotator == one]
+            self.store.decisions.merge([row._replace(annotator=into) for row in leaving], leaving)
             self.project.decide(SAME_PERSON, [(WHOLE_PROJECT, people[one].uuid, people[into].uuid)])

@@ -20,8 +20,7 @@ from engine.manager import Manager, remembered
 from engine.team.disagreement import NAMES, Disagreement, Side
 from engine.team.name_scores import NameScores, compare
 from engine.wording import counted
-from store import merging
-from store.merging import Activity
+from store.decisions import Activity
 
 if TYPE_CHECKING:
     from engine.project import Project
@@ -53,7 +52,7 @@ class Names(Manager):
     def _activity(self, kinds: Iterable[str]) -> dict[int, list[Activity]]:
         novel_of = {volume.id: novel.id for novel in self.project.novels.all() for volume in novel.volumes}
         found = defaultdict(list)
-        for each in merging.activity(self.store, kinds):
+        for each in self.project.decisions.activity(kinds):
             if each.text in novel_of:
                 found[novel_of[each.text]].append(each)
         return dict(sorted(found.items()))

@@ -8,17 +8,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.errors import StorageProblem
+from engine.library.kinds import SUCCESSOR
 from engine.library.novel import Novel
 from engine.library.shelf import linked_groups
-from engine.team.forks import Line
-from engine.team.kinds import HANDED_OUT, LINE_STEPS, SAME_PERSON
-from store import merging
+from engine.team.kinds import CAME_BACK, HANDED_OUT, SAME_PERSON
 from store.packing import now
 
 if TYPE_CHECKING:
     from engine.project import Project
 
-TOPICS = (f"state:{HANDED_OUT}", LINE_STEPS, SAME_PERSON)
+TOPICS = (f"state:{HANDED_OUT}", CAME_BACK, SAME_PERSON)
 
 
 @dataclass(frozen=True)
@@ -52,18 +51,22 @@ def entries(project: Project) -> list[HandedOut]:
     if not (entered := store.state.get(HANDED_OUT, [])):
         return []
     merges = defaultdict(list)
-    for row in merging.standing_rows(store, [LINE_STEPS]):
-        line = Line.named(row.subject)
-        merges[line.handout].append((line.uuid, row.made_at))
+    for (_, subject), moment in project.decisions.latest(CAME_BACK).items():
+        handout, _, uuid = subject.partition(" ")
+        merges[handout].append((uuid, moment))
     united = linked_groups((one, other) for (_, one), other in store.decisions.latest(SAME_PERSON).items())
-    novel_of, successors = {book.last.id: book.id for book in project.novels.all()}, merging.successors(store)
+    novel_of = {book.last.id: book.id for book in project.novels.all()}
+    ids = {text.hash: text.id for text in store.texts.all().values()}
+    replaced = project.decisions.latest(SUCCESSOR)
+    works = linked_groups((old, ids[new]) for old, new in replaced if new in ids)
+    novel_of |= {work: novel_of[text] for text, work in works.items() if text in novel_of}
     found = []
     for entry in entered:
         uuids = entry["colleague"].keys() | {uuid for uuid, _ in merges[entry["id"]]}
         groups = {united.get(uuid, uuid) for uuid in uuids}
         readers = {who.id for who in people.values() if united.get(who.uuid, who.uuid) in groups}
         names = sorted(people[who].name for who in readers if people[who].uuid in uuids)
-        texts = (successors.get(text, text) for text in entry["texts"])
+        texts = (text if text in novel_of else works.get(text) for text in entry["texts"])
         novels = [novel_of[text] for text in texts if text in novel_of]
         found.append(
             HandedOut(

@@ -9,30 +9,30 @@ from typing import TYPE_CHECKING
 
 from engine.characters import cast
 from engine.codebook.codebook import Asked
+from engine.codebook.kinds import GOLD_RULE
 from engine.codebook.questions import ENDING as FIRST
 from engine.codebook.questions import PASSAGE
 from engine.errors import Problem
 from engine.jobs import Progress, quietly
 from engine.learning.queues import SELECTION
 from engine.manager import Manager
-from engine.team import handout, label_disputes, register
+from engine.team import handout, label_disputes, offers, register
 from engine.team.agreement import Agreement
 from engine.team.allocation import Shares, share_out
 from engine.team.assignment import Assignment, assignment_in
 from engine.team.disagreement import NAMES, Disagreement, Side
-from engine.team.kinds import GOLD_RULE, OWN_SHARE
+from engine.team.kinds import OWN_SHARE
 from engine.team.members import Members
-from engine.team.metadata_disputes import Facts
 from engine.team.names import Names
-from engine.transfer import merge
-from engine.transfer.merge_report import MergeReport
+from engine.team.send_back import send_back
 from engine.wording import counted
 from store.decisions import WHOLE_PROJECT
 
 if TYPE_CHECKING:
     from engine.project import Project
+    from engine.transfer.merge_report import MergeReport
 
-TOPICS = (*label_disputes.TOPICS, *cast.KINDS, *register.TOPICS, f"state:{OWN_SHARE}")
+TOPICS = (*label_disputes.TOPICS, *cast.KINDS, *offers.TOPICS, *register.TOPICS, f"state:{OWN_SHARE}")
 MOST_FOR_GOLD = 20
 
 
@@ -42,7 +42,7 @@ class Team(Manager):
         self.members = Members(project)
         self.verdicts = label_disputes.Verdicts(project)
         self.names = Names(project)
-        self.facts = Facts(project)
+        self.offers = offers.Offers(project)
 
     def share_out(
         self,
@@ -70,10 +70,13 @@ class Team(Manager):
         shares: Shares | None = None,
         *,
         with_work: bool = False,
+        assisted: bool = False,
         progress: Progress = quietly,
     ) -> list[Path]:
         """Write a fresh project for each colleague into a folder, or for one to a `.everafter` file."""
-        return handout.hand_out(self.project, Path(target), shares or self.share_out(), with_work, progress)
+        return handout.hand_out(
+            self.project, Path(target), shares or self.share_out(), with_work, assisted, progress
+        )
 
     def handed_out(self) -> list[register.HandedOut]:
         """The hand-outs made from this file, oldest first, and what has come back."""
@@ -99,13 +102,25 @@ class Team(Manager):
         self, other: str | Path, same: Mapping[str, bool] | None = None, progress: Progress = quietly
     ) -> MergeReport:
         """What `merge` would do."""
-        return merge.preview(self.project, Path(other), same or {}, progress)
+        return self.project.transfer.merge(Path(other), same or {}, progress, accept=False, is_preview=True)
 
     def merge(
-        self, other: str | Path, same: Mapping[str, bool] | None = None, progress: Progress = quietly
+        self,
+        other: str | Path,
+        same: Mapping[str, bool] | None = None,
+        progress: Progress = quietly,
+        *,
+        accept: bool = False,
     ) -> MergeReport:
-        """One undo step. `same` answers the report's doubts: is that name's bearer the one known here?"""
-        return merge.merge(self.project, Path(other), same or {}, progress)
+        """One undo step. `same` answers the report's doubts: is that name's bearer the one known here?
+
+        Changes to shared facts wait in `offers`, unless `accept` takes all that the report lists.
+        """
+        return self.project.transfer.merge(Path(other), same or {}, progress, accept, is_preview=False)
+
+    def send_back(self, target: str | Path) -> None:
+        """Write a small file with the standing work that was done in this one, which the leader merges."""
+        send_back(self.project, Path(target))
 
     def agreement(
         self, novels: Iterable[int] | None = None, with_names: bool = True, question: Asked = FIRST
@@ -125,7 +140,7 @@ class Team(Manager):
             self.names.compare(self.names.markers())
         asked = map(self.verdicts.of, self.project.codebook.of_novels())
         found = [each for verdicts in asked for each in verdicts.disagreements()]
-        found += [*self.facts.disagreements(), *self.names.disagreements()]
+        found += [*self.offers.disagreements(), *self.names.disagreements()]
         return [each for each in found if (each.ruling is not None) == settled]
 
     def _included(self) -> set[int]:
@@ -156,7 +171,7 @@ class Team(Manager):
         if disagreement.asked:
             self.project.labels.of(disagreement.asked).rule(disagreement.novel, str(value), reason)
         else:
-            self.facts.settle(disagreement, value)
+            self.offers.settle(disagreement, value)
 
     def reopen(self, disagreement: Disagreement) -> None:
         """Take back the ruling on a label."""

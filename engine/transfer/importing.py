@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING
 
 from engine.errors import Problem
 from engine.jobs import Progress, in_parallel
+from engine.library.kinds import PRESENT, SUCCESSOR
 from engine.readers.files import novel_files, readable_name
 from engine.readers.novel_tables import read_metadata
 from engine.text.fingerprint import same_work
 from engine.transfer.jsonl_import import import_dataset
 from engine.transfer.preparing import Prepared, prepare_file
+from engine.transfer.remap_offsets import Lineage
+from engine.transfer.table_import import import_details
 from engine.wording import counted
 
 if TYPE_CHECKING:
@@ -28,6 +31,8 @@ class ImportReport:
     refused: list[tuple[str, str]] = field(default_factory=list)
     duplicates: list[tuple[str, str]] = field(default_factory=list)
     editions: list[tuple[str, str]] = field(default_factory=list)
+    removed: list[tuple[str, str]] = field(default_factory=list)  # earlier, and so not added again
+    left_out: list[str] = field(default_factory=list)  # the table's values for details that were set by hand
     described: int = 0  # novels that the metadata table matched
     table_problems: list[str] = field(default_factory=list)
     label_table: Path | None = None  # the metadata table, if it also holds labels, which were left out
@@ -37,6 +42,8 @@ class ImportReport:
         parts = {
             f"Added {counted(len(self.added), 'novel')}.": self.added or not self.described,
             f"{counted(len(self.duplicates), 'was', 'were')} in the project already.": self.duplicates,
+            f"Left out {counted(len(self.removed), 'novel')} that you had removed.": self.removed,
+            f"Kept {counted(len(self.left_out), 'detail')} that you had set by hand.": self.left_out,
             f"Refused {counted(len(self.refused), 'file')}.": self.refused,
             f"Took the details of {counted(self.described, 'novel')} from the table.": self.described,
         }
@@ -62,7 +69,7 @@ class Importer:
         editions = [other for other in same_work(new.fingerprint, self._fingerprints) if other != text]
         with self.project.edit(f"Add {counted(len(report.added) + 1, 'novel')}", self._step) as self._step:
             text = self.store.texts.with_hash(new.hash) or self.store.texts.add(new, editions)
-            self.project.decide("present", [(text, "", True)])
+            self.project.decide(PRESENT, [(text, "", True)])
             if prepared.names:
                 self.project.cast.import_names(text, prepared.names)
             self.project.endings.analyses.keep(text, prepared.analysis)
@@ -73,25 +80,38 @@ class Importer:
         report.added.append(text)
         return text
 
-    def describe(self, table: Path) -> None:
+    def is_unwanted(self, digest: str, file: str, revive: bool) -> bool:
+        """A text that was replaced or removed does not come back just because its folder is added again."""
+        text = self.store.texts.with_hash(digest)
+        if text is None or self.project.decisions.latest(PRESENT, text).get((text, "")) is not False:
+            return False
+        lineage = Lineage(self.store.decisions.rows([SUCCESSOR]), self.store.texts.all())
+        if twins := [self._files[route.new] for route in lineage.routes(text) if route.new in self._files]:
+            self.report.duplicates.append(
+                (file, f"It was replaced by {twins[0]}. To go back, use Replace the text.")
+            )
+        elif not revive:
+            self.report.removed.append((file, "It was removed. To bring it back, add this file by itself."))
+        return bool(twins) or not revive
+
+    def describe(self, table: Path, overwrite: bool) -> None:
         read = read_metadata(table, self.project.novels.known(), self.project.codebook.scheme())
-        # A second table's `GENRE` is the first one's `genre`.
-        spelt = {name.casefold(): name for name in self.project.novels.field_names()}
         added = f"Add {counted(len(self.report.added), 'novel')} with" if self.report.added else "Import"
         with self.project.edit(f"{added} details from {table.name}", self._step):
-            self.project.novels.describe(
-                {
-                    novel: {spelt.get(name.casefold(), name): value for name, value in fields.items()}
-                    for novel, fields in read.fields.items()
-                }
-            )
+            self.report.left_out = import_details(self.project, read.fields, overwrite)
             self.store.state.add_origin(table)
         self.report.described, self.report.table_problems = len(read.fields), read.problems
         self.report.label_table = table if read.has_labels else None
 
 
 def import_novels(
-    project: Project, paths: list[Path], language: str | None, table: Path | None, progress: Progress
+    project: Project,
+    paths: list[Path],
+    language: str | None,
+    table: Path | None,
+    overwrite: bool,
+    revive: bool,
+    progress: Progress,
 ) -> ImportReport:
     files = [file for file in novel_files(paths) if not table or file.resolve() != table.resolve()]
     if not files and not table:
@@ -115,12 +135,12 @@ def import_novels(
         for file, result in zip(files, results, strict=True):
             if isinstance(result, str):
                 importer.report.refused.append((readable_name(file), result))
-            else:
+            elif not importer.is_unwanted(result.text.hash, result.text.file, revive or paths == [file]):
                 importer.add(result, file)
     # After the novels, since a dataset without texts attaches to them.
     for dataset in datasets:
-        import_dataset(importer, dataset, progress)
+        import_dataset(importer, dataset, revive, progress)
     if table:
-        importer.describe(table)
+        importer.describe(table, overwrite)
     project.endings.analyses.complete(progress)
     return importer.report

@@ -1,25 +1,33 @@
-"""Take a dataset's decisions into a project, without replacing any that the project has."""
+"""Take the work in a line of a dataset. It replaces no decision that its maker has not seen."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from engine.characters import cast
 from engine.characters.model import GENDERS, alias_key, tidy
 from engine.characters.model import IMPORTED as IMPORTED_MENTION
 from engine.characters.roster import ANYBODY, write_aliases, write_facts
 from engine.characters.votes import write_votes
-from engine.codebook.labels import IMPORTED, UNSURE, Label, Remarks
-from engine.exports.record import PERSONAL, PROJECT_RULES, with_strings_changed
+from engine.codebook.kinds import EVIDENCE, LABEL, REMARKS
+from engine.codebook.labels import IMPORTED, Label, Remarks
+from engine.codebook.questions import ENDING
+from engine.decisions.kinds import KINDS, Scope
+from engine.decisions.ledger import TABLE
+from engine.decisions.merging import merged
+from engine.decisions.namesakes import pseudonym
+from engine.library.kinds import VOLUME
 from engine.library.novel import Novel
-from engine.team.kinds import RULING
+from engine.transfer.identities import Identities
 from engine.transfer.jsonl_reading import GivenLabel, Line, Work
+from engine.transfer.jsonl_record import Record
+from engine.transfer.remap_offsets import Carrier
+from engine.wording import counted
 from store.annotators import Annotator
-from store.carried import Carried, add_carried, read_carried
-from store.decisions import WHOLE_PROJECT
+from store.decisions import OFFERED, WHOLE_PROJECT, Row
 
 if TYPE_CHECKING:
     from engine.project import Project
@@ -32,116 +40,105 @@ _OWN_NAMES = "The project has its own work on this novel's names, so the dataset
 _OWN_VOLUMES = "The project has worked on these volumes apart, so they are not joined."
 
 
-class Adopter:
+class LineMerger:
     def __init__(self, project: Project) -> None:
         self.project, self.store = project, project.store
         self._was_empty = not project.novels.all()
-        self._own_guideline = self.project.decisions.read("guideline")[-1:]
+        self._texts, self._carrier = self.store.texts.all(), Carrier(project)
+        self._uuids: dict[str, str] = {}
 
-    def adopt(self, line: Line, texts: list[int], is_new: bool) -> list[str]:
-        """Inside a step, once the texts are present. Returns remarks on what was not taken."""
-        names = self._standing(cast.KINDS, texts)
-        may_join = not self._standing(("volume", *PERSONAL), texts[:-1]) and not self._standing(
-            ["volume"], texts
-        )
-        remarks = [_EDITED] * line.was_edited + self._differing_labels(line.work.labels, texts[-1])
+    def merge(self, line: Line, texts: list[int], new: set[int]) -> list[str]:
+        """Inside a step, once the texts are stored. Returns remarks on what does not apply."""
         if line.record:
-            skipped = {*(cast.KINDS if names else []), *([] if may_join else ["volume"])}
-            self._take_record(line.record, texts, skipped)
-        else:
-            self._take_work(line.work, texts, is_new, may_join, not names)
-        if len(texts) > 1 and not may_join and not self._novel_of(texts):
-            remarks.append(_OWN_VOLUMES)
-        if names and (novel := self._novel_of(texts)):
-            own = set(self.project.cast.of(novel.id).confirmed.spans())
-            remarks += [_OWN_NAMES] * any(mention[:2] not in own for mention in line.work.mentions)
+            return self._merge_record(line.record, texts, new)
+        self._uuids = line.uuids
+        with self.project.edit("", source=TABLE):
+            return [_EDITED] * line.was_edited + self._take_work(line.work, texts, new == set(texts))
+
+    def _merge_record(self, record: Record, texts: list[int], new: set[int]) -> list[str]:
+        """As a colleague's file would be merged. An empty project also takes the rules and settings."""
+        project, ids = self.project, [WHOLE_PROJECT, *texts]
+        theirs = [
+            row._replace(text=ids[row.text])
+            for row in record.rows
+            if self._was_empty or KINDS[row.kind].scope != Scope.LOCAL
+        ]
+        ours, me = self.store.decisions.rows(KINDS, ids), project.people.me()
+        # Somebody who starts a project from their own dataset is the namesake in it.
+        known = {who.uuid for who in project.people.all().values()}
+        same = {
+            who.name: True
+            for who in record.people.values()
+            if self._was_empty and who.name == me.name and who.uuid not in known
+        }
+        who = Identities(project, record.people, theirs, ours, same)
+
+        def is_seen(row: Row) -> bool:
+            return self._was_empty or row.text in new or row.annotator == me.id
+
+        changes = merged(ours, who.translated(theirs), self._texts, is_seen)
+        rows = who.welcome(changes.added)
+        self.store.decisions.merge(rows, changes.removed)
+        self._carrier.pass_on(rows, is_seen)
+        remarks = [doubt.reason for doubt in who.doubts if doubt.name not in same and rows]
+        if offered := sum(row.state == OFFERED for row in rows):
+            remarks.append(f"It offers {counted(offered, 'change')}, which you can accept on the Team page.")
         return remarks
 
-    def _standing(self, kinds: Sequence[str], texts: list[int]) -> bool:
-        return any(read_carried(self.store.db, kinds, text) for text in texts)
+    def _take_work(self, work: Work, texts: list[int], is_new: bool) -> list[str]:
+        has_names, remarks = self._has(cast.KINDS, texts), []
+        if (
+            len(texts) > 1
+            and not self._has((LABEL, REMARKS, EVIDENCE), texts[:-1])
+            and not self._has([VOLUME], texts)
+        ):
+            self.project.novels.join(texts)
+        if work.exclusion and is_new:
+            self.project.novels.exclude(texts[:1], work.exclusion)
+        remarks += self._take_labels(work.gold, work.labels, texts[-1], ENDING)
+        if (novel := self._novel_of(texts)) is None:
+            return remarks + [_OWN_VOLUMES] * (len(texts) > 1)
+        if has_names:
+            own = set(self.project.cast.of(novel.id).confirmed.spans())
+            remarks += [_OWN_NAMES] * any(mention[:2] not in own for mention in work.mentions)
+        elif work.cast or work.mentions or work.done != []:
+            self._take_names(work, novel)
+        return remarks
+
+    def _has(self, kinds: Sequence[str], texts: list[int]) -> bool:
+        return any(self.project.decisions.activity(kinds, text) for text in texts)
 
     def _novel_of(self, texts: list[int]) -> Novel | None:
         novel = self.project.novels.by_id().get(texts[0])
         return novel if novel and [volume.id for volume in novel.volumes] == texts else None
 
     def _annotator(self, name: str) -> Annotator:
-        return self.project.people.named(name) if name else self.project.people.me()
+        people, uuid = self.project.people, self._uuids.get(name)
+        known = (who for who in people.all().values() if uuid in (who.uuid, pseudonym(who.uuid)))
+        return next(known, None) or (people.named(name) if name else people.me())
 
-    def _labels(self, text: int) -> dict[int, str]:
-        return {made.annotator: made.value["label"] for made in self.project.decisions.read("label", text)}
-
-    def _differing_labels(self, labels: list[GivenLabel], text: int) -> list[str]:
-        own = self._labels(text)
-        return [
-            f"The project has another label by {person.name}, which stays."
-            for given in labels
-            if (person := self.project.people.find(given.annotator))
-            and own.get(person.id, given.label) != given.label
-        ]
-
-    def _take_record(self, record: dict[str, Any], texts: list[int], skipped: set[str]) -> None:
-        """Somebody is known by their UUID, or else by their name, as in a table of labels."""
-        known = {person.uuid: person for person in self.project.people.all().values()}
-        people = {
-            uuid: known.get(uuid) or self.project.people.find(name) or self.store.annotators.add(name, uuid)
-            for uuid, name in record["annotators"]
-        }
-        ids, uuids = [one.id for one in people.values()], {uuid: one.uuid for uuid, one in people.items()}
-
-        def take(text: int, rows: list[list[Any]], skipped: set[str]) -> None:
-            decisions = [one for row in rows if (one := Carried(*row)).kind not in skipped]
-            shared = sorted({one.kind for one in decisions} - set(PERSONAL))
-            decided = {(one.kind, one.subject) for one in read_carried(self.store.db, shared, text)}
-            missing = [
-                one._replace(
-                    annotator=ids[one.annotator],
-                    value=with_strings_changed(one.value, lambda string: uuids.get(string, string)),
-                    made_at=self._dated(one),
-                )
-                for one in decisions
-                if (one.kind, one.subject) not in decided
-            ]
-            add_carried(self.store.db, text, missing)
-
-        take(WHOLE_PROJECT, record["project"], set() if self._was_empty else set(PROJECT_RULES))
-        for text, volume in zip(texts, record["volumes"], strict=True):
-            take(text, volume["decisions"], skipped)
-
-    def _dated(self, decision: Carried) -> int:
-        """A guideline that the project has written for itself remains the current one."""
-        if decision.kind == "guideline" and self._own_guideline:
-            return min(decision.made_at, self._own_guideline[0].made_at - 1)
-        return decision.made_at
-
-    def _take_work(
-        self, work: Work, texts: list[int], is_new: bool, may_join: bool, with_names: bool
-    ) -> None:
-        if len(texts) > 1 and may_join:
-            self.project.novels.join(texts)
-        if work.exclusion and is_new:
-            self.project.novels.exclude(texts[:1], work.exclusion)
-        self._take_labels(work, texts[-1])
-        if (
-            with_names
-            and (work.cast or work.mentions or work.done != [])
-            and (novel := self._novel_of(texts))
-        ):
-            self._take_names(work, novel)
-
-    def _take_labels(self, work: Work, text: int) -> None:
+    def _take_labels(self, gold: str | None, labels: list[GivenLabel], text: int, question: str) -> list[str]:
         """A gold label alone becomes the importer's own. One that the single labels lack is a ruling."""
-        write, earlier = self.project.decisions.write, self._labels(text)
-        noted = {made.annotator for made in self.project.decisions.read("remarks", text)}
-        for name, label, note in work.labels or ([GivenLabel("", work.gold, "")] if work.gold else []):
-            who = self._annotator(name).id
-            if who not in earlier:
-                self.project.labels.write(text, who, Label(label, IMPORTED))
-            if note and who not in noted:
-                write("remarks", who, [(text, "", asdict(Remarks(note)))])
-        people = self.project.people.all()
-        votes = {people[who].uuid: label for who, label in self._labels(text).items() if label != UNSURE}
-        if work.gold and not earlier and (set(votes.values()) or {UNSURE}) != {work.gold}:
-            self.project.decide(RULING, [(text, "", {"label": work.gold, "saw": votes})])
+        decisions, answers, remarks = self.project.decisions, self.project.labels.of(question), []
+        earlier = {
+            made.annotator: made.value["label"]
+            for made in decisions.read(LABEL, text)
+            if made.subject == question
+        }
+        for name, label, note in labels or ([GivenLabel("", gold, "")] if gold else []):
+            who = self._annotator(name)
+            if not decisions.was_made(LABEL, text, who.id, question):
+                answers.write(text, who.id, Label(label, IMPORTED))
+            elif earlier.get(who.id, label) != label:
+                remarks.append(f"The project has another label by {who.name}, which stays.")
+            if note and not decisions.was_made(REMARKS, text, who.id, question):
+                decisions.write(REMARKS, who.id, [(text, question, asdict(Remarks(note)))])
+        given = {label for _, label, _ in labels}
+        if gold and labels and not earlier and given != {gold}:
+            novel = next((book.id for book in self.project.novels.all() if book.last.id == text), None)
+            if novel and answers.gold().get(novel) != gold:
+                answers.rule(novel, gold)
+        return remarks
 
     def _take_names(self, work: Work, novel: Novel) -> None:
         project, keys = self.project, dict[str, str]()

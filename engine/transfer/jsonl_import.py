@@ -15,6 +15,7 @@ from engine.errors import Problem, StorageProblem
 from engine.jobs import Progress, in_parallel
 from engine.readers.files import readable_name
 from engine.readers.limits import LARGEST_FILE, MEGABYTES
+from engine.transfer.jsonl_decisions import LineMerger
 from engine.transfer.jsonl_reading import Line, read_line
 from engine.transfer.preparing import Prepared, prepare
 from engine.wording import counted
@@ -27,7 +28,7 @@ Ready = tuple[Line, list[Prepared | None]]
 _REFUSALS_LISTED = 50
 
 
-def import_dataset(importer: Importer, path: Path, progress: Progress) -> None:
+def import_dataset(importer: Importer, path: Path, revive: bool, progress: Progress) -> None:
     """A line that cannot be read is listed in the report by its number, and the rest is imported."""
     project, report, name = importer.project, importer.report, readable_name(path)
     try:
@@ -40,7 +41,7 @@ def import_dataset(importer: Importer, path: Path, progress: Progress) -> None:
     except Problem as problem:
         report.refused.append((name, str(problem)))
         return
-    arrivals, refused = _Arrivals(importer, path), []
+    arrivals, refused = _Arrivals(importer, path, revive), []
     work = partial(_prepare, project.endings.analyses.analyser(), path, set(arrivals.present))
     with closing(in_parallel(work, places, len(places), progress, "Importing the dataset")) as results:
         for (number, _, _), result in zip(places, results, strict=True):
@@ -100,12 +101,10 @@ def _prepare(analyser: Analyser, path: Path, present: set[str], place: Place) ->
 
 
 class _Arrivals:
-    def __init__(self, importer: Importer, path: Path) -> None:
-        from engine.transfer.jsonl_decisions import Adopter
-
-        self._importer, self._path = importer, path
+    def __init__(self, importer: Importer, path: Path, revive: bool) -> None:
+        self._importer, self._path, self._revive = importer, path, revive
         self._step: int | None = None
-        self._adopter = Adopter(importer.project)
+        self._merger = LineMerger(importer.project)
         self.present = {
             part.hash: part.id for novel in importer.project.novels.all() for part in novel.volumes
         }
@@ -113,17 +112,26 @@ class _Arrivals:
     def take(self, where: str, line: Line, prepared: list[Prepared | None]) -> str | None:
         """Returns the cause if the line is refused."""
         project, report = self._importer.project, self._importer.report
-        known = [self.present.get(source.hash, 0) for source in line.sources]
+        # Work on a text that was replaced or removed here is stored with it, as a merge does.
+        known = [
+            self.present.get(source.hash)
+            or (
+                self._importer.is_unwanted(source.hash, source.file, self._revive)
+                and project.store.texts.with_hash(source.hash)
+            )
+            or 0
+            for source in line.sources
+        ]
         if not all(text or new for text, new in zip(known, prepared, strict=True)):
             return f"It has no text. Add your own copy of {line.sources[0].file} first, then this file again."
         before = len(report.added)
         try:
-            with project.edit(f"Import {readable_name(self._path)}", self._step, copied=True) as step:
+            with project.edit(f"Import {readable_name(self._path)}", self._step) as step:
                 texts = [
                     self._importer.add(new, self._path) if new and not text else text
                     for text, new in zip(known, prepared, strict=True)
                 ]
-                remarks = self._adopter.adopt(line, texts, is_new=not any(known))
+                remarks = self._merger.merge(line, texts, {new for new in texts if new not in known})
                 project.store.state.add_origin(self._path)
         except StorageProblem:
             raise
@@ -131,8 +139,9 @@ class _Arrivals:
             del report.added[before:]
             return str(problem)
         self._step = step
+        was_present = any(source.hash in self.present for source in line.sources)
         self.present |= {source.hash: text for source, text in zip(line.sources, texts, strict=True)}
-        if any(known):
+        if was_present:
             report.duplicates.append(
                 (where, "Its text is in the project, so only the work that was missing is added.")
             )

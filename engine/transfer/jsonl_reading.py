@@ -1,6 +1,7 @@
 """Read and check one line of a JSON Lines dataset. Runs in workers."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from engine.readers.document import Chapter, Document, Metadata
 from engine.readers.label_columns import read_label
 from engine.readers.languages import detect_language, language_code
 from engine.transfer.jsonl_fields import LineText, Span, as_stored, field, objects
+from engine.transfer.jsonl_record import Record, read_record
 from store.cache import key_of
 from store.packing import text_hash
 
@@ -58,8 +60,9 @@ class Work:
 class Line:
     sources: list[Source]
     work: Work
-    record: dict[str, Any] | None  # which holds more than `work`, and stands in for it
+    record: Record | None  # which holds more than `work`, and stands in for it
     was_edited: bool  # so that its record no longer holds
+    uuids: dict[str, str]  # of the annotators that even such a record names
 
 
 def seal(line: dict[str, Any]) -> str:
@@ -103,14 +106,20 @@ def read_line(data: bytes, unnamed: str) -> Line:
     if record and fields.get("seal") == seal(fields) and (not text.stored or _holds(text.stored, volumes)):
         parsed = json.loads(record)
         sources = [_recorded(text.stored, *pair) for pair in zip(volumes, parsed["volumes"], strict=True)]
-        return Line(sources, work, parsed, False)
+        return Line(sources, work, read_record(parsed), False, {})
     if not text.stored:
         sources = [
             Source(field(one, "file", str, unnamed), field(one, "sha256", str, ""), None) for one in volumes
         ]
     else:
         sources = _plain_sources(fields, text, unnamed)
-    return Line(sources, work, None, bool(record))
+    return Line(sources, work, None, bool(record), _annotators(record))
+
+
+def _annotators(record: str) -> dict[str, str]:
+    with suppress(ValueError, TypeError, KeyError):
+        return {str(name): str(uuid) for uuid, name in json.loads(record)["annotators"]}
+    return {}
 
 
 def _holds(text: str, volumes: list[dict[str, Any]]) -> bool:

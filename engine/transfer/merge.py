@@ -1,161 +1,161 @@
-"""Take a colleague's work in. Each decision is its maker's, and of two copies of it the newer stays."""
+"""Take in the work in a colleague's file."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.decisions.kinds import KINDS
+from engine.decisions.ledger import is_sound
+from engine.decisions.merging import merged, travelling
 from engine.errors import Problem
 from engine.jobs import Progress
-from engine.team import identities
-from engine.team.incoming import Incoming, damaged
-from engine.team.kinds import NEVER_MERGED
-from engine.team.snapshot import Snapshot
+from engine.library.kinds import PRESENT, SUCCESSOR, VOLUME
+from engine.team.kinds import CAME_BACK
 from engine.text.fingerprint import same_work
-from engine.transfer.merge_report import MergeReport, contribution
-from engine.transfer.remap_offsets import Carrier, count_unplaced
+from engine.transfer.identities import Identities
+from engine.transfer.incoming import Incoming, damaged
+from engine.transfer.merge_report import MergeReport, contributions
+from engine.transfer.remap_offsets import Carrier, Lineage
 from engine.wording import counted
-from store import merging
-from store.decisions import WHOLE_PROJECT
-from store.merging import Key, Row
-from store.project_file import ProjectFile
+from store.decisions import WHOLE_PROJECT, Row
+from store.other_files import only_reading
+from store.packing import now
 
 if TYPE_CHECKING:
     from engine.project import Project
 
 
 class _Plan:
-    """The rows to write. Texts and people that are new here have negative ids until they are added."""
+    """What to write. A text that is new here has its id in their file, negated, until it is added."""
 
     def __init__(
-        self, project: Project, theirs: Snapshot, same: Mapping[str, bool], incoming: Incoming
+        self, project: Project, theirs: Incoming, same: Mapping[str, bool], carrier: Carrier
     ) -> None:
+        self._project, self._theirs, self._carrier, store = project, theirs, carrier, project.store
         with project.snapshot():
-            self.stamps, ours, me = _stamps(project), Snapshot.of(project.store), project.people.current()
-        self.ours, self.theirs, self._incoming = ours, theirs, incoming
-        self.who = identities.recognise(ours, theirs, me, same)
-        self.texts = {text: -text for text in theirs.texts} | theirs.texts_in(ours)
-        self.people = {
-            uuid: ours.by_uuid[uuid].id if uuid in ours.by_uuid else -place
-            for place, uuid in enumerate(self.who.names, 1)
-        }
-        self.rows: dict[Key, Row] = {row[:4]: row for row in self.who.corrections}
-        for row in theirs.rows:
-            self._consider(row)
-        self.new_texts = sorted({-row.text for row in self.rows.values() if row.text < 0 and row.value})
-        wanted = set(self.new_texts)
-        self.rows = {key: row for key, row in self.rows.items() if row.text >= 0 or -row.text in wanted}
-        worked_on = {row.text for row in self.rows.values()}
-        self.replaced = {old: new for old, new in ours.successors.items() if old in worked_on}
+            self.stamps, ours, self._texts = _stamps(project), store.decisions.rows(KINDS), store.texts.all()
+            self._presence = {
+                text: is_there for (text, _), is_there in project.decisions.latest(PRESENT).items()
+            }
+            self._sets, me = project.decisions.latest(VOLUME), project.people.current()
+            known = {text.hash: text.id for text in self._texts.values()}
+            self._ids = {text.id: known.get(text.hash, -text.id) for text in theirs.texts.values()}
+            self._texts |= {own: theirs.texts[text] for text, own in self._ids.items() if own < 0}
+            rows = [
+                row._replace(text=self._ids.get(row.text, WHOLE_PROJECT)) for row in travelling(theirs.rows)
+            ]
+            self._lineage = Lineage([*ours, *rows], self._texts)
+            self._choose_texts()
+            rows = [row for row in rows if row.text >= 0 or -row.text in self.new_texts]
+            self._who = Identities(project, theirs.people, rows, ours, same)
+        self._me = me.id if me else None
+        self.changes = merged(ours, self._who.translated(rows), self._texts, self._is_seen)
+        if not all(map(is_sound, self.changes.added)):
+            raise damaged(theirs.name)
+        self.is_empty = not self.changes.added and not self._added
 
-    def _consider(self, row: Row) -> None:
-        kind, text, subject = row.kind, self.texts[row.text], row.subject
-        if kind in NEVER_MERGED:
-            return
-        # A merge adds novels, but neither removes one nor brings back one that was removed here.
-        if kind == "present" and not (
-            row.value == "true" and self.theirs.presence[row.text] and self.ours.presence.get(text, True)
-        ):
-            return
-        key = (kind, text, subject, self.people[self.who.apart.get(row) or self.who.uuids[row.annotator]])
-        if row.outranks(self.rows.get(key) or self.ours.by_key.get(key)):
-            self.rows[key] = Row(*key, row.value, row.made_at, row.revision)
+    def _choose_texts(self) -> None:
+        """A merge adds novels, but never removes one, brings one back, or sets an edition beside its twin."""
+        self._shown = {self._ids[text] for text, is_there in self._theirs.presence.items() if is_there}
+        kin = {
+            text: {text, *(route.new for route in self._lineage.routes(text))} for text in self._ids.values()
+        }
+        strange = {text for text in self._shown if kin[text].isdisjoint(self._presence)}
+        self._lacking = {text for text in strange if text < 0 and -text not in self._theirs.fingerprints}
+        self._added = strange - self._lacking
+        self._matched = {own for text in self._shown for own in kin[text] if self._presence.get(own)}
+        self._removed_here = {text for text in self._shown - strange if kin[text].isdisjoint(self._matched)}
+        wanted = (text for text in kin if text in self._added or not kin[text].isdisjoint(self._presence))
+        self.new_texts = {-text for text in wanted if -text in self._theirs.fingerprints}
+
+    def _is_seen(self, row: Row) -> bool:
+        """Nothing needs offering in a novel that is new here, or to the person who decided it."""
+        is_new = row.text not in self._presence if row.text != WHOLE_PROJECT else not self._presence
+        return is_new or row.annotator == self._me
 
     def report(self, file: str) -> MergeReport:
-        changes = defaultdict(list)
-        for key, row in self.rows.items():
-            changes[row.annotator].append((self.ours.by_key.get(key), row))
-        work = (contribution(self._name(uuid), changes[person]) for uuid, person in self.people.items())
-        own_ids = (self.texts[text] for text, present in self.theirs.presence.items() if present)
-        theirs = {self.ours.successors.get(text, text) for text in own_ids}
-        matched = {text for text in theirs if self.ours.presence.get(text)}
-        added = {row.text for row in self.rows.values() if row.kind == "present" and row.value} - matched
+        self.offers = self._project.team.offers.among(self.changes, self._texts, self._who.shown_name)
+        their_sets = {(self._ids[text], ""): place for (text, _), place in self._theirs.sets.items()}
         return MergeReport(
             file,
-            bool(self.rows),
-            self.ours.count_novels(matched),
-            self.theirs.count_novels(text for text, own in self.texts.items() if own in added),
-            sorted((each for each in work if each.summary), key=lambda each: each.annotator.casefold()),
-            list(self.who.doubts.values()) if self.rows else [],
-            list(self._remarks(added, theirs - matched - added)) if self.rows else [],
+            not self.is_empty,
+            _count_novels(self._matched, self._sets),
+            _count_novels(self._added, their_sets),
+            contributions(self.changes, self._who.shown_name),
+            [] if self.is_empty else self._who.doubts,
+            [] if self.is_empty and not self._lacking else list(self._remarks()),
+            [offer.sentence for offer in self.offers],
         )
 
-    def _name(self, uuid: str) -> str:
-        name, known = self.who.names[uuid], self.ours.by_uuid.get(uuid)
-        if known and known.name != identities.unnamed(uuid):
-            return known.name
-        others = {identities.plain_name(who).casefold() for who in self.ours.people.values()}
-        return identities.tagged(name, uuid) if name.casefold() in others else name
-
-    def _remarks(self, added: set[int], removed_here: set[int]) -> Iterator[str]:
-        yield from self.who.remarks
-        if versions := sum(row.kind == "guideline" and bool(row.value) for row in self.rows.values()):
-            yield f"It has {counted(versions, 'new version')} of the guideline. The most recent one applies."
-        prints = (self.theirs.fingerprints[-text] for text in added if text < 0)
-        if editions := sum(bool(same_work(each, self.ours.fingerprints)) for each in prints):
+    def _remarks(self) -> Iterator[str]:
+        prints = [self._theirs.fingerprints[-text] for text in self._added if text < 0]
+        here = self._project.store.texts.fingerprints() if prints else {}
+        if editions := sum(bool(same_work(each, here)) for each in prints):
             yield (
                 f"It has another edition of {counted(editions, 'novel')}. Labels stay with the edition that "
                 "was read, and are not compared across editions."
             )
-        if any(row.kind == "volume" for row in self.rows.values()):
-            yield "It joins or separates volumes. A novel in several volumes has the labels of its last."
-        reasons = (row.value for row in self.rows.values() if row.kind == "exclusion")
-        if excluded := sum(reason not in (None, "false") for reason in reasons):
-            yield f"It excludes {counted(excluded, 'novel')} from labelling; the Library shows why."
-        if self.replaced:
-            yield self._on_replaced_texts()
-        if removed := self.ours.count_novels(removed_here):
+        yield from self._on_replaced_texts()
+        if removed := _count_novels(self._removed_here, self._sets):
             yield (
                 f"What you removed stays removed: {counted(removed, 'novel')}. Their work on it is stored, "
                 "and shows if you add that text again."
             )
-        gone = [self.texts[text] for text, present in self.theirs.presence.items() if not present]
-        if kept := sum(bool(self.ours.presence.get(text)) for text in gone):
+        gone = (self._ids[text] for text, is_there in self._theirs.presence.items() if not is_there)
+        if kept := sum(self._presence.get(text, False) and text not in self._matched for text in gone):
             yield f"What they removed stays here: {counted(kept, 'novel')}."
+        if self._lacking:
+            yield (
+                f"Their work on {counted(len(self._lacking), 'text')} that this project lacks is left out. "
+                "Add those texts, then merge again."
+            )
 
-    def _on_replaced_texts(self) -> str:
-        files, lost = sorted(self.ours.texts[old].file for old in self.replaced), 0
-        for old, new in self.replaced.items():
-            rows = (row for row in self.rows.values() if row.text == old)
-            lost += count_unplaced(rows, self._incoming.alignment(old, new))
-        left = f", but for {counted(lost, 'mark')} on words that it lacks" if lost else ""
-        return (
-            f"They worked on {counted(len(files), 'text')} that you have since replaced: "
-            f"{', '.join(files)}. That work is carried over to your edition{left}."
-        )
+    def _on_replaced_texts(self) -> Iterator[str]:
+        worked_on = {row.text for row in self.changes.added if row.kind != SUCCESSOR}
+        routes = [
+            route
+            for text in sorted(worked_on)
+            if self._presence.get(text) is False
+            for route in self._lineage.routes(text)
+            if self._presence.get(route.new)
+        ]
+        if files := sorted({self._texts[route.old].file for route in routes}):
+            lost = sum(
+                self._carrier.count_unplaced(
+                    (row for row in self.changes.added if row.text == route.old), route
+                )
+                for route in routes
+            )
+            left = f", but for {counted(lost, 'mark')} on words that it lacks" if lost else ""
+            yield (
+                f"They worked on {counted(len(files), 'text')} that you have since replaced: "
+                f"{', '.join(files)}. That work is carried over to your edition{left}."
+            )
 
-    def carry_out(self, project: Project, progress: Progress) -> None:
-        texts = {-old: new for old, new in self._incoming.add(self.new_texts).items()}
-        writers = {row.annotator for row in self.rows.values()}
-        names = {uuid: name for uuid, name in self.who.names.items() if self.people[uuid] in writers}
-        ids = identities.welcome(project.store, names)
-        people = {self.people[uuid]: ids[uuid] for uuid in names}
+    def carry_out(self, accept: bool, progress: Progress) -> None:
+        project = self._project
+        texts = {
+            -old: new for old, new in self._theirs.copy_texts(sorted(self.new_texts), project.store).items()
+        }
         rows = [
-            Row(kind, texts.get(text, text), subject, people[annotator], value, made_at, revision)
-            for kind, text, subject, annotator, value, made_at, revision in self.rows.values()
+            row._replace(text=texts.get(row.text, row.text)) for row in self._who.welcome(self.changes.added)
         ]
         progress(0, 1, "Merging")
-        merging.put_rows(project.store, rows)
-        for old, new in self.replaced.items():
-            before = [row for row in self.ours.rows if row.text == old]
-            Carrier(project, old, new, self._incoming.alignment(old, new)).carry_changes(before)
-        for kind, subject, value in self.who.answers:
-            project.decide(kind, [(WHOLE_PROJECT, subject, value)])
+        project.store.decisions.merge(rows, self.changes.removed)
+        project.decide(PRESENT, [(texts.get(text, text), "", True) for text in sorted(self._added)])
+        self._carrier.pass_on(rows, lambda row: row.annotator == self._me)
+        if handout := self._theirs.handout:
+            senders = {self._who.uuids[who] for who in self._theirs.residents & self._who.uuids.keys()}
+            project.decide(CAME_BACK, [(WHOLE_PROJECT, f"{handout} {uuid}", now()) for uuid in senders])
+        if accept:
+            listed = {row.id for offer in self.offers for row in offer.rows}
+            project.team.offers.accept([one for one in project.team.offers.all() if one.rows[0].id in listed])
 
 
-@contextmanager
-def _other_file(project: Project, path: Path) -> Iterator[tuple[ProjectFile, Snapshot]]:
-    if path.exists() and path.samefile(project.path):
-        raise Problem(f"{path.name} is this very project. Choose the file that your colleague sent.")
-    with merging.only_reading(path.resolve()) as file:
-        with file.db.snapshot():
-            if not merging.is_sound(file):
-                raise damaged(path.name)
-            snapshot = Snapshot.of(file)
-        yield file, snapshot
+def _count_novels(texts: Iterable[int], sets: Mapping[tuple[int, str], object]) -> int:
+    return len({place["set"] if isinstance(place := sets.get((text, "")), dict) else text for text in texts})
 
 
 def _stamps(project: Project) -> dict[str, int]:
@@ -163,35 +163,23 @@ def _stamps(project: Project) -> dict[str, int]:
     return {topic: stamp for topic, stamp in project.stamps().items() if ":" not in topic}
 
 
-def preview(project: Project, path: Path, same: Mapping[str, bool], progress: Progress) -> MergeReport:
-    with _other_file(project, path) as (source, theirs):
-        return _Plan(project, theirs, same, Incoming(source, project.store, progress)).report(path.name)
-
-
-def merge(project: Project, path: Path, same: Mapping[str, bool], progress: Progress) -> MergeReport:
+def merge(
+    project: Project, path: Path, same: Mapping[str, bool], progress: Progress, accept: bool, is_preview: bool
+) -> MergeReport:
     """The project is locked only for writing, and for planning again if it was edited meanwhile."""
-    with _other_file(project, path) as (source, theirs):
-        incoming = Incoming(source, project.store, progress)
-        plan = _Plan(project, theirs, same, incoming)
+    if path.exists() and path.samefile(project.path):
+        raise Problem(f"{path.name} is this very project. Choose the file that your colleague sent.")
+    with only_reading(path.resolve()) as source:
+        theirs, carrier = Incoming(source, progress), Carrier(project, progress)
+        plan = _Plan(project, theirs, same, carrier)
         report = plan.report(path.name)
-        if not plan.rows:
+        if is_preview or plan.is_empty:
             return report
-        incoming.check(plan.new_texts)
+        theirs.check(plan.new_texts)
         with project.store.db.transaction():
             if plan.stamps != _stamps(project):
-                plan = _Plan(project, theirs, same, incoming)
+                plan = _Plan(project, theirs, same, carrier)
                 report = plan.report(path.name)
-            with project.edit(f"Merge {path.name}", copied=True):
-                plan.carry_out(project, progress)
-                _check_readable(project, path)
+            with project.edit(f"Merge {path.name}"):
+                plan.carry_out(accept, progress)
         return report
-
-
-def _check_readable(project: Project, path: Path) -> None:
-    """A decision in the wrong shape must not get in, for the project could no longer be shown."""
-    try:
-        project.labels.gold()
-        project.labels.first_blind()
-        project.labels.remarks()
-    except (TypeError, KeyError, ValueError, AttributeError) as error:
-        raise damaged(path.name) from error

@@ -1,73 +1,57 @@
-"""What a merge brings, in counts alone: it never tells anybody's label."""
+"""What a merge brings. It never tells anybody's label."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from engine.team import kinds
-from engine.team.identities import Doubt
+from engine.decisions.kinds import KINDS
+from engine.decisions.ledger import value_of
+from engine.decisions.merging import Changes
+from engine.transfer.identities import Doubt
 from engine.wording import counted
-from store.merging import Row
-
-_TOPICS = {
-    "remarks": "notes",
-    "evidence": "evidence",
-    "ending": "evidence",
-    "bounds": "bounds",
-    "volume": "bounds",
-    "metadata": "details",
-    "author": "details",
-    "exclusion": "details",
-    kinds.RULING: "rulings",
-    "mention ruling": "rulings",
-}
-_UNCOUNTED = {"present", "guideline", "first label", kinds.SAME_PERSON, kinds.SAW_LABELS}
+from store.decisions import PAST, WHOLE_PROJECT, Row
 
 
 @dataclass(frozen=True)
 class Contribution:
-    """For how many novels a person's work of each sort is new or different."""
-
     annotator: str
-    new_labels: int = 0
-    changed_labels: int = 0
-    withdrawn_labels: int = 0
-    notes: int = 0
-    evidence: int = 0
-    names: int = 0
-    bounds: int = 0
-    details: int = 0
-    rulings: int = 0
-
-    @property
-    def summary(self) -> str:
-        labels = {"new": self.new_labels, "changed": self.changed_labels, "withdrawn": self.withdrawn_labels}
-        others = {
-            "notes": self.notes,
-            "evidence": self.evidence,
-            "names": self.names,
-            "story bounds": self.bounds,
-            "details": self.details,
-            "rulings": self.rulings,
-        }
-        parts = [counted(count, f"{how} label") for how, count in labels.items() if count]
-        parts += [f"{what} for {counted(count, 'novel')}" for what, count in others.items() if count]
-        return ", ".join(parts)
+    summary: str
 
 
-def contribution(annotator: str, changes: Iterable[tuple[Row | None, Row]]) -> Contribution:
-    """From pairs of what is here and what replaces it."""
-    texts: dict[str, set[int]] = defaultdict(set)
-    for old, new in changes:
-        before = kinds.substance(old)
-        if before == kinds.substance(new) or new.kind in _UNCOUNTED:
-            continue
-        if new.kind == "label":
-            topic = "new_labels" if before is None else "changed_labels" if new.value else "withdrawn_labels"
-        else:
-            topic = _TOPICS.get(new.kind, "names")
-        texts[topic].add(new.text)
-    return Contribution(annotator, **{topic: len(found - {0}) or 1 for topic, found in texts.items()})
+def contributions(changes: Changes, name_of: Callable[[int], str]) -> list[Contribution]:
+    """For each person, how much of each sort of work is new or different."""
+    items: dict[int, dict[tuple[str, str], set[object]]] = defaultdict(lambda: defaultdict(set))
+    for place, annotator in dict.fromkeys((row.place, row.annotator) for row in changes.added):
+        kind = KINDS[place[0]]
+        before, after = (_said(rows[place], annotator) for rows in (changes.before, changes.after))
+        if kind.reported_as and before != after:
+            how = ("new" if not before else "changed" if after else "withdrawn") * kind.is_itemised
+            items[annotator][how, kind.reported_as].add(place if how else place[1])
+    found = [
+        Contribution(
+            name_of(annotator), ", ".join(_phrase(*sort, sorts[sort]) for sort in sorted(sorts, key=_order))
+        )
+        for annotator, sorts in items.items()
+    ]
+    return sorted(found, key=lambda each: each.annotator.casefold())
+
+
+def _said(rows: list[Row], annotator: int) -> set[str]:
+    own = (row for row in rows if row.annotator == annotator and row.state != PAST and row.value)
+    return {
+        KINDS[row.kind].in_words(value_of(row)) if KINDS[row.kind].is_itemised else row.value or ""
+        for row in own
+    }
+
+
+def _order(sort: tuple[str, str]) -> tuple[int, str]:
+    return ["new", "changed", "withdrawn", ""].index(sort[0]), sort[1]
+
+
+def _phrase(how: str, what: str, items: set[object]) -> str:
+    if how:
+        return counted(len(items), f"{how} {what.removesuffix('s')}")
+    return what if items == {WHOLE_PROJECT} else f"{what} for {counted(len(items), 'novel')}"
 
 
 @dataclass(frozen=True)
@@ -78,7 +62,8 @@ class MergeReport:
     added: int  # novels that come along
     contributions: list[Contribution]
     doubts: list[Doubt]
-    remarks: list[str] = field(default_factory=list)
+    remarks: list[str]
+    offers: list[str]  # each change to a shared fact, which applies only once it is accepted
 
     @property
     def summary(self) -> str:
@@ -91,4 +76,4 @@ class MergeReport:
 
     def sentences(self) -> list[str]:
         work = [f"{each.annotator}: {each.summary}." for each in self.contributions]
-        return [self.summary, *work, *self.remarks]
+        return [self.summary, *work, *self.remarks, *self.offers]

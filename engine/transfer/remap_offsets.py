@@ -1,149 +1,147 @@
-"""Carry everybody's work from one edition of a text to another, on replacing it and in later merges."""
+"""Carry everybody's work from one edition of a text to another. A decision keeps its id on the way."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
-from engine.characters import carrying, sections
-from engine.characters.sections import DONE
-from engine.characters.votes import MENTION
+from engine.decisions.editions import Editions
+from engine.decisions.kinds import KINDS, Holder
+from engine.decisions.ledger import value_of
+from engine.decisions.merging import merged, travelling
+from engine.jobs import Progress, quietly
+from engine.library.kinds import PRESENT, SUCCESSOR
 from engine.text.alignment import Alignment
-from store import merging
-from store.merging import Key, Row
+from engine.text.language import language
+from store.decisions import STANDING, Row
 from store.packing import to_json
+from store.texts import Text
 
 if TYPE_CHECKING:
     from engine.project import Project
 
-# A chapter with more new words than this may hold names that nobody has marked.
-_MOST_NEW_WORDS = 0.01
+
+class Route(NamedTuple):
+    old: int
+    new: int
+    shares_opening: bool = True
+    shares_ending: bool = True
 
 
-def _moved_evidence(subject: str, value: Any, alignment: Alignment) -> tuple[str, Any] | None:
-    span = alignment.passage(*map(int, subject.split("-")))
-    return (f"{span[0]}-{span[1]}", value) if span else None
+class Lineage:
+    """Texts that are linked because somebody put one in another's place, whether or not that stands here."""
 
+    def __init__(self, successors: Iterable[Row], texts: Mapping[int, Text]) -> None:
+        ids = {text.hash: number for number, text in texts.items()}
+        self._links: dict[int, dict[int, Route]] = defaultdict(dict)
+        for row in successors:
+            if row.kind == SUCCESSOR and not row.is_undone and (new := ids.get(row.subject)):
+                parts = value_of(row)
+                if parts or new not in self._links[row.text]:
+                    shares = (parts["opening"], parts["ending"]) if parts else (True, True)
+                    self._links[row.text][new] = Route(row.text, new, *shares)
+                    self._links[new][row.text] = Route(new, row.text, *shares)
 
-def _moved_ending(subject: str, value: Any, alignment: Alignment) -> tuple[str, Any] | None:
-    span = value and alignment.passage(*value)
-    return subject, list(span) if span else False
-
-
-def _moved_bounds(subject: str, value: Any, alignment: Alignment) -> tuple[str, Any] | None:
-    if not (span := value and alignment.passage(value["start"], value["end"])):
-        return None
-    return subject, {"start": span[0], "end": span[1], "words": len(alignment.new.within([span]))}
-
-
-# The kinds of decision that hold offsets. All others are copied as they are.
-_MOVERS: dict[str, Callable[[str, Any, Alignment], tuple[str, Any] | None]] = {
-    "evidence": _moved_evidence,
-    "ending": _moved_ending,
-    "bounds": _moved_bounds,
-    **carrying.MOVERS,
-}
-
-
-def count_unplaced(rows: Iterable[Row], alignment: Alignment) -> int:
-    """How many of the passages and mentions in these decisions have no place in the new text."""
-
-    def marks(kind: str, value: Any) -> int:
-        return sum(len(places) // 2 for *_, places in value["marks"]) if kind == MENTION else bool(value)
-
-    lost = 0
-    for row in rows:
-        if row.value and row.kind in _MOVERS:
-            moved = _MOVERS[row.kind](row.subject, value := json.loads(row.value), alignment)
-            lost += marks(row.kind, value) - (marks(row.kind, moved[1]) if moved else 0)
-    return lost
+    def routes(self, text: int) -> list[Route]:
+        """To every other text of its lineage."""
+        found = [Route(text, text)]
+        for _, reached, opening, ending in found:
+            for link in self._links.get(reached, {}).values():
+                if all(route.new != link.new for route in found):
+                    found.append(
+                        Route(text, link.new, opening and link.shares_opening, ending and link.shares_ending)
+                    )
+        return found[1:]
 
 
 class Carrier:
-    """Use it inside a step, once the new text is present."""
+    def __init__(self, project: Project, progress: Progress = quietly) -> None:
+        self._project, self._store, self._progress = project, project.store, progress
+        self.alignments: dict[tuple[int, int], Alignment] = {}  # slow to make, so they can be given
 
-    def __init__(self, project: Project, old: int, new: int, alignment: Alignment) -> None:
-        self._project, self._old, self._new, self._alignment = project, old, new, alignment
+    def editions(self, route: Route) -> Editions:
+        texts, pair = self._store.texts, route[:2]
+        old, new = map(texts.all().__getitem__, pair)
+        if pair not in self.alignments:
+            self._progress(0, 1, "Comparing editions")
+            tongue = language(str(new.metadata.get("language", "")))
+            self.alignments[pair] = Alignment(texts.read(old.id), texts.read(new.id), tongue)
+        starts = ([start for _, start in texts.chapters(text)] for text in pair)
+        return Editions(old, new, next(starts), next(starts), self.alignments[pair], *route[2:])
 
-    def carry_all(self) -> None:
-        self._carry([], force=True)
-
-    def carry_changes(self, before: list[Row]) -> None:
-        """`before` are the old text's decisions as last carried. Later work on the new text stays."""
-        self._carry(before, force=False)
-
-    def _carry(self, before: list[Row], force: bool) -> None:
-        store = self._project.store
-        after, here = (merging.rows_of(store, text) for text in (self._old, self._new))
-        changed_at = max((row.revision for row in set(after) - set(before)), default=0)
-        targets = {row[:4]: row for row in here}
-        # Done marks come second, since they depend on the story's bounds.
-        for move in (self._moved, self._done_marks):
-            earlier, now, rows = move(before), move(after), []
-            for key in earlier.keys() | now.keys():
-                row = now.get(key) or earlier[key]._replace(value=None, revision=changed_at)
-                was, target = earlier[key].value if key in earlier else None, targets.get(key)
-                if row.value == was:
-                    continue
-                if target is None:
-                    rows.append(row)
-                elif force or target.value == was or row.outranks(target):
-                    rows.append(row._replace(revision=max(row.revision, target.revision + 1)))
-            merging.put_rows(store, rows)
-
-    def _moved(self, rows: list[Row]) -> dict[Key, Row]:
-        found = []
+    def count_unplaced(self, rows: Iterable[Row], route: Route) -> int:
+        """How many of the passages and mentions in these decisions have no place in the new text."""
+        editions, lost = self.editions(route), 0
         for row in rows:
-            if row.value is None or row.kind in ("present", DONE):
+            kind = KINDS[row.kind]
+            if kind.move and row.kind != SUCCESSOR and row.state == STANDING and (value := value_of(row)):
+                moved = [len(kind.passages(new)) for _, new in kind.move(row.subject, value, editions) if new]
+                lost += max(len(kind.passages(value)) - sum(moved), not moved)
+        return lost
+
+    def carry(self, route: Route, is_seen: Callable[[Row], bool], only: set[str] | None = None) -> None:
+        """Inside a step: merge the old text's decisions, or `only` these ids, into the new one's."""
+        decisions = self._store.decisions
+        rows = [
+            row for row in travelling(decisions.rows(KINDS, [route.old])) if only is None or row.id in only
+        ]
+        ours = decisions.rows(KINDS, [route.new])
+        changes = merged(ours, self._moved(rows, ours, route), self._store.texts.all(), is_seen)
+        decisions.merge(changes.added, changes.removed)
+
+    def _moved(self, rows: list[Row], ours: list[Row], route: Route) -> Iterator[Row]:
+        editions, subjects = self.editions(route), {row.id: row.subject for row in ours}
+        for row in rows:
+            kind = KINDS[row.kind]
+            if kind.holder == Holder.FIRST_VOLUME and not route.shares_opening:
                 continue
-            if row.kind not in _MOVERS:
-                found.append(row._replace(text=self._new))
-            elif moved := _MOVERS[row.kind](row.subject, json.loads(row.value), self._alignment):
-                found.append(row._replace(text=self._new, subject=moved[0], value=to_json(moved[1])))
-        return {row[:4]: row for row in found}
+            if (
+                kind.holder == Holder.LAST_VOLUME
+                and not route.shares_ending
+                and self._project.codebook.is_about_ending(row.subject)
+            ):
+                continue
+            if kind.move is None:
+                yield row._replace(text=route.new)
+                continue
+            moved = kind.move(row.subject, value_of(row), editions)
+            # A passage that has travelled there and back may have other edges than the one that it replaces.
+            earlier = {subjects[old] for old in row.replaces.split() if old in subjects}
+            for subject, value in moved:
+                subject = min(earlier) if len(moved) == len(earlier) == 1 else subject
+                yield row._replace(
+                    text=route.new, subject=subject, value=None if value is None else to_json(value)
+                )
 
-    def _done_marks(self, rows: list[Row]) -> dict[Key, Row]:
-        """Each annotator's word on a chapter holds for the new chapters that its words fill."""
-        marks = [row for row in rows if row.kind == DONE and row.value]
-        novel, offset = next(
-            (book, volume.offset)
-            for book in self._project.novels.all()
-            for volume in book.volumes
-            if volume.id == self._new
-        )
-        chapters = [part for part in sections.sections(self._project, novel) if part.volume == self._new]
-        found = []
-        for annotator in {row.annotator for row in marks}:
-            own = [row for row in marks if row.annotator == annotator]
-            sources = self._sources(own)
-            for part in chapters:
-                span = [part.start - offset, part.end - offset]
-                words = sources[slice(*np.searchsorted(self._alignment.new.starts, span))]
-                places, counts = np.unique(words, return_counts=True)
-                weighty = places[counts > _MOST_NEW_WORDS * len(words)].tolist()
-                if weighty and -1 not in weighty:
-                    # A chapter that was reopened outweighs those that are done.
-                    row = min(
-                        (own[at] for at in weighty), key=lambda row: (row.value != "false", row.made_at)
-                    )
-                    mark = json.loads(row.value or "false")
-                    value = to_json(mark and mark | {"range": span})
-                    found.append(row._replace(text=self._new, subject=part.subject, value=value))
-        return {row[:4]: row for row in found}
+    def pass_on(self, arrived: Iterable[Row], is_seen: Callable[[Row], bool]) -> None:
+        """Inside a step: carry work that has come for a text to the edition of it that is in the Library."""
+        if not (successors := self._store.decisions.rows([SUCCESSOR])):
+            return
+        lineage, present = Lineage(successors, self._store.texts.all()), self._present()
+        ids: dict[int, set[str]] = defaultdict(set)
+        for row in arrived:
+            ids[row.text] |= {row.id, *row.replaces.split()}
+        for text in ids.keys() - present:
+            for route in lineage.routes(text):
+                if route.new in present:
+                    self.carry(route, is_seen, ids[text])
+        self.follow_replacements()
 
-    def _sources(self, marks: list[Row]) -> np.ndarray:
-        """For each new word, which of the marks covered it in the old text, or -1."""
-        alignment = self._alignment
-        starts = [start for _, start in self._project.store.texts.chapters(self._old)]
-        sources = np.full(len(alignment.new), -1)
-        for place, row in enumerate(marks):
-            mark, start = json.loads(row.value or "false"), int(row.subject)
-            span = (
-                mark["range"] if mark else [start, min((at for at in starts if at > start), default=np.inf)]
-            )
-            partners = alignment.partner[slice(*np.searchsorted(alignment.old.starts, span))]
-            sources[partners[partners >= 0]] = place
-        return sources
+    def follow_replacements(self) -> None:
+        """Inside a step: put each text that a standing decision names in the place of its forerunner."""
+        ids, passed = {text.hash: text.id for text in self._store.texts.all().values()}, set[int]()
+        present = self._present()
+        while routes := [
+            Route(old, ids[digest], parts["opening"], parts["ending"])
+            for (old, digest), parts in self._project.decisions.latest(SUCCESSOR).items()
+            if parts and digest in ids and ids[digest] not in passed and old in present
+        ]:
+            route = routes[0]
+            passed.add(route.old)
+            present = present - {route.old} | {route.new}
+            self._project.decide(PRESENT, [(route.old, "", False), (route.new, "", True)])
+            self.carry(route, is_seen=lambda _: True)
+
+    def _present(self) -> set[int]:
+        return {text for (text, _), is_there in self._project.decisions.latest(PRESENT).items() if is_there}

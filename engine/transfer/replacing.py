@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from engine.characters.kinds import MENTION
 from engine.characters.model import CONFIRMED, DISPUTED, Section, inside
 from engine.characters.sections import sections
-from engine.errors import Problem
+from engine.decisions.editions import move_passage, read_span
+from engine.decisions.kinds import KINDS
+from engine.decisions.ledger import TABLE, value_of
+from engine.errors import LostEnding, Problem
 from engine.jobs import Progress, in_parallel
+from engine.library.kinds import BOUNDS, METADATA, SUCCESSOR
 from engine.library.novel import Novel, Volume
 from engine.library.search import in_context
 from engine.text.alignment import Alignment
@@ -21,13 +26,14 @@ from engine.transfer.importing import Importer
 from engine.transfer.preparing import Prepared, prepare_file
 from engine.transfer.remap_offsets import Carrier
 from engine.wording import counted
-from store.merging import REPLACING
+from store.decisions import STANDING
 from store.packing import decompress
 
 if TYPE_CHECKING:
     from engine.project import Project
 
 _LEAST_SHARED = 0.5
+_ENDING_WORDS, _ENDING_SHARE = 500, 0.1  # the ending is the lesser of these
 
 
 @dataclass(frozen=True)
@@ -51,13 +57,15 @@ def _read(work: tuple[Any, ...]) -> tuple[Prepared, Alignment]:
     return prepared, Alignment(decompress(old_body), decompress(prepared.text.body), language(code))
 
 
-def replace_text(project: Project, novel: Novel, path: Path, progress: Progress) -> Replacement:
-    """Of several volumes, the one that the file has most in common with is replaced."""
+def replace_text(
+    project: Project, novel: Novel, path: Path, same_ending: bool | None, progress: Progress
+) -> Replacement:
+    """The file takes the place of each volume that it holds."""
     analyser, bodies = project.endings.analyses.analyser(), project.novels.bodies(novel.id)
     work = [(analyser, novel.language, path, body) for body in bodies]
-    compared = zip(novel.volumes, in_parallel(_read, work, len(work), progress, "Comparing"), strict=True)
-    old, (prepared, alignment) = max(compared, key=lambda pair: pair[1][1].shared)
-    if alignment.shared < _LEAST_SHARED:
+    compared = list(in_parallel(_read, work, len(work), progress, "Comparing"))
+    prepared, aligned = compared[0][0], _held(novel, [alignment for _, alignment in compared])
+    if not aligned:
         raise Problem(
             f"{path.name} has too little in common with “{novel.title}”. Add it as a novel instead."
         )
@@ -65,69 +73,96 @@ def replace_text(project: Project, novel: Novel, path: Path, progress: Progress)
         raise Problem(
             f"{path.name} is in the Library already. Remove it there first, or choose another file."
         )
+    first, last = min(aligned, key=novel.volumes.index), max(aligned, key=novel.volumes.index)
+    if same_ending is None and last == novel.last and _lacks_ending(last, aligned[last]):
+        raise LostEnding(f"{path.name} lacks the ending of “{novel.title}”, by which its labels were given.")
 
-    placed, unplaced = _survey(project, novel, old, alignment)
-    done = [part for part in sections(project, novel) if part.done and part.volume == old.id]
-    with project.edit(f"{REPLACING} “{novel.title}”"):
-        if known := project.store.texts.with_hash(prepared.text.hash):
-            _withdraw_all(project, known)
+    placed, unplaced = _survey(project, novel, aligned)
+    done = {
+        volume: [p for p in sections(project, novel) if p.done and p.volume == volume.id]
+        for volume in aligned
+    }
+    with project.edit(f"Replace the text of “{novel.title}”"):
         # Names that the new file marks itself must not contradict the ones that people marked.
         new = Importer(project).add(replace(prepared, names=()) if placed else prepared, path)
-        project.decide("present", [(old.id, "", False)])
-        Carrier(project, old.id, new, alignment).carry_all()
-        novel_id = new if old.id == novel.id else novel.id
-        details = ["title", "author", "year", *novel.fields.keys() - {"source", "licence"}]
-        project.novels.describe(
-            {novel_id: {name: novel.detail(name) for name in details if novel.detail(name)}}
-        )
-        reopened = _reopened(project, project.novels.get(novel_id), old, done, alignment)
-        unplaced += [("Names done", f"{part.title} has new or unchecked text.") for part in reopened]
+        project.decide(SUCCESSOR, [(*key, False) for key in project.decisions.latest(SUCCESSOR, new)])
+        carrier = Carrier(project)
+        for old, alignment in aligned.items():
+            parts = {"opening": old == first, "ending": old == last and same_ending is not False}
+            project.decide(SUCCESSOR, [(old.id, prepared.text.hash, parts)])
+            carrier.alignments[old.id, new] = alignment
+        carrier.follow_replacements()
+        novel_id = new if first.id == novel.id else novel.id
+        _keep_details(project, novel, novel_id)
+        for old, parts_done in done.items():
+            reopened = _reopened(
+                project, project.novels.get(novel_id), first.offset, old, parts_done, aligned[old]
+            )
+            unplaced += [("Names done", f"{part.title} has new or unchecked text.") for part in reopened]
     return Replacement(novel_id, placed, unplaced)
 
 
+def _held(novel: Novel, alignments: list[Alignment]) -> dict[Volume, Alignment]:
+    """The volumes that the new text holds, each in a part of its own."""
+    taken, held = np.zeros(len(alignments[0].new), bool), {}
+    for volume, alignment in sorted(
+        zip(novel.volumes, alignments, strict=True), key=lambda pair: -pair[1].shared
+    ):
+        words = alignment.partner[alignment.partner >= 0]
+        if alignment.shared >= _LEAST_SHARED and taken[words].mean() < _LEAST_SHARED:
+            held[volume], taken[words] = alignment, True
+    return held
+
+
+def _lacks_ending(old: Volume, alignment: Alignment) -> bool:
+    first, last = np.searchsorted(alignment.old.starts, old.story)
+    count = max(min(_ENDING_WORDS, int(_ENDING_SHARE * (last - first))), 1)
+    return bool((alignment.partner[last - count : last] >= 0).mean() < _LEAST_SHARED)
+
+
+def _keep_details(project: Project, old: Novel, new: int) -> None:
+    """Those that the old file gave. What people decided has been carried over."""
+    decided = {field for _, field in project.decisions.latest(METADATA, new)}
+    fields = {"title", "author", "year", *old.fields} - {"source", "licence"} - decided
+    with project.edit("", source=TABLE):
+        project.novels.describe(
+            {new: {name: old.detail(name) for name in sorted(fields) if old.detail(name)}}
+        )
+
+
 def _reopened(
-    project: Project, novel: Novel, old: Volume, done: list[Section], alignment: Alignment
+    project: Project, novel: Novel, offset: int, old: Volume, done: list[Section], alignment: Alignment
 ) -> Iterator[Section]:
     """Those of the old text's finished chapters whose middle does not lie in a finished one now."""
     finished = [(part.start, part.end) for part in sections(project, novel) if part.done]
     for part in done:
         words = np.searchsorted(alignment.old.starts, [part.start - old.offset, part.end - old.offset])
         partners = alignment.partner[slice(*words)]
-        # The new text starts where the old one did.
-        places = old.offset + alignment.new.starts[partners[partners >= 0]]
+        places = offset + alignment.new.starts[partners[partners >= 0]]
         if not len(places) or not inside(places, finished)[len(places) // 2]:
             yield part
 
 
-def _withdraw_all(project: Project, text: int) -> None:
-    """An edition that was in the project before has work that has been revised since."""
-    decisions = project.store.decisions
-    for kind in set(decisions.kinds(text)) - {"present"}:
-        for made in decisions.read(kind, text):
-            decisions.write(kind, made.annotator, [(text, made.subject, None)])
-
-
 def _survey(
-    project: Project, novel: Novel, old: Volume, alignment: Alignment
+    project: Project, novel: Novel, aligned: dict[Volume, Alignment]
 ) -> tuple[int, list[tuple[str, str]]]:
     """How many mentions have a place in the new text, and all that has none."""
     cast = project.cast.of(novel.id)
     mentions = cast.mentions.take((cast.mentions.status == CONFIRMED) | (cast.mentions.status == DISPUTED))
-    marks: list[tuple[str, int, int, Callable[[int, int], object]]] = [
-        (f"Mention of {cast.characters[owner].name}", start, end, alignment.name)
-        for (start, end), owner in zip(mentions.spans(), mentions.owners.tolist(), strict=True)
-    ]
-    for passages in project.labels.evidence(novel.id).values():
-        marks += [("Evidence", start, end, alignment.passage) for start, end in passages]
-    if ending := project.endings.analyses.hints()[novel.id].ending:
-        marks.append(("Ending", *ending, alignment.passage))
-    placed, unplaced = 0, []
-    for what, start, end, place in marks:
-        if novel.volume_at(start) != old:
+    placed, lost = 0, []
+    for (start, end), owner in zip(mentions.spans(), mentions.owners.tolist(), strict=True):
+        if (old := novel.volume_at(start)) not in aligned:
             continue
-        if place(start - old.offset, end - old.offset):
-            placed += place == alignment.name
+        if aligned[old].name(start - old.offset, end - old.offset):
+            placed += 1
         else:
-            hit = in_context(novel.id, cast.text, start, end)
-            unplaced.append((what, f"…{hit.before}[{hit.match}]{hit.after}…"))
-    return placed, unplaced
+            lost.append((f"Mention of {cast.characters[owner].name}", start, end))
+    for old, alignment in aligned.items():
+        for row in project.store.decisions.rows(KINDS.keys() - {MENTION, BOUNDS}, [old.id], [STANDING]):
+            if value := value_of(row):
+                kind = KINDS[row.kind]
+                spans = [read_span(row.subject)[0]] if kind.move is move_passage else kind.passages(value)
+                gone = (span for span in spans if not alignment.passage(*span))
+                lost += [(row.kind.capitalize(), old.offset + start, old.offset + end) for start, end in gone]
+    hits = ((what, in_context(novel.id, cast.text, start, end)) for what, start, end in lost)
+    return placed, [(what, f"…{hit.before}[{hit.match}]{hit.after}…") for what, hit in hits]

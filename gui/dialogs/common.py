@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
-from engine.project import SUFFIX
+from engine.files import SUFFIX
 from gui import preferences
 from gui.widgets import Part, column, literal
 

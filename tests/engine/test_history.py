@@ -12,13 +12,8 @@ from tests.stories import add_text
 
 def standing(project):
     return project.store.db.rows(
-        "SELECT kind, text, subject, annotator, value, made_at FROM decisions WHERE value IS NOT NULL"
+        "SELECT kind, text, subject, annotator, value, made_at FROM decisions WHERE state = 'standing'"
     )
-
-
-def revisions(project):
-    rows = project.store.db.rows("SELECT kind, text, subject, annotator, revision FROM decisions")
-    return {row[:4]: row[4] for row in rows}
 
 
 def random_edit(project, chance):
@@ -50,27 +45,16 @@ def test_any_edits_undo_and_redo_to_the_same_tables_after_a_restart(stocked, see
     before, novels = standing(stocked), stocked.novels.all()
     for _ in range(40):
         random_edit(stocked, chance)
-    after, revised = standing(stocked), revisions(stocked)
+    after = standing(stocked)
     assert after != before
 
     with Project(stocked.path) as reopened:
         while reopened.history.next_undo() != first_step:
             reopened.history.undo()
         assert standing(reopened) == before and reopened.novels.all() == novels
-        assert all(revisions(reopened)[key] >= revision for key, revision in revised.items())
         while reopened.history.redo():
             pass
         assert standing(reopened) == after
-
-
-def test_an_undone_label_is_kept_as_a_withdrawal_with_a_higher_revision(project):
-    novel = add_text(project, "Orla wept.")
-    project.labels.set(novel, "happy")
-    query = "SELECT value, revision FROM decisions WHERE kind = 'label'"
-    [(_, given)] = project.store.db.rows(query)
-    assert project.history.undo().name == "Label “story”"
-    [(value, withdrawn)] = project.store.db.rows(query)
-    assert value is None and withdrawn > given
 
 
 @pytest.mark.parametrize("label", ["happy", "unsure"])
@@ -106,7 +90,7 @@ def test_an_undo_whose_rows_have_changed_is_refused(stocked, corpus):
     stocked.labels.set(novel, "unsure")
     with Project(stocked.path, annotator="Lee") as lee:
         assert lee.history.undo() is None
-        lee.labels.import_table(corpus / "novels.csv", annotator="Kim")
+        lee.labels.import_table(corpus / "novels.csv", annotator="Kim", overwrite=True)
     with pytest.raises(Problem, match="cannot be undone"):
         stocked.history.undo()
     assert stocked.labels.mine()[novel].label == "happy"

@@ -34,7 +34,7 @@ class HandedOutCard(Card):
             ),
         ]
         self.table = FittedTable("Work handed out", columns, key=lambda each: each.id)
-        self.forget = button("Strike from the list…", self._forget, "link")
+        self.forget = button("Remove from this list…", self._forget, "link")
         self.table.selected.connect(lambda: self.forget.setEnabled(bool(self.table.selected_rows())))
         self.forget.setEnabled(False)
         self.arrange(row(label("Work handed out", "heading"), STRETCH, self.forget), self.table)
@@ -46,5 +46,5 @@ class HandedOutCard(Card):
     def _forget(self) -> None:
         chosen: HandedOut = self.table.selected_rows()[0]
         question = f"Strike {chosen.file} from this list? Its work stays, and the file can still be merged."
-        if ask(self, question, "Strike it"):
+        if ask(self, question, "Remove"):
             self._session.perform(lambda: self._team.forget_handout(chosen.id))

@@ -66,7 +66,7 @@ def test_colleagues_who_accept_the_same_proposals_in_their_copies_agree(project,
     copy.cast.characters.rename(novel, "Orla Quill", "Orla")
     project.cast.characters.merge(novel, ["Lolly"], "Dover")
     copy.cast.characters.merge(novel, ["Dover"], "Lolly")
-    project.team.merge(copy.path)
+    project.team.merge(copy.path, accept=True)
     assert counts(project, novel) == {
         "Orla": (5, 5),
         "Dover": (4, 0),

@@ -34,9 +34,10 @@ MINIMAL = {
 def standing_decisions(project):
     """Straight from the file, under keys that every project shares."""
     return project.store.db.rows(
-        """SELECT kind, hash, subject, uuid, name, value, made_at, revision
+        """SELECT kind, hash, subject, uuid, name, value, made_at, decisions.id
            FROM decisions JOIN annotators ON annotators.id = annotator LEFT JOIN texts ON texts.id = text
-           WHERE value IS NOT NULL AND kind != 'present' ORDER BY 1, 2, 3, 4"""
+           WHERE value IS NOT NULL AND state = 'standing' AND kind NOT IN ('present', 'guideline', 'author')
+           ORDER BY 1, 2, 3, 4, 8"""
     )
 
 
@@ -192,11 +193,11 @@ def test_importing_overwrites_nobodys_work(project, other, tmp_path, with_record
     report = other.novels.add([path])
     assert set(before) < set(after := standing_decisions(other))
     [line] = exported(other, "again.jsonl")
-    assert [(one["annotator"], one["label"]) for one in line["labels"]] == [
-        ("Kim", "not happy"),
-        ("Lee", "happy"),
-    ]
-    assert (line["title"], [one["name"] for one in line["cast"]]) == ("Our title", ["The weeper"])
+    kim = [(f"Kim ({project.people.find('Kim').uuid[:4]})", "happy")] * with_record
+    labels = [(one["annotator"], one["label"]) for one in line["labels"]]
+    assert labels == [("Kim", "not happy"), *kim, ("Lee", "happy")]
+    assert line["title"] == "Our title"
+    assert other.cast.by(own, other.people.find("Noa").id).confirmed.spans() == spans(TALE, "Orla")[1:2]
     assert (other.guideline.current().text, other.labels.needed_for_gold()) == ("Ours.", 1)
     assert report.added == [] and len(report.table_problems) == 2
     other.novels.add([path])
@@ -231,6 +232,7 @@ def test_a_dataset_without_texts_attaches_to_ones_own_copy(project, other, tmp_p
     assert "Add your own copy of tale.txt first" in cause
     add_book(other, file="mine.txt")
     other.novels.add([tmp_path / "out.jsonl"])
+    other.team.offers.accept()
     [again] = exported(other, "again.jsonl")
     kept = ("title", "labels", "mentions", "cast", "names_done")
     assert [again[name] for name in kept] == [line[name] for name in kept]

@@ -78,14 +78,14 @@ def test_bounds_and_details_are_settled_and_a_later_edit_against_it_asks_again(s
         stocked.team.merge(bo.path)
         bounds, year = stocked.team.disagreements()
         assert (bounds.topic, year.topic) == (BOUNDS, DETAILS)
-        assert [(side.name, side.reading) for side in year.sides] == [("Bo", "1901"), ("Kim", "1800")]
+        assert [(side.name, side.reading) for side in year.sides] == [("Kim", "1800"), ("Bo", "1901")]
         with pytest.raises(Problem, match="not a year"):
             stocked.team.settle(year, "soon")
-        stocked.team.settle(bounds, bounds.sides[1])
+        stocked.team.settle(bounds, bounds.sides[0])
         stocked.team.settle(year, "1850")
         assert (stocked.novels.get(book).story[0][1], stocked.novels.get(book).year) == (3000, 1850)
         assert not stocked.team.disagreements()
-        assert [each.sides for each in stocked.team.disagreements(settled=True)] == [bounds.sides, year.sides]
+        assert not stocked.team.merge(bo.path).changed
         bo.novels.describe({novel(bo, 0): {"year": 1902}})
         stocked.team.merge(bo.path)
     assert [each.about for each in stocked.team.disagreements()] == ["year"]

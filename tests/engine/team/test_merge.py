@@ -38,7 +38,7 @@ def test_every_sort_of_work_arrives_under_its_makers_name(stocked, bo):
     bo.guideline.revise("Judge by the heroine.")
     bo.cast.mentions.give(theirs, spans_of(bo, theirs, "Tam"), "Tam Vey")
 
-    report = stocked.team.merge(bo.path)
+    report = stocked.team.merge(bo.path, accept=True)
 
     who = stocked.people.find("Bo").id
     assert labels_of(stocked) == {(3, "Kim"): "happy", (3, "Bo"): "not happy"}
@@ -49,9 +49,9 @@ def test_every_sort_of_work_arrives_under_its_makers_name(stocked, bo):
     assert stocked.cast.of(ours).mentions_of("Tam Vey").spans() == spans_of(stocked, ours, "Tam")
     assert report.sentences() == [
         "stocked for Bo.everafter has 24 novels of this project.",
-        "Bo: 1 new label, notes for 1 novel, evidence for 1 novel, names for 1 novel, "
-        "story bounds for 1 novel, details for 1 novel.",
-        "It has 1 new version of the guideline. The most recent one applies.",
+        "Bo: 1 new label, details for 1 novel, evidence for 1 novel, names for 1 novel, notes for 1 novel, "
+        "story bounds for 1 novel.",
+        *report.offers,
     ]
 
 

@@ -1,0 +1,203 @@
+"""`project.team.offers`: colleagues' changes to shared facts, which apply only once they are accepted."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.decisions.kinds import KINDS, Scope
+from engine.decisions.ledger import value_of
+from engine.decisions.merging import Changes, reading, standing
+from engine.errors import Problem
+from engine.library import novels
+from engine.library.kinds import BOUNDS, METADATA
+from engine.manager import Manager, remembered
+from engine.team import disagreement
+from engine.team.disagreement import Disagreement, Side
+from engine.wording import counted
+from store.decisions import OFFERED, Place, Row
+from store.texts import Text
+
+SHARED = tuple(name for name, kind in KINDS.items() if kind.scope == Scope.SHARED)
+TOPICS = (*SHARED, "annotators", *novels.TOPICS)
+_TOPIC_OF = {BOUNDS: disagreement.BOUNDS, METADATA: disagreement.DETAILS}
+_LONGEST_VALUE = 80  # characters, in a sentence
+
+
+@dataclass(frozen=True)
+class Offer:
+    rows: tuple[Row, ...]  # several if the change is on several texts
+    annotator: str
+    title: str  # empty if it is about the whole project
+    caption: str
+    present: Any  # the value that holds now
+    before: str  # in words
+    after: str
+
+    @property
+    def place(self) -> Place:
+        return self.rows[0].place
+
+    @property
+    def sentence(self) -> str:
+        what = f"the {self.caption}" + (f" of “{self.title}”" if self.title else "")
+        if KINDS[self.rows[0].kind].hidden_while_blind:
+            return f"{self.annotator} offers to change {what}."
+        before, after = (_shortened(words) for words in (self.before, self.after))
+        return f"{self.annotator} offers to change {what}: {before} → {after}"
+
+
+def _shortened(words: str) -> str:
+    words = " ".join(words.split())
+    return words if len(words) <= _LONGEST_VALUE else f"{words[:_LONGEST_VALUE]}…"
+
+
+class Offers(Manager):
+    @remembered(*TOPICS)
+    def all(self) -> list[Offer]:
+        """The open ones, on the project and on the novels in its Library."""
+        if not (rows := self.store.decisions.rows(SHARED, None, [OFFERED])):
+            return []
+        present = {0, *(volume.id for novel in self.project.novels.all() for volume in novel.volumes)}
+        rows, people = [row for row in rows if row.text in present], self.project.people.all()
+        places = self.store.decisions.at({row.place for row in rows})
+        return self._offers(rows, places, self.store.texts.all(), lambda who: people[who].name)
+
+    def among(
+        self, changes: Changes, texts: Mapping[int, Text], name_of: Callable[[int], str]
+    ) -> list[Offer]:
+        """Those that a merge would bring."""
+        rows = [row for row in changes.added if row.state == OFFERED]
+        return self._offers(rows, changes.after, texts, name_of)
+
+    def _offers(
+        self,
+        rows: list[Row],
+        places: Mapping[Place, list[Row]],
+        texts: Mapping[int, Text],
+        name_of: Callable[[int], str],
+    ) -> list[Offer]:
+        titles = {part.id: novel.title for novel in self.project.novels.all() for part in novel.volumes}
+        groups, found = defaultdict(list), []
+        for row in sorted(rows, key=lambda row: (row.text, row.kind, row.rank, row.subject)):
+            kind, text = KINDS[row.kind], texts.get(row.text)
+            if reading(kind, [row._replace(state="standing")], text, row.subject) != reading(
+                kind, places[row.place], text, row.subject
+            ):
+                groups[
+                    row.kind, row.subject, row.annotator, row.rank, None if kind.is_joint else row.text
+                ].append(row)
+        for group in groups.values():
+            row = group[0]
+            kind, text, shown = KINDS[row.kind], texts.get(row.text), standing(places[row.place])
+            original = kind.original(text, row.subject) if kind.original else None
+            present, value = value_of(shown[-1]) if shown else original, value_of(row)
+            words = (
+                kind.in_words(each) or "(none)" for each in (present, original if value is None else value)
+            )
+            title = titles.get(row.text) or (text.file if text else "")
+            found.append(
+                Offer(tuple(group), name_of(row.annotator), title, kind.caption(row.subject), present, *words)
+            )
+        return found
+
+    def accept(self, offers: Sequence[Offer] | None = None) -> int:
+        """These, or all that no other offer contradicts. Returns how many."""
+        if offers is None:
+            readings = defaultdict(set)
+            for offer in self.all():
+                readings[offer.place].add(offer.rows[0].value)
+            offers = [offer for offer in self.all() if len(readings[offer.place]) == 1]
+        with self.project.edit(f"Accept {counted(len(offers), 'change')}"):
+            self._decide(offers, [row for offer in offers for row in offer.rows])
+        return len(offers)
+
+    def decline(self, offers: Sequence[Offer]) -> None:
+        with self.project.edit(f"Decline {counted(len(offers), 'change')}"):
+            self._decide(offers, [])
+
+    def _decide(self, offers: Sequence[Offer], taken: Sequence[Row]) -> None:
+        """A decision of one's own replaces the offers, so that they do not return with the next merge."""
+        seen = [row for offer in offers for row in offer.rows]
+        places = self.store.decisions.at({row.place for row in seen})
+        values = {
+            place: value_of(shown[-1]) if (shown := standing(rows)) else None
+            for place, rows in places.items()
+        }
+        values |= {row.place: value_of(row) for row in taken}
+        # One write for each of theirs, since the order of some kinds matters.
+        writes: dict[tuple[int, str], dict[Place, Any]] = defaultdict(dict)
+        for row in sorted(seen, key=lambda row: row.rank):
+            writes[row.rank, row.kind][row.place] = values[row.place]
+        me, ids = self.project.people.me().id, {row.id for row in seen}
+        for (_, kind), decided in writes.items():
+            self.project.decisions.write(
+                kind, me, [(*place[1:], value) for place, value in decided.items()], ids
+            )
+        self.project.transfer.follow_replacements()
+
+    def disagreements(self) -> list[Disagreement]:
+        """Of the offers on novels. The first side of each is what holds now."""
+        by_place, found = defaultdict(list), []
+        for offer in self.all():
+            if offer.title and not KINDS[offer.place[0]].hidden_while_blind:
+                by_place[offer.place].append(offer)
+        volumes = (
+            {
+                part.id: (novel.id, part.offset)
+                for novel in self.project.novels.all()
+                for part in novel.volumes
+            }
+            if by_place
+            else {}
+        )
+        places, people = self.store.decisions.at(by_place), self.project.people.all()
+        for (name, text, subject), offers in by_place.items():
+            kind, (novel, offset), first = KINDS[name], volumes[text], offers[0]
+            holder = next(
+                (people[row.annotator] for row in reversed(standing(places[name, text, subject]))), None
+            )
+            readings = [
+                (
+                    holder.id if holder else 0,
+                    holder.name if holder else "The project",
+                    first.before,
+                    first.present,
+                )
+            ]
+            readings += [
+                (each.rows[0].annotator, each.annotator, each.after, value_of(each.rows[0]))
+                for each in offers
+            ]
+            sides = tuple(
+                Side(
+                    *each,
+                    "" if place else "This holds now.",
+                    tuple(
+                        (offset + start, offset + end)
+                        for start, end in (kind.passages(each[3]) if each[3] else ())
+                    ),
+                )
+                for place, each in enumerate(readings)
+            )
+            topic, question = (
+                _TOPIC_OF.get(name, disagreement.CHANGES),
+                f"What is right for the {first.caption}?",
+            )
+            found.append(
+                Disagreement(
+                    topic, novel, text, f"{name}:{subject}", first.caption, question, sides, votes=offers
+                )
+            )
+        return found
+
+    def settle(self, dispute: Disagreement, ruling: Any) -> None:
+        """Take one side's value or, for a detail, another."""
+        offers: list[Offer] = dispute.votes
+        chosen = [each for each in offers if value_of(each.rows[0]) == ruling]
+        if not chosen and ruling != offers[0].present and dispute.topic != disagreement.DETAILS:
+            raise Problem("This is settled by taking one of the sides. Choose one.")
+        with self.project.edit(f"Settle the {dispute.about}"):
+            self._decide(offers, chosen[0].rows if chosen else [])
+            if not chosen and ruling != offers[0].present:
+                self.project.novels.describe({dispute.novel: {offers[0].place[2]: ruling}})

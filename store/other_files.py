@@ -1,0 +1,89 @@
+"""Read a colleague's file, and fill one for a colleague."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from zstandard import ZstdError
+
+from store import schema
+from store.annotators import Annotator
+from store.copying import vocabularies
+from store.database import Database
+from store.decisions import Row
+from store.errors import Problem
+from store.packing import decompress, text_hash, to_json
+from store.project_file import ProjectFile
+from store.texts import NewText, Text
+
+
+@contextmanager
+def only_reading(path: Path, patience: float = 30) -> Iterator[ProjectFile]:
+    """Somebody else's file. If its format is older, a temporary copy is upgraded in its place."""
+    if not path.is_file():
+        cause = "is a folder" if path.is_dir() else "does not exist"
+        raise Problem(f"{path.name} {cause}. Choose the project file that your colleague sent.")
+    with ExitStack() as stack:
+        mode = "ro"
+        with closing(Database(path, mode, patience)) as db:
+            if db.value("PRAGMA application_id") != schema.APPLICATION_ID:
+                raise Problem(
+                    f"{path.name} is not an Everafter project. Choose your colleague's project file."
+                )
+            if db.value("PRAGMA user_version") < schema.VERSION:
+                path, mode = Path(stack.enter_context(TemporaryDirectory())) / path.name, "rw"
+                db.copy_to(path)
+        file = ProjectFile(path, mode, patience)
+        stack.callback(file.db.close)
+        yield file
+
+
+def is_intact(file: ProjectFile, text: Text) -> bool:
+    try:
+        return text_hash(decompress(file.texts.body(text.id))) == text.hash
+    except (ZstdError, UnicodeError, Problem):
+        return False
+
+
+def unindexed_texts(file: ProjectFile, texts: Iterable[int]) -> Iterator[NewText]:
+    """As import made them, but for their vocabulary."""
+    known, fingerprints = file.texts.all(), file.texts.fingerprints()
+    for text in (known[each] for each in texts):
+        yield NewText(
+            hash=text.hash,
+            file=text.file,
+            length=text.length,
+            words=text.words,
+            story=text.story,
+            metadata=text.metadata,
+            chapters=file.texts.chapters(text.id),
+            fingerprint=fingerprints[text.id],
+            body=file.texts.body(text.id),
+            vocabulary="",
+        )
+
+
+def copy_some_texts(
+    source: ProjectFile, fresh: ProjectFile, texts: Sequence[Text], whole: Collection[int]
+) -> None:
+    """Under the same ids. Of those that are not to be `whole`, only what they are known by."""
+    words = vocabularies(source.db, whole)
+    for text in texts:
+        if text.id in whole:
+            # The next id is the one after the highest so far.
+            fresh.db.run("DELETE FROM sqlite_sequence WHERE name = 'texts'")
+            fresh.db.run("INSERT INTO sqlite_sequence VALUES ('texts', ?)", [text.id - 1])
+            [new] = unindexed_texts(source, [text.id])
+            fresh.texts.add(replace(new, vocabulary=words.get(text.id, "")), [])
+        else:
+            row = [*text[:5], *text.story, to_json({})]
+            fresh.db.run("INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+
+def copy_decisions(fresh: ProjectFile, rows: Sequence[Row], people: Mapping[int, Annotator]) -> None:
+    """With their makers, and without history."""
+    makers = sorted({row.annotator for row in rows})
+    ids = {who: fresh.annotators.add(people[who].name, people[who].uuid).id for who in makers}
+    fresh.decisions.copy_in([row._replace(annotator=ids[row.annotator]) for row in rows])
