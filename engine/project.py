@@ -64,7 +64,7 @@ class Project:
         self.store = ProjectFile(self.path, "ro" if read_only else "rwc" if create else "rw", patience)
         self.backups = Backups(self.path)
         if self.store.state.get(SENT_BACK) is not None:
-            self.close()
+            self.store.db.close()
             raise Problem(
                 f"{self.path.name} holds work without its texts. Merge it into the project that it came from."
             )
@@ -208,6 +208,7 @@ class Project:
             self.store.journal.close_steps()
             count = self.store.decisions.purge()
         self.compact()
+        self.backups.renew()
         return count
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from store.database import Database
+from store.database import Database, uri
 
 _CHANGING = ("annotators", "texts", "editions", "decisions", "counter", "state", "cache", "stamps")
 _INDEX_TABLES = ("search_data", "search_idx")
@@ -97,5 +97,5 @@ def _filling(fresh: Path, source: Path) -> Iterator[Database]:
         # Nothing that was cut may linger in a free page.
         db.run("PRAGMA main.secure_delete = ON")
         db.run("PRAGMA main.synchronous = OFF")
-        db.run("ATTACH ? AS source", [f"{source.as_uri()}?mode=ro"])
+        db.run("ATTACH ? AS source", [uri(source, "ro")])
         yield db

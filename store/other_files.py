@@ -6,15 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from zstandard import ZstdError
-
 from store import schema
 from store.annotators import Annotator
 from store.copying import vocabularies
 from store.database import Database
 from store.decisions import Row
 from store.errors import Problem
-from store.packing import decompress, text_hash, to_json
+from store.packing import to_json
 from store.project_file import ProjectFile
 from store.texts import NewText, Text
 
@@ -38,13 +36,6 @@ def only_reading(path: Path, patience: float = 30) -> Iterator[ProjectFile]:
         file = ProjectFile(path, mode, patience)
         stack.callback(file.db.close)
         yield file
-
-
-def is_intact(file: ProjectFile, text: Text) -> bool:
-    try:
-        return text_hash(decompress(file.texts.body(text.id))) == text.hash
-    except (ZstdError, UnicodeError, Problem):
-        return False
 
 
 def unindexed_texts(file: ProjectFile, texts: Iterable[int]) -> Iterator[NewText]:

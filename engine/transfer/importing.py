@@ -33,6 +33,7 @@ class ImportReport:
     editions: list[tuple[str, str]] = field(default_factory=list)
     removed: list[tuple[str, str]] = field(default_factory=list)  # earlier, and so not added again
     left_out: list[str] = field(default_factory=list)  # the table's values for details that were set by hand
+    mended: list[str] = field(default_factory=list)  # files whose stored text was damaged
     described: int = 0  # novels that the metadata table matched
     table_problems: list[str] = field(default_factory=list)
     label_table: Path | None = None  # the metadata table, if it also holds labels, which were left out
@@ -44,6 +45,7 @@ class ImportReport:
             f"{counted(len(self.duplicates), 'was', 'were')} in the project already.": self.duplicates,
             f"Left out {counted(len(self.removed), 'novel')} that you had removed.": self.removed,
             f"Kept {counted(len(self.left_out), 'detail')} that you had set by hand.": self.left_out,
+            f"Mended {counted(len(self.mended), 'damaged text')}.": self.mended,
             f"Refused {counted(len(self.refused), 'file')}.": self.refused,
             f"Took the details of {counted(self.described, 'novel')} from the table.": self.described,
         }
@@ -61,6 +63,8 @@ class Importer:
     def add(self, prepared: Prepared, origin: Path) -> int:
         """Returns the text's id, whether it is new or not."""
         new, report = prepared.text, self.report
+        if self.store.texts.mend(new):
+            report.mended.append(new.file)
         text = self.store.texts.with_hash(new.hash)
         if text in self._files:
             twin = "" if self._files[text] == new.file else f", as {self._files[text]}"

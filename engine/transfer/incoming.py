@@ -52,7 +52,7 @@ class Incoming:
         unchecked = [text for text in texts if text not in self._vocabularies]
         for done, text in enumerate(unchecked):
             self._progress(done, len(unchecked), "Checking novels")
-            if not other_files.is_intact(self._source, self.texts[text]):
+            if not self._source.texts.body(text).is_intact():
                 raise damaged(self.name)
         self._vocabularies |= dict.fromkeys(unchecked, "") | copying.vocabularies(self._source.db, unchecked)
 
