@@ -52,6 +52,7 @@ class RulingBar(QWidget):
             made.setToolTip(tooltip(name))
             made.setMinimumWidth(_NARROWEST)
             self._grid.addWidget(made, *divmod(place, _COLUMNS))
+            made.show()
             self._keys.append(action(self._owner, f"Rule: {name}", choose, shortcut))
         for one, other in pairwise([self.reason, *self.buttons.values()]):
             self.setTabOrder(one, other)
