@@ -22,11 +22,13 @@ COMMANDS = (
     "characters",
     "embed",
     "handout",
+    "sendback",
     "merge",
     "agreement",
     "adjudicate",
     "export",
     "check",
+    "purge",
     "restore",
 )
 

@@ -7,16 +7,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.codebook.labels import LabelImport
+from engine.errors import LostEnding
+from engine.jobs import Progress
+from engine.project import Project
 from engine.readers.files import SUFFIXES, TABLE_SUFFIXES
 from engine.wording import counted
-from gui.dialogs.common import TABLES, file_to_open, files_to_open, folder_to_open
+from gui.dialogs.common import TABLES, choose, file_to_open, files_to_open, folder_to_open
 from gui.notice import Notice
 from gui.session import Session
 
 if TYPE_CHECKING:
     from engine.transfer.importing import ImportReport
+    from engine.transfer.replacing import Replacement
 
 NOVELS = f"Novels ({' '.join(f'*{suffix}' for suffix in SUFFIXES)} *.jsonl);;All files (*)"
+_LOST_ENDING = ("Replace, and keep its labels", "Replace, and label it anew")
 
 
 def add_files(session: Session) -> None:
@@ -39,23 +44,23 @@ def add_details(session: Session) -> None:
         _add(session, [], table)
 
 
-def _add(session: Session, paths: list[Path], table: Path | None) -> None:
+def _add(session: Session, paths: list[Path], table: Path | None, **insisting: bool) -> None:
     session.page_wanted.emit("Library")
     session.run(
         "Adding novels",
-        lambda project, progress: project.novels.add(paths, metadata=table, progress=progress),
-        lambda report: _report(session, report),
+        lambda project, progress: project.novels.add(paths, None, table, progress, **insisting),
+        lambda report: _report(session, report, paths, table),
     )
 
 
-def add_labels(session: Session, table: Path | None = None, overwrite: bool = False) -> None:
-    """Rows that differ from a label or note in the project are taken only when asked for."""
+def add_labels(session: Session, table: Path | None = None, overwrite: bool | None = None) -> None:
+    """Rows that differ from a label or note given by hand are taken only when asked for."""
     chosen = table or file_to_open(session.front, "Import labels from a table", TABLES)
     if chosen is None:
         return
 
     def done(report: LabelImport) -> None:
-        left_out = [] if overwrite else report.differences
+        left_out = report.left_out
         parts = {
             f"Imported {counted(report.labelled, 'label')}.": True,
             f"Left out {counted(len(left_out), 'row')} that would replace a label or note.": left_out,
@@ -72,26 +77,44 @@ def add_labels(session: Session, table: Path | None = None, overwrite: bool = Fa
 
 def replace_text(session: Session, novel: int) -> None:
     if path := file_to_open(session.front, "Choose the better edition", NOVELS):
-        session.run(
-            "Replacing the text",
-            lambda project, progress: project.novels.replace_text(novel, path, progress),
-            lambda report: _tell(session, Notice(report.summary, report.unplaced)),
-        )
+        _replace(session, novel, path, None)
 
 
-def _report(session: Session, report: ImportReport) -> None:
+def _replace(session: Session, novel: int, path: Path, same_ending: bool | None) -> None:
+    def work(project: Project, progress: Progress) -> Replacement | LostEnding:
+        try:
+            return project.novels.replace_text(novel, path, progress, same_ending=same_ending)
+        except LostEnding as lost:
+            return lost
+
+    def done(outcome: Replacement | LostEnding) -> None:
+        if not isinstance(outcome, LostEnding):
+            _tell(session, Notice(outcome.summary, outcome.unplaced))
+        elif (choice := choose(session.front, str(outcome), _LOST_ENDING)) is not None:
+            _replace(session, novel, path, choice == _LOST_ENDING[0])
+
+    session.run("Replacing the text", work, done)
+
+
+def _report(session: Session, report: ImportReport, paths: list[Path], details: Path | None) -> None:
     lines = [
         *(("Refused", f"{file}: {cause}") for file, cause in report.refused),
         *(("Duplicate", f"{file}: {remark}") for file, remark in report.duplicates),
         *(("Edition", f"{file}: {remark}") for file, remark in report.editions),
+        *(("Removed", f"{file}: {remark}") for file, remark in report.removed),
+        *(("Kept", kept) for kept in report.left_out),
         *(("Note", problem) for problem in report.table_problems),
     ]
     summary, offer = report.summary, None
     if report.table_problems:
         summary += f" See the {counted(len(report.table_problems), 'note')} under Details."
+    if report.removed:
+        offer = ("Bring them back", partial(_add, session, paths, details, revive=True))
+    if report.left_out:
+        offer = ("Replace with the table's", partial(_add, session, [], details, overwrite=True))
     if table := report.label_table:
         summary += f" {table.name} also holds labels."
-        offer = ("Import them as labels", partial(add_labels, session, table))
+        offer = offer or ("Import them as labels", partial(add_labels, session, table))
     _tell(session, Notice(summary, lines, offer))
 
 

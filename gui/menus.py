@@ -96,6 +96,7 @@ class Menus(QObject):
         self._add_for_project(
             menu, "&Hand out work…", _opened(_later("gui.pages.team.handout", "HandOutDialog"))
         )
+        self._add_for_project(menu, "Send back…", _later("gui.pages.team.handout", "send_back"))
         self._add_for_project(
             menu, "&Merge a colleague's file…", _later("gui.pages.team.merge", "merge_files")
         )
@@ -104,6 +105,7 @@ class Menus(QObject):
         self._add(menu, "Restore a back&up…", partial(upkeep.choose_backup, window))
         self._add_for_project(menu, "Chec&k for damage", upkeep.check)
         self._add_for_project(menu, "Compac&t", upkeep.compact)
+        self._add_for_project(menu, "&Purge deleted wording…", upkeep.purge)
         self._add_for_project(menu, "Cancel running &work", Session.cancel_jobs, "Ctrl+.")
         menu.addSeparator()
         self._add_for_project(menu, "&Close project", lambda _: window.close_project(), _KEYS.Close)

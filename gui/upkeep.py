@@ -50,6 +50,20 @@ def compact(session: Session) -> None:
     )
 
 
+def purge(session: Session) -> None:
+    question = (
+        "Erase all that was deleted or replaced, such as earlier notes, from this file?\n\n"
+        "All that stands is kept. But earlier edits can no longer be undone, and older backups go."
+    )
+    if ask(session.front, question, "Erase"):
+        _run_alone(
+            session,
+            "Purging",
+            lambda project, _: project.purge(),
+            lambda _: session.announced.emit("Erased."),
+        )
+
+
 def check(session: Session) -> None:
     def show(report: CheckReport) -> None:
         lines = [("Damaged", line) for line in report.faults] + [("Mended", line) for line in report.mended]

@@ -33,9 +33,10 @@ class Guideline(PerQuestion):
         found = [Version("first", 1, _FIRST) if self.id == ENDING else Version("first", 0, "")]
         for decision in self.project.decisions.read(GUIDELINE):
             version, _, question = decision.subject.partition(" ")
-            if question == self.id and decision.value:
+            if question == self.id:
                 found.append(Version(version, found[-1].number + 1, decision.value))
-        return found
+        # A dataset leaves out the wording of those that no label cites.
+        return [found[0], *(version for version in found[1:] if version.text)]
 
     def current(self) -> Version:
         return self.versions()[-1]

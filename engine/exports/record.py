@@ -60,7 +60,7 @@ class Recorder:
         cited = {novel.author_spelling, *self._guidelines}
         cited |= {value.get("guideline", "") for value in judgements if isinstance(value, dict)}
         wide, *parts = (
-            [one for one in part if _belongs(one, cited)] for part in (self._project_wide, *parts)
+            [kept for one in part for kept in _wanted(one, cited)] for part in (self._project_wide, *parts)
         )
         sources = [
             self._source(novel, volume, part) for volume, part in zip(novel.volumes, parts, strict=True)
@@ -124,9 +124,13 @@ def _recorded(row: Row) -> Recorded:
     return Recorded(**fields)._replace(value=value_of(row), is_partial=bool(row.is_partial))
 
 
-def _belongs(decision: Recorded, cited: set[str]) -> bool:
+def _wanted(decision: Recorded, cited: set[str]) -> Iterator[Recorded]:
     kind = KINDS[decision.kind]
-    return kind.in_dataset(decision.subject, cited) if kind.in_dataset else kind.scope != Scope.LOCAL
+    if kind.in_dataset(decision.subject, cited) if kind.in_dataset else kind.scope != Scope.LOCAL:
+        yield decision
+    elif kind.wording == Wording.PROSE:
+        # Without its wording, so that later versions keep their numbers.
+        yield decision._replace(value="", is_partial=True)
 
 
 def _undated(parts: list[list[Recorded]]) -> list[list[Recorded]]:

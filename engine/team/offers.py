@@ -5,21 +5,21 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from engine.codebook import visibility
 from engine.decisions.kinds import KINDS, Scope
 from engine.decisions.ledger import value_of
 from engine.decisions.merging import Changes, reading, standing
 from engine.errors import Problem
-from engine.library import novels
 from engine.library.kinds import BOUNDS, METADATA
 from engine.manager import Manager, remembered
 from engine.team import disagreement
 from engine.team.disagreement import Disagreement, Side
 from engine.wording import counted
-from store.decisions import OFFERED, Place, Row
+from store.decisions import OFFERED, STANDING, Place, Row
 from store.texts import Text
 
 SHARED = tuple(name for name, kind in KINDS.items() if kind.scope == Scope.SHARED)
-TOPICS = (*SHARED, "annotators", *novels.TOPICS)
+TOPICS = (*SHARED, *visibility.TOPICS)
 _TOPIC_OF = {BOUNDS: disagreement.BOUNDS, METADATA: disagreement.DETAILS}
 _LONGEST_VALUE = 80  # characters, in a sentence
 
@@ -39,12 +39,13 @@ class Offer:
         return self.rows[0].place
 
     @property
+    def what(self) -> str:
+        return f"the {self.caption}" + (f" of “{self.title}”" if self.title else "")
+
+    @property
     def sentence(self) -> str:
-        what = f"the {self.caption}" + (f" of “{self.title}”" if self.title else "")
-        if KINDS[self.rows[0].kind].hidden_while_blind:
-            return f"{self.annotator} offers to change {what}."
-        before, after = (_shortened(words) for words in (self.before, self.after))
-        return f"{self.annotator} offers to change {what}: {before} → {after}"
+        change = f"{_shortened(self.before)} → {_shortened(self.after)}"
+        return f"{self.annotator} offers to change {self.what}: {change}"
 
 
 def _shortened(words: str) -> str:
@@ -81,7 +82,7 @@ class Offers(Manager):
         groups, found = defaultdict(list), []
         for row in sorted(rows, key=lambda row: (row.text, row.kind, row.rank, row.subject)):
             kind, text = KINDS[row.kind], texts.get(row.text)
-            if reading(kind, [row._replace(state="standing")], text, row.subject) != reading(
+            if reading(kind, [row._replace(state=STANDING)], text, row.subject) != reading(
                 kind, places[row.place], text, row.subject
             ):
                 groups[
@@ -92,14 +93,24 @@ class Offers(Manager):
             kind, text, shown = KINDS[row.kind], texts.get(row.text), standing(places[row.place])
             original = kind.original(text, row.subject) if kind.original else None
             present, value = value_of(shown[-1]) if shown else original, value_of(row)
-            words = (
+            words = [
                 kind.in_words(each) or "(none)" for each in (present, original if value is None else value)
-            )
+            ]
+            if kind.hidden_while_blind and not self._may_see(row):
+                words = ["Hidden until you have labelled it"] * 2
             title = titles.get(row.text) or (text.file if text else "")
             found.append(
                 Offer(tuple(group), name_of(row.annotator), title, kind.caption(row.subject), present, *words)
             )
         return found
+
+    def _may_see(self, row: Row) -> bool:
+        novel = next(
+            (book.id for book in self.project.novels.all() if row.text in (part.id for part in book.volumes)),
+            0,
+        )
+        question = self.project.codebook.find(row.subject)
+        return question is not None and self.project.visibility.may_see(row.kind, 0, novel, question)
 
     def accept(self, offers: Sequence[Offer] | None = None) -> int:
         """These, or all that no other offer contradicts. Returns how many."""
@@ -119,6 +130,8 @@ class Offers(Manager):
     def _decide(self, offers: Sequence[Offer], taken: Sequence[Row]) -> None:
         """A decision of one's own replaces the offers, so that they do not return with the next merge."""
         seen = [row for offer in offers for row in offer.rows]
+        if len({row.place for row in taken}) < len({(row.place, row.value) for row in taken}):
+            raise Problem("Two of these changes contradict each other. Accept one of them.")
         places = self.store.decisions.at({row.place for row in seen})
         values = {
             place: value_of(shown[-1]) if (shown := standing(rows)) else None

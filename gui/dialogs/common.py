@@ -1,6 +1,6 @@
 """Messages, questions and file choosers, and the frame that every dialog shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -27,13 +27,20 @@ def tell(parent: QWidget | None, text: str, details: str = "") -> None:
 
 
 def ask(parent: QWidget | None, question: str, yes: str) -> bool:
+    return choose(parent, question, [yes]) is not None
+
+
+def choose(parent: QWidget | None, question: str, answers: Sequence[str]) -> str | None:
+    """None for Cancel."""
     box = _box(parent, QMessageBox.Icon.Question, question)
-    agree = box.addButton(literal(yes), QMessageBox.ButtonRole.AcceptRole)
+    buttons = {
+        answer: box.addButton(literal(answer), QMessageBox.ButtonRole.AcceptRole) for answer in answers
+    }
     box.addButton(QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(agree)
+    box.setDefaultButton(buttons[answers[-1]])
     box.exec()
     box.deleteLater()
-    return box.clickedButton() is agree
+    return next((answer for answer in answers if box.clickedButton() is buttons[answer]), None)
 
 
 def _last_folder() -> Path:

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QPlainTextEdit, QSizePolicy, QSpinBox
 
 from engine.errors import Problem
+from engine.files import SUFFIX
 from engine.jobs import Progress
 from engine.project import Project
 from engine.team.allocation import Shares
@@ -46,6 +47,7 @@ class HandOutDialog(Dialog):
         self.overlap.setValue(100)
         self.chapters = named(QSpinBox(minimum=0, maximum=999), "Chapters for names")
         self.with_work = QCheckBox("Include everybody's labels, notes, evidence and characters")
+        self.assisted = QCheckBox("Let them see the model's suggestions")
         self.outcome = label("", wrap=True)
 
         form = QFormLayout(verticalSpacing=10)
@@ -57,9 +59,9 @@ class HandOutDialog(Dialog):
         ]:
             box.setFixedWidth(84)
             form.addRow(title, row(box, label(remark, "muted"), STRETCH))
-        form.addRow("", self.with_work)
+        form.addRow("", column(self.with_work, self.assisted))
         self.confirm_with("Save…", self._save)
-        self.arrange(label(_ABOUT, wrap=True), form, STRETCH, card(self.outcome), width=660, height=430)
+        self.arrange(label(_ABOUT, wrap=True), form, STRETCH, card(self.outcome), width=660, height=460)
 
         self.colleagues.textChanged.connect(self._plan)
         for signal in (
@@ -99,12 +101,14 @@ class HandOutDialog(Dialog):
             target = file_to_save(self, "Hand out work", file_name(session.project, first), PROJECTS)
         if target is None:
             return False
-        terms, chapters = self._terms, self.chapters.value()
+        terms, chapters, assisted = self._terms, self.chapters.value(), self.assisted.isChecked()
 
         def hand_out(project: Project, progress: Progress) -> list[Path]:
             # Sampling chapters reads every novel's, which would hold the dialog.
             sampled = _share_out(project, terms, chapters)
-            return project.team.hand_out(target, sampled, with_work=with_work, progress=progress)
+            return project.team.hand_out(
+                target, sampled, with_work=with_work, assisted=assisted, progress=progress
+            )
 
         run_whole(session, "Handing out work", hand_out, lambda files: _report(session, files, shares))
         return True
@@ -127,3 +131,15 @@ def _report(session: Session, files: list[Path], shares: Shares) -> None:
     own = " Your own share is waiting on the Review page." if shares.own else ""
     advice = f"Send each colleague their file, and merge it when it comes back.{own}"
     ExportedDialog(session, "The work is ready to send.", files[0].parent, [advice], table).open()
+
+
+def send_back(session: Session) -> None:
+    suggested = f"{session.project.path.stem}, sent back{SUFFIX}"
+    if not session.flush() or not (target := file_to_save(session.front, "Send back", suggested, PROJECTS)):
+        return
+    advice = f"Send {target.name} to whoever handed out the work. Keep this project in case you go on."
+    session.run(
+        "Writing the file",
+        lambda project, _: project.team.send_back(target),
+        lambda _: ExportedDialog(session, "Your work is ready to send.", target.parent, [advice]).open(),
+    )

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QDialog, QSizePolicy
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QSizePolicy
 
 from engine.transfer.merge_report import MergeReport
 from gui.dialogs.common import PROJECTS, Dialog, files_to_open
@@ -12,7 +12,7 @@ from gui.session import Session
 from gui.table import Column, Table
 from gui.widgets import STRETCH, Part, card, choice, label, row
 
-_ASSURANCE = "Nobody's work is overwritten, their file is only read, and Undo takes the merge back."
+_ASSURANCE = "Nothing of yours changes unless you accept it. Undo takes the merge back."
 
 
 def merge_files(session: Session, paths: list[Path] | None = None) -> None:
@@ -50,11 +50,19 @@ class MergeDialog(Dialog):
         self.table.wrap_text()
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.table.setMinimumHeight(110)
+        self.offers = Table("Changes offered", [Column("Changes that they offer", str)])
+        self.offers.setSelectionMode(Table.SelectionMode.NoSelection)
+        self.offers.wrap_text()
+        self.offers.setMinimumHeight(120)
+        self.take_offers = QCheckBox("Accept all these changes now. Otherwise they wait on the Team page.")
         self.answers: dict[str, QComboBox] = {}
         self._assumed = {doubt.name: doubt.same for doubt in report.doubts}
         questions: list[Part] = []
         for doubt in report.doubts:
-            options = {False: "Two people: keep their work apart", True: "One person: the newer edit counts"}
+            options = {
+                False: "Two people: keep their work apart",
+                True: "One person: what differs is a disagreement",
+            }
             self.answers[doubt.name] = box = choice(
                 f"Who is {doubt.name}?", options, lambda _: self._update()
             )
@@ -62,8 +70,18 @@ class MergeDialog(Dialog):
             questions.append(card(label(doubt.reason, wrap=True), row(box, STRETCH)))
         self.confirm_with("Merge", self._merge)
         self.finished.connect(self._skip)
-        parts = (self.summary, self.table, self.remarks, *questions, label(_ASSURANCE, "muted", wrap=True))
-        self.arrange(*parts, grow=self.table, width=680, height=260 + 80 * len(questions))
+        parts = (
+            self.summary,
+            self.table,
+            self.remarks,
+            self.offers,
+            self.take_offers,
+            *questions,
+            label(_ASSURANCE, "muted", wrap=True),
+        )
+        self.arrange(
+            *parts, grow=self.table, width=680, height=260 + 80 * len(questions) + 180 * bool(report.offers)
+        )
         self._show(report)
         self.confirm.setFocus()
 
@@ -71,6 +89,9 @@ class MergeDialog(Dialog):
         self.summary.setText(report.summary)
         self.table.set_rows(report.contributions)
         self.table.setVisible(bool(report.contributions))
+        self.offers.set_rows(report.offers)
+        for part in (self.offers, self.take_offers):
+            part.setVisible(bool(report.offers))
         self.remarks.setText("\n".join(report.remarks))
         self.remarks.setVisible(bool(report.remarks))
 
@@ -86,11 +107,11 @@ class MergeDialog(Dialog):
         )
 
     def _merge(self) -> bool:
-        path, same = self._path, self._same()
+        path, same, accept = self._path, self._same(), self.take_offers.isChecked()
         run_whole(
             self._session,
             f"Merging {path.name}",
-            lambda project, progress: project.team.merge(path, same, progress),
+            lambda project, progress: project.team.merge(path, same, progress, accept=accept),
             partial(_merged, self._session, self._waiting),
         )
         return True

@@ -18,8 +18,9 @@ from gui.pages.page import Page, after_a_frame
 from gui.pages.team.adjudication import Adjudication
 from gui.pages.team.agreement import AnswersCard, NamesCard
 from gui.pages.team.handed_out import HandedOutCard
-from gui.pages.team.handout import HandOutDialog
+from gui.pages.team.handout import HandOutDialog, send_back
 from gui.pages.team.merge import merge_files
+from gui.pages.team.offers import OffersCard
 from gui.pages.team.people import GoldCard, PeopleCard
 from gui.session import Session
 from gui.widgets import (
@@ -58,6 +59,7 @@ class TeamPage(Page):
         self._take_part = [
             button("Label endings", lambda: session.page_wanted.emit("Review"), "primary"),
             button("Mark names", lambda: session.cast_wanted.emit(self._unmarked[0])),
+            button("Send back…", lambda: send_back(session)),
         ]
         self._unmarked: list[int] = []
         self.empty = EmptyState("", "", *self._take_part, *self._organise)
@@ -84,11 +86,11 @@ class TeamPage(Page):
         session = self.session
         self.people, self.gold = PeopleCard(session), GoldCard(session)
         self.handed_out, self.answers, self.names = HandedOutCard(session), AnswersCard(session), NamesCard()
-        overview = QWidget()
+        self.offers, overview = OffersCard(session), QWidget()
         self._sections.addWidget(scrolling(overview, "Overview"))
         self._sections.addWidget(self.adjudication)
         left = column(self.gold, self.people, STRETCH, spacing=10)
-        right = column(self.handed_out, self.answers, self.names, STRETCH, spacing=10)
+        right = column(self.offers, self.handed_out, self.answers, self.names, STRETCH, spacing=10)
         overview.setLayout(row(left, right, spacing=10, grow=right))
         for card in (self.gold, self.people):
             card.setFixedWidth(_LEFT_WIDTH)
@@ -130,7 +132,7 @@ class TeamPage(Page):
         fill(self.question, {each.id: each.name for each in self.project.codebook.of_novels()})
         self._offer_questions()
         self.gold.question = self.question.currentData()
-        for card in (self.people, self.gold, self.handed_out):
+        for card in (self.people, self.gold, self.offers, self.handed_out):
             card.refresh()
         # The next key must find the queue as the last ruling left it. Other novels can wait for a job.
         work.names.compare(self.adjudication.novels_in_hand() & work.names.compared.keys())
@@ -142,7 +144,9 @@ class TeamPage(Page):
         # A rule that keeps labels from being gold must stay within reach.
         has_rule = self.project.labels.needed_for_gold() > 1
         has_others = len(self.people.table.rows) > 1 or self.handed_out.table.rows or work.own_share()
-        is_team = has_others or has_rule or ((waiting or settled) and not is_handout)
+        is_team = (
+            has_others or has_rule or self.offers.table.rows or ((waiting or settled) and not is_handout)
+        )
         had_focus = self.hasFocus()
         self._views.setCurrentWidget(self._teamwork if is_team else self.empty)
         if had_focus:
@@ -160,6 +164,7 @@ class TeamPage(Page):
             self.empty.say("Label as a team", _ALONE)
         self._take_part[0].setVisible(bool(task and task.unlabelled))
         self._take_part[1].setVisible(bool(self._unmarked))
+        self._take_part[2].setVisible(task is not None)
         for each in self._organise:
             each.setVisible(task is None)
         return task is not None
