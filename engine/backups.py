@@ -148,12 +148,17 @@ class Backups:
 
     def _copy_pieces(self, db: Database) -> None:
         """One at a time, so that the project is never locked for long."""
+        key, copied = _key(db), self._pieces / "copied as of"
+        if copied.exists() and copied.read_bytes() == key.encode():
+            return
         for name, (table, row, size) in tables.pieces(db).items():
             file = self._pieces / safe_name(name)
             is_there = file.exists() and file.stat().st_size == size
             if not is_there and (piece := _if_intact(table, name, tables.read_piece(db, table, row))):
                 self._pieces.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(piece)
+        if self._pieces.exists():
+            copied.write_bytes(key.encode())
 
     def _keep_only(self, kept: list[Backup]) -> None:
         dropped = set(self.folder.glob("*.backup")) - {backup.file for backup in kept}

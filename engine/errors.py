@@ -1,8 +1,8 @@
 """The failures that the Python API raises on purpose."""
 
-from store.errors import Damaged, Problem, StorageProblem
+from store.errors import Damaged, DamagedPart, Problem, StorageProblem
 
-__all__ = ["Cancelled", "Damaged", "LostEnding", "Problem", "StorageProblem"]
+__all__ = ["Cancelled", "Damaged", "DamagedPart", "LostEnding", "Problem", "StorageProblem"]
 
 
 class Cancelled(Exception):

@@ -109,9 +109,12 @@ class Session(QObject):
             return False
         return True
 
+    def notice_damage(self, problem: Damaged) -> None:
+        self.noticed.emit(Notice(str(problem), offer=("Restore…", partial(self.report, problem))))
+
     def _on_failed_backup(self, problem: Problem) -> None:
         if isinstance(problem, Damaged):
-            self.noticed.emit(Notice(str(problem), offer=("Restore…", partial(self.report, problem))))
+            self.notice_damage(problem)
         elif not self.displaced_from and not self.project.is_displaced():
             self.noticed.emit(Notice(f"No automatic backup could be made. {problem}"))
 

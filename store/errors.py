@@ -17,3 +17,7 @@ class Damaged(Problem):
     def __init__(self, path: Path, how: str = "is damaged") -> None:
         super().__init__(f"{path.name} {how}. Restore a backup, or use another copy of it.")
         self.path = path
+
+
+class DamagedPart(Problem):
+    """A stored text or model is damaged. The rest of the project can be used."""

@@ -12,7 +12,7 @@ import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
-from store.errors import Problem
+from store.errors import DamagedPart
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -63,8 +63,8 @@ def stored_body(body: bytes, digest: str, file: str) -> StoredBody:
     return stored
 
 
-def damaged_text(file: str) -> Problem:
-    return Problem(
+def damaged_text(file: str) -> DamagedPart:
+    return DamagedPart(
         f"The stored text of {file} is damaged. Add that file again to mend it, or check the project, "
         "which mends it from a backup. The work on it is safe."
     )
@@ -92,7 +92,7 @@ def unpack(packed: bytes) -> tuple[Any, dict[str, NDArray[Any]]]:
         header, data = zstandard.decompress(packed).split(b"\n", 1)
         info, layout = json.loads(header)
     except (zstandard.ZstdError, ValueError) as error:
-        raise Problem("A stored model or result is damaged. Check the project to mend it.") from error
+        raise DamagedPart("A stored model or result is damaged. Check the project to mend it.") from error
     arrays, offset = {}, 0
     for name, dtype, shape in layout:
         arrays[name] = np.frombuffer(data, dtype, math.prod(shape), offset).reshape(shape)

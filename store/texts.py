@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from store.database import Database
-from store.errors import Problem, StorageProblem
+from store.errors import DamagedPart
 from store.packing import StoredBody, damaged_text, decompress, parse_all, stored_body, to_json
 
 
@@ -106,9 +106,7 @@ class Texts:
         """Can its list of chapters be read?"""
         try:
             self.chapters(text)
-        except StorageProblem:
-            raise
-        except Problem:
+        except DamagedPart:
             return False
         return True
 

@@ -1,5 +1,6 @@
 """Use an installed Everafter as a newcomer would, with the network off. Run it away from the checkout."""
 
+import os
 import socket
 import tempfile
 import time
@@ -60,5 +61,6 @@ if __name__ == "__main__":
     assert entry_points(name="everafter") and entry_points(name="everafter-window")
     socket.getaddrinfo = socket.create_connection = no_network
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["EVERAFTER_DATA"] = scratch
         check(Path(scratch))
     print("The installation works.")

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QWidget
 
-from engine.errors import StorageProblem
+from engine.errors import Damaged, DamagedPart, StorageProblem
 from gui.session import Session
+from gui.widgets import EmptyState, column, panel
 
 _FRAME, _RETRY_AFTER = 10, 1000  # milliseconds
 
@@ -26,6 +27,7 @@ class Page(QWidget):
         super().__init__()
         self.session, self.project = session, session.project
         self._stale = set(self.topics)
+        self._cover: QFrame | None = None
         session.changed.connect(self._on_change)
 
     def refresh(self, changed: set[str]) -> None:
@@ -34,6 +36,11 @@ class Page(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._catch_up()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._cover:
+            self._cover.resize(self.size())
 
     def _on_change(self, topics: set[str]) -> None:
         self._stale |= topics.intersection(self.topics)
@@ -53,3 +60,26 @@ class Page(QWidget):
             self.session.announced.emit(str(problem))
             self._stale |= changed
             QTimer.singleShot(_RETRY_AFTER, self, self._catch_up)
+        except (Damaged, DamagedPart) as problem:
+            self._stale |= changed
+            if isinstance(problem, Damaged) and not self._cover:
+                self.session.notice_damage(problem)
+            self._cover_with(str(problem))
+        else:
+            self._cover_with(None)
+
+    def _cover_with(self, trouble: str | None) -> None:
+        """A half-refreshed page may show one novel and take labels for another."""
+        if self._cover:
+            self._cover.hide()
+            self._cover.deleteLater()
+            self._cover = None
+            self.setEnabled(True)
+            if not trouble:
+                self.setFocus()
+        if trouble:
+            self._cover = panel(column(EmptyState("This cannot be shown", trouble)), "card")
+            self._cover.setParent(self)
+            self._cover.resize(self.size())
+            self._cover.show()
+            self.setEnabled(False)

@@ -5,6 +5,8 @@ import shutil
 import threading
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 from engine.project import Project
 from gui import backing_up, upkeep
@@ -97,3 +99,22 @@ def test_no_label_is_lost_to_a_sync_client(qtbot, open_window, stocked, tmp_path
     qtbot.waitUntil(lambda: fate in notice(window), timeout=60_000)
     assert window.session.project.path == stocked.path and window.session.project.labels.gold() == expected
     assert not messages
+
+
+def test_a_damaged_text_takes_no_label_until_it_is_mended(qtbot, open_window, stocked, messages):
+    stocked.backups.make()
+    damage.flip_bit(stocked.path)
+    stocked.review.open(2)
+    window = open_window(stocked.path, "Review")
+    page = window.workspace.page("Review")
+    window.session.review(1)
+    assert any("text of novel00.txt is damaged" in each.text() for each in page.findChildren(QLabel))
+    qtbot.keyClick(window.windowHandle(), Qt.Key.Key_H)
+    assert stocked.labels.gold() == {}
+    upkeep.check(window.session)
+    qtbot.waitUntil(lambda: "Mended 1" in notice(window), timeout=60_000)
+    assert page.isEnabled() and page.pane.novel.id == 1 and not messages
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    qtbot.keyClick(window.windowHandle(), Qt.Key.Key_H)
+    qtbot.waitUntil(lambda: stocked.labels.gold() == {1: "happy"})

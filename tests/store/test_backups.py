@@ -77,7 +77,7 @@ def test_restoring_to_another_file_replaces_nothing(labelled, everafter, tmp_pat
 
 def test_nothing_is_repeated(labelled):
     def pieces():
-        return {file: file.stat().st_mtime_ns for file in (labelled.backups.folder / "pieces").iterdir()}
+        return {file: file.stat().st_mtime_ns for file in labelled.backups.folder.glob("pieces/" + "?" * 64)}
 
     labelled.backups.make()
     first = pieces()
@@ -104,10 +104,12 @@ def test_old_backups_thin_out_and_a_wrong_clock_cannot_displace_the_latest(proje
 def test_renewing_leaves_one_backup_and_no_deleted_model(labelled):
     model = labelled.store.models.add("map", "Mine", {}, {"vectors": np.arange(9.0)})
     labelled.backups.make()
+    assert list(labelled.backups.folder.rglob("model-*"))
     labelled.store.models.delete(model)
     labelled.backups.renew()
     assert [backup.number for backup in labelled.backups.all()] == [2]
-    assert len([file for file in labelled.backups.folder.rglob("*") if file.is_file()]) == 1 + 24
+    assert len(list(labelled.backups.folder.glob("*.backup"))) == 1
+    assert not list(labelled.backups.folder.rglob("model-*"))
 
 
 def test_a_damaged_project_or_text_does_not_get_into_the_backups(labelled):

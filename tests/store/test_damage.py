@@ -14,6 +14,8 @@ import numpy as np
 import pytest
 
 from engine.errors import Problem, StorageProblem
+from engine.jobs import in_parallel, quietly
+from engine.library.novels import join_bodies
 from engine.project import Project, is_project, put_back
 from store.database import Database, journal_of, uri
 from store.packing import compress, decompress, stored_body, text_hash
@@ -39,6 +41,30 @@ def test_no_flipped_bit_gives_wrong_words_or_a_raw_error():
         except Problem:
             noticed += 1
     assert noticed > 7 * len(body)
+
+
+def test_a_damaged_text_is_noticed_everywhere_and_adding_its_file_mends_it(labelled, corpus, tmp_path):
+    intact = labelled.novels.text(1)
+    damage.flip_bit(labelled.path)
+    for read in (
+        lambda: labelled.novels.text(1),
+        lambda: list(in_parallel(join_bodies, [labelled.novels.bodies(1)], 1, quietly, "")),
+        lambda: labelled.exports.write(tmp_path / "out.jsonl", predictions=False),
+    ):
+        with pytest.raises(Problem, match=r"text of novel00\.txt is damaged"):
+            read()
+    assert not (tmp_path / "out.jsonl").exists()
+    report = labelled.novels.add([corpus / "novels" / "novel00.txt"], "en")
+    assert "Mended 1" in report.summary and labelled.novels.text(1) == intact
+    assert len(labelled.novels.all()) == len(labelled.labels.gold()) == 24
+
+
+def test_an_unreadable_chapter_list_is_reported_and_mended(stocked, corpus):
+    chapters = stocked.novels.chapters(1)
+    stocked.store.db.run("UPDATE bodies SET chapters = substr(chapters, 2) WHERE text = 1")
+    assert "chapter list of novel00.txt" in stocked.check().faults[0]
+    stocked.novels.add([corpus / "novels" / "novel00.txt"], "en")
+    assert stocked.novels.chapters(1) == chapters
 
 
 def test_check_reports_a_text_that_no_backup_has(stocked, everafter):
@@ -79,6 +105,8 @@ def test_the_work_in_a_displaced_file_is_put_back(stocked_file, tmp_path, fate):
         other.labels.set(2, "unsure")
     with Project(path) as project:
         project.labels.set(1, "happy")
+        project.novels.describe({1: {"title": "My own title"}})
+        add_text(project, "Orla wept.")
         assert not project.is_displaced()
         remote.replace(path) if fate == "replaced" else path.unlink()
         if fate == "gone with its folder":
@@ -93,6 +121,7 @@ def test_the_work_in_a_displaced_file_is_put_back(stocked_file, tmp_path, fate):
     else:
         put_back(rescued, path)
     with Project(path) as project:
+        assert project.novels.get(1).title == "My own title" and project.novels.text(25) == "Orla wept."
         assert project.labels.gold() == {1: "happy", 3: "happy"} | (
             {2: "unsure"} if fate == "replaced" else {}
         )
