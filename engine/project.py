@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from engine.embeddings.maps import Maps
     from engine.exports.exports import Exports
     from engine.results.insights import Insights
+    from engine.results.results import Results
     from engine.team.team import Team
     from engine.transfer.transfer import Transfer
 
@@ -88,6 +89,12 @@ class Project:
         from engine.results.insights import Insights
 
         return Insights(self)
+
+    @cached_property
+    def results(self) -> Results:
+        from engine.results.results import Results
+
+        return Results(self)
 
     @cached_property
     def cast(self) -> Cast:

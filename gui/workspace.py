@@ -25,6 +25,7 @@ PAGES = {
     "Characters": ("gui.pages.characters.page", "CharactersPage"),
     "Word map": ("gui.pages.wordmap.page", "WordMapPage"),
     "Model": ("gui.pages.model.page", "ModelPage"),
+    "Results": ("gui.pages.results.page", "ResultsPage"),
     "Team": ("gui.pages.team.page", "TeamPage"),
 }
 

@@ -24,7 +24,7 @@ def take(folder: Path, scratch: Path, appearance: str) -> None:
     workspace, session = window.workspace, window.session
     assert workspace and session
 
-    for title in ("Library", "Review", "Characters", "Word map", "Model", "Team"):
+    for title in ("Library", "Review", "Characters", "Word map", "Model", "Results", "Team"):
         workspace.show_page(title)
         settle(window)
         page = workspace.page(title)

@@ -1,39 +1,92 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from engine.commands.by_language import csv_option, language_option, report_each
-from engine.commands.shared import json_option, opened, project_argument, show_progress
+from engine.commands.by_language import csv_option, report_each
+from engine.commands.shared import json_option, opened, project_argument, question_option, show_progress
 
 if TYPE_CHECKING:
     from engine.results.shares import Shares
 
+_ALL = "all"
+
 
 @click.command()
 @project_argument
+@question_option
+@click.option("--answer", help="Otherwise the first answer, or the mean of a scale.")
 @click.option(
-    "--by", "field", default="decade", show_default=True, help="Or author, or any field of metadata."
+    "--by",
+    "fields",
+    metavar="FIELD",
+    multiple=True,
+    help="Decade unless given. Or year, author, any field of metadata, or “all”. Give it twice for two.",
 )
-@click.option("--reveal", is_flag=True, help="Count every novel, even where that gives an ending away.")
-@language_option
+@click.option("--periods", default="", help="Your own, such as “1800-1836, Victorian 1837-1901”.")
+@click.option("--compare", type=(str, str), metavar="GROUP GROUP", help="Give the difference of these two.")
+@click.option("--random", "at_random", is_flag=True, help="The labelled novels were drawn at random.")
+@click.option("--corpus-only", is_flag=True, help="Speak of these very novels, not of others like them.")
+@click.option(
+    "--within", type=float, metavar="POINTS", help="Say how many more labels give ± so many in 100."
+)
+@click.option("--queue", is_flag=True, help="Put those novels on the Review page.")
+@click.option("--reveal", is_flag=True, help="Count every novel, even where that gives an answer away.")
+@click.option(
+    "--language", "code", metavar="CODE", help="Or “all” together. Otherwise each of the project's."
+)
 @csv_option
 @json_option
-def shares(path: Path, field: str, reveal: bool, code: str | None, table: Path | None, as_json: bool) -> None:
-    """Give the share of happy endings by decade, author or another field."""
-    with opened(path) as project:
-        project.endings.train(progress=show_progress)
-        report_each(
-            project, code, lambda each: project.insights.shares(field, each, reveal), _lines, table, as_json
+def shares(
+    path: Path,
+    fields: tuple[str, ...],
+    compare: tuple[str, str] | None,
+    within: float | None,
+    queue: bool,
+    code: str | None,
+    table: Path | None,
+    as_json: bool,
+    **choices: Any,
+) -> None:
+    """Give the share of an answer by decade, author or other fields."""
+    from dataclasses import replace
+
+    from engine.results.grouping import DECADE, YEAR
+
+    if queue and within is None:
+        raise click.UsageError("--queue needs --within.")
+    by = [field for field in fields or [YEAR if choices["periods"] else DECADE] if field != _ALL]
+    to_label: list[int] = []
+
+    def work(each: str) -> Shares:
+        precision = None if within is None else within / 100
+        found = project.results.shares(by, None if each == _ALL else each, within=precision, **choices)
+        to_label.extend(found.to_label())
+        return (
+            replace(found, differences=[found.compare(*compare)]) if compare and not found.hidden else found
         )
+
+    with opened(path) as project:
+        project.results.train(choices["question"], show_progress)
+        report_each(project, code, work, _lines, table, as_json)
+        if queue and to_label:
+            project.results.start_queue(choices["question"], to_label)
 
 
 def _lines(result: Shares) -> list[str]:
-    lines = []
+    lines = [f"{result.wording} {result.title}"]
     for group in result.groups:
-        sources = {"labelled": group.labelled, "predicted": group.predicted}
-        parts = [f"{part.text()} of {part.total:,} {name}" for name, part in sources.items() if part]
-        lines.append(f"{group.name}: {'; '.join(parts) or 'withheld'}")
-    return lines + result.notes("Add --reveal to count them.")
+        if not group.together:
+            lines.append(f"{group.name}: {'withheld' if group.withheld else 'no labels'}")
+        else:
+            labelled, novels = group.labelled.total if group.labelled else 0, group.together.total
+            part = "" if labelled == novels else f", {labelled:,}"
+            more = f"; label {len(group.to_label):,} more" if group.to_label else ""
+            lines.append(
+                f"{group.name}: {result.measure.text(group.together)} of {novels:,}{part} labelled{more}"
+            )
+    said = [*map(result.describe, result.differences), result.method() if result.shown else ""]
+    said += [*result.notes("Add --reveal to use them."), "Add --reveal to see it." * bool(result.hidden)]
+    return lines + list(filter(None, [*said, result.plan()]))

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from engine.statistics import Flags
-
-SMALLEST_GROUP = 5
+from engine.statistics import SMALLEST_GROUP, Flags
 
 
 def countable(hidden: Flags, *verdicts: Flags) -> Flags:

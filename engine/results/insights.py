@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.codebook.labels import HAPPY, NOT_HAPPY, UNSURE
+from engine.codebook.labels import HAPPY, NOT_HAPPY
 from engine.endings import endings
 from engine.endings.default.method import DefaultMethod
 from engine.endings.training import Task
@@ -17,6 +17,7 @@ from engine.learning.scores import Score
 from engine.library.novel import Novel
 from engine.manager import Manager, remembered
 from engine.results import outlook
+from engine.results.arcs import MeanArc, mean_arc
 from engine.results.caveats import familiar
 from engine.results.discretion import countable
 from engine.results.earlier import EarlierLabel, EarlierModel, curve
@@ -24,7 +25,7 @@ from engine.results.experiments import Experiments
 from engine.results.outlook import Drift, Outlook
 from engine.results.performance import Judged, Performance, assess
 from engine.results.reasons import Question, Reasons, answer
-from engine.results.shares import STANDARD_FIELDS, Ending, MeanArc, Shares, mean_arc, shares_by
+from engine.results.shares import Shares
 from engine.text.language import language
 
 if TYPE_CHECKING:
@@ -171,27 +172,11 @@ class Insights(Manager):
 
     def fields(self) -> list[str]:
         """What `shares` can group by."""
-        return list(dict.fromkeys([*STANDARD_FIELDS, *self.project.novels.field_names()]))
+        return self.project.results.fields()
 
     def shares(self, field: str, code: str | None = None, reveal: bool = False) -> Shares:
-        """The share of happy endings for each value of a field, in one language or in all.
-
-        `reveal` counts every novel, even where that gives away an ending that one has not labelled.
-        """
-        known = {name.casefold(): name for name in self.fields()}
-        if field.casefold() not in known:
-            raise Problem(f"The novels have no field “{field}”. Choose one of: {', '.join(self.fields())}.")
-        gold, mine = self.project.labels.gold(), self.project.labels.mine()
-        predictions, revealed = self.project.endings.predictions(), self.project.review.revealed()
-        found = []
-        for novel in self._novels(code):
-            if (label := gold.get(novel.id)) in (HAPPY, NOT_HAPPY):
-                found.append(Ending(novel, int(label == HAPPY), True, not (reveal or novel.id in mine)))
-            elif novel.id in predictions and not (label == UNSURE and novel.id in mine):
-                found.append(
-                    Ending(novel, predictions[novel.id], False, not (reveal or novel.id in revealed))
-                )
-        return shares_by(field if field in self.fields() else known[field.casefold()], found)
+        """The share of happy endings for each value of a field. `project.results` has every question's."""
+        return self.project.results.shares(field, code, reveal)
 
     def arcs(self, code: str) -> list[MeanArc]:
         """The mean emotion arc of the novels labelled happy, and of the others, where there are enough."""

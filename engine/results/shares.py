@@ -1,140 +1,208 @@
-"""The share of happy endings in groups of novels, and the mean arcs of the two kinds."""
+"""A question's result in groups of novels, as figures, as a table and in words."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from itertools import combinations
+from typing import Any
 
-import numpy as np
-
-from engine.library.novel import Novel
-from engine.results.discretion import SMALLEST_GROUP, countable
-from engine.statistics import Floats, Share, share
-from engine.text.language import language
+from engine.errors import Problem
+from engine.results.estimation import FEWEST_PICKS, difference
+from engine.results.grouping import Key
+from engine.results.measures import Measure
+from engine.statistics import Estimate, Share
 from engine.wording import counted
 
-DECADE, AUTHOR, LANGUAGE = STANDARD_FIELDS = ("decade", "author", "language")
-FEWEST_ARCS = 2
-
-
-class Ending(NamedTuple):
-    """What is known of one novel's ending."""
-
-    novel: Novel
-    happy: float  # a label's 1 or 0, or else the model's probability
-    is_labelled: bool
-    hidden: bool
+# What a group's figure rests on.
+COUNTED, SAMPLED, GUESSED = "counted", "sampled", "guessed"
+_MOST_COMPARED, _MOST_IN_A_SENTENCE = 4, 12
 
 
 @dataclass(frozen=True)
 class Group:
     name: str
-    labelled: Share | None
-    predicted: Share | None  # the mean probability of the novels without a label
-    together: Share | None
-    withheld: int  # left out so as not to give a label or a suggestion away
+    key: Key
+    novels: list[int]
+    authors: int
+    labelled: Share | None = None  # of the labelled novels alone
+    predicted: Share | None = None  # the mean probability of the novels without a label
+    together: Share | None = None  # the result: of all its novels
+    answers: dict[str, Estimate] | None = None  # the same for each answer
+    basis: str = GUESSED
+    picks: int = 0  # labelled novels that were picked by chance
+    withheld: int = 0  # labels or suggestions that are not used, since they would be given away
+    to_label: list[int] | None = None  # for a wanted precision
+    reach: float | None = None  # half the interval's likely width after that, as a part of the scale
 
     @property
-    def decade(self) -> int:
-        """The first year, if the group is a decade."""
-        return int(self.name.removesuffix("s"))
+    def counts(self) -> str:
+        labelled, novels = self.labelled.total if self.labelled else 0, len(self.novels)
+        return counted(novels, "novel") + (f", {labelled:,} labelled" if labelled < novels else "")
+
+
+@dataclass(frozen=True)
+class Difference:
+    one: str
+    other: str
+    estimate: Estimate  # the one less the other
 
 
 @dataclass(frozen=True)
 class Shares:
-    field: str
-    groups: list[Group]  # decades in their order, anything else by size
+    field: str  # or both, with a comma
+    groups: list[Group]
     without_value: int
+    question: str
+    wording: str
+    measure: Measure
+    fields: list[str]  # as headings
+    lacking: str  # why a novel is in no group
+    authors: int
+    corpus_only: bool
+    unsure: int  # left out
+    unsettled: int  # with labels but no gold, so they count as unlabelled
+    hidden: int = 0  # others' labels that one has not seen. If there are any, no group has figures
+    labels_saved: int = 0  # by the predictions
+    within: float | None = None  # the wanted precision
+    differences: Sequence[Difference] = ()
 
-    def notes(self, way_out: str = "Assisted mode counts every suggestion.") -> list[str]:
+    @property
+    def shown(self) -> list[Group]:
+        return [group for group in self.groups if group.together]
+
+    @property
+    def title(self) -> str:
+        return self.measure.title + (f", by {' and '.join(self.fields)}" if self.fields else "")
+
+    def group(self, name: str) -> Group:
+        if found := [each for each in self.groups if each.name.casefold() == name.casefold()]:
+            return found[0]
+        names = "; ".join(group.name for group in self.groups[:_MOST_IN_A_SENTENCE])
+        raise Problem(f"There is no group “{name}”. Name one such as: {names}.")
+
+    def compare(self, one: str, other: str) -> Difference:
+        first, second = self.group(one), self.group(other)
+        if first is second or not (first.together and second.together):
+            raise Problem("A difference takes two groups that have figures. Choose others.")
+        is_guessed = GUESSED in (first.basis, second.basis)
+        return Difference(first.name, second.name, difference(first.together, second.together, is_guessed))
+
+    def usual_differences(self) -> list[Difference]:
+        """Between the values of the last field, if it has only a few. `compare` takes any two groups."""
+        if len({group.key[-1:] for group in self.groups}) > _MOST_COMPARED:
+            return []
+        alike: dict[Key, list[str]] = {}
+        for group in self.shown:
+            alike.setdefault(group.key[:-1], []).append(group.name)
+        return [self.compare(*pair) for names in alike.values() for pair in combinations(names, 2)]
+
+    def describe(self, found: Difference) -> str:
+        gap, unit = found.estimate, "" if self.measure.ends else " percentage points"
+        value, low, high = map(self.measure.gap, (gap.value, gap.low, gap.high))
+        text = f"The difference of “{found.one}” from “{found.other}” is {value}{unit}"
+        if gap.low == gap.high:
+            return f"{text}."
+        verdict = "includes" if gap.low <= 0 <= gap.high else "excludes"
+        return f"{text} ({low} to {high}); the interval {verdict} zero."
+
+    def sentence(self, compared: Difference | None = None) -> str:
+        """For a paper: the figures of two groups that are compared, or else of the first dozen."""
+        groups = [self.group(compared.one), self.group(compared.other)] if compared else self.shown
+        parts = [
+            f"{self.measure.text(group.together)} {'for ' + group.name if group.key else 'in all'}"
+            f" ({group.counts})"
+            for group in groups[:_MOST_IN_A_SENTENCE]
+            if group.together
+        ]
+        if not parts:
+            return ""
+        what = self.measure.title[0].lower() + self.measure.title[1:] + "," * bool(self.measure.ends)
+        by = f", by {' and '.join(self.fields)}" if self.fields else ""
+        figures = f"On the question “{self.wording}”{by}, the {what} is {'; '.join(parts)}."
+        return " ".join(filter(None, [figures, compared and self.describe(compared), self.method(groups)]))
+
+    def method(self, groups: list[Group] | None = None) -> str:
+        bases = {group.basis for group in groups or self.shown}
+        said = [
+            "The figures are of this corpus alone, with 95% intervals where some novels are unlabelled."
+            if self.corpus_only
+            else "The 95% intervals treat an author's novels as related."
+        ]
+        if SAMPLED in bases:
+            is_aided = any(group.predicted for group in groups or self.shown if group.basis == SAMPLED)
+            how = "a model's predictions, corrected by " if is_aided else ""
+            name = " (prediction-powered inference)" if is_aided else ""
+            said.append(f"Unlabelled novels are estimated from {how}a random sample of labels{name}.")
+        if GUESSED in bases:
+            said.append(
+                "Where no random sample is labelled, the figure is an unchecked guess, and its interval "
+                "allows the unlabelled novels any answer."
+            )
+        if self.unsure:
+            said.append(f"Left out as undecidable: {counted(self.unsure, 'novel')}.")
+        return " ".join(said)
+
+    def notes(self, way_out: str = "Assisted mode uses every suggestion.") -> list[str]:
+        """What the reader should know, and can change."""
+        if self.hidden:
+            return [
+                f"The result is withheld. It would give away your colleagues' labels of "
+                f"{counted(self.hidden, 'novel')} that you have not labelled."
+            ]
         notes = []
+        if guessed := sum(group.basis == GUESSED for group in self.shown):
+            where = f"In {counted(guessed, 'group')}, fewer" if self.fields else "Fewer"
+            notes.append(f"{where} than {FEWEST_PICKS} labelled novels are known to be a random draw.")
         if self.without_value:
-            lacking = "year" if self.field == DECADE else self.field
-            notes.append(f"No {lacking} is known for {counted(self.without_value, 'novel')}.")
+            notes.append(f"{self.lacking} for {counted(self.without_value, 'novel')}.")
+        if self.unsettled:
+            notes.append(f"Counted as unlabelled until they have gold: {counted(self.unsettled, 'novel')}.")
         if withheld := sum(group.withheld for group in self.groups):
             notes.append(
-                f"Left out: {counted(withheld, 'novel')} that you have not labelled, in groups so small or "
-                f"so alike that they would give an ending away. {way_out}"
+                f"The suggestions for {counted(withheld, 'novel')} are not used, in groups so small or so "
+                f"alike that they would be given away. {way_out}"
             )
+        if self.labels_saved:
+            notes.append(f"The predictions are worth about {counted(self.labels_saved, 'label')} more.")
         return notes
 
+    def to_label(self) -> list[int]:
+        return [novel for group in self.groups for novel in group.to_label or ()]
+
+    def plan(self) -> str:
+        """What the wanted precision takes."""
+        if self.within is None or self.hidden:
+            return ""
+        wanted, waiting = f"±{self._points(self.within)}", [group for group in self.groups if group.to_label]
+        short = [group for group in self.groups if group.reach and group.reach > self.within]
+        said = [] if waiting or short else [f"Every interval is within {wanted}."]
+        if waiting:
+            where = f" in {counted(len(waiting), 'group')}" if self.fields else ""
+            more = counted(len(self.to_label()), "more novel")
+            said.append(f"For {wanted}, label about {more}{where}, drawn at random.")
+        if short:
+            widest = self._points(max(group.reach or 0 for group in short))
+            who = counted(len(short), "group") if self.fields else "the interval"
+            said.append(
+                f"With all of them labelled, {who} would still be wider, up to ±{widest}. That takes more "
+                + ("gold labels." if self.corpus_only else "novels by other authors, or larger groups.")
+            )
+        return " ".join(said)
+
+    def _points(self, part: float) -> str:
+        ends = self.measure.ends
+        return f"{part * (ends[1] - ends[0]):.2f}" if ends else f"{100 * part:.0f} points"
+
     def table(self) -> list[list[Any]]:
-        sources = ("labelled", "predicted", "together")
-        figures = {"novels": "total", "happy": "hits", "share": "value", "low": "low", "high": "high"}
-        header = [self.field, *(f"{source} {name}" for source in sources for name in figures), "withheld"]
-        return [header] + [
+        sources, hits = ("labelled", "predicted", "together"), self.measure.name
+        value = "mean" if self.measure.ends else "share"
+        figures = {"total": "novels", "hits": "sum" if self.measure.ends else hits, "value": value}
+        figures |= {"low": "low", "high": "high"}
+        header = [*self.fields, *(f"{source} {name}" for source in sources for name in figures.values())]
+        return [[*header, "withheld", "basis", "random picks", "authors"]] + [
             [
-                group.name,
-                *(
-                    getattr(getattr(group, source), part, "")
-                    for source in sources
-                    for part in figures.values()
-                ),
-                group.withheld,
+                *group.key,
+                *(getattr(getattr(group, source), part, "") for source in sources for part in figures),
+                *(group.withheld, group.basis if group.together else "", group.picks, group.authors),
             ]
             for group in self.groups
         ]
-
-
-def _value(novel: Novel, field: str) -> str:
-    if field == DECADE:
-        return "" if novel.year is None else f"{novel.year // 10 * 10}s"
-    if field == LANGUAGE:
-        return novel.language and language(novel.language).name
-    return novel.author if field == AUTHOR else novel.fields.get(field, "")
-
-
-def _one_a_work(endings: Iterable[Ending]) -> Iterable[Ending]:
-    """Of several editions, one that the reader has labelled speaks for the work, or else any labelled one."""
-    ranked = sorted(endings, key=lambda ending: (ending.is_labelled, not ending.hidden))
-    return {ending.novel.work: ending for ending in ranked}.values()
-
-
-def shares_by(field: str, endings: Iterable[Ending]) -> Shares:
-    members: dict[str, list[Ending]] = defaultdict(list)
-    for ending in _one_a_work(endings):
-        members[_value(ending.novel, field).casefold()].append(ending)
-    without_value = len(members.pop("", []))
-
-    groups = [_group(_value(each[0].novel, field), each) for _, each in sorted(members.items())]
-    if field == DECADE:
-        groups.sort(key=lambda group: group.decade)
-    else:
-        groups.sort(key=lambda group: -group.together.total if group.together else 0)
-    return Shares(field, groups, without_value)
-
-
-def _group(name: str, endings: list[Ending]) -> Group:
-    labelled = _counted([ending for ending in endings if ending.is_labelled])
-    predicted = _counted([ending for ending in endings if not ending.is_labelled])
-    both = labelled + predicted
-    parts = (share(sum(values), len(values)) for values in (labelled, predicted, both))
-    return Group(name, next(parts), next(parts), next(parts), len(endings) - len(both))
-
-
-def _counted(endings: list[Ending]) -> list[float]:
-    if not any(ending.hidden for ending in endings):
-        return [ending.happy for ending in endings]
-    happy, hidden = np.array([ending.happy for ending in endings]), np.array([e.hidden for e in endings])
-    return happy[countable(hidden, happy >= 0.5)].tolist()
-
-
-@dataclass(frozen=True)
-class MeanArc:
-    label: str
-    novels: int
-    mean: Floats
-    reach: Floats  # of the 95% interval, to either side
-
-
-def mean_arc(label: str, shown: list[Floats], hidden: list[Floats]) -> MeanArc | None:
-    arcs = np.array(shown + hidden if len(hidden) >= SMALLEST_GROUP else shown)
-    if len(arcs) < FEWEST_ARCS:
-        return None
-    error = arcs.std(axis=0, ddof=1) / np.sqrt(len(arcs))
-    return MeanArc(label, len(arcs), arcs.mean(axis=0), _student(len(arcs) - 1) * error)
-
-
-def _student(freedom: int) -> float:
-    """Student's t for a 95% interval, within 2%. SciPy would take a second to load."""
-    return 1.96 + 2.37 / freedom + 2.82 / freedom**2 + 2.56 / freedom**3 + 3 / freedom**4

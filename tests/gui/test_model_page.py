@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 
-from engine.codebook.labels import ASSISTED, HAPPY, NOT_HAPPY
+from engine.codebook.labels import HAPPY, NOT_HAPPY
 from engine.endings.settings import Settings
 from engine.results.experiments import Experiments
 from engine.sample import fill_with_sample
@@ -58,18 +58,13 @@ def test_one_class_by_one_author_shows_what_it_can(stocked, open_model):
     assert advice(page.show_view("Emotion arcs")) is None
 
 
-def test_a_language_without_a_lexicon_has_advice_and_its_labels_are_still_counted(labelled, open_model):
+def test_a_language_without_a_lexicon_has_advice(labelled, open_model):
     labelled.labels.set(add_text(labelled, "Il était une fois. " * 100, language="fr"), HAPPY)
     page = open_model(labelled)
     page.language.setCurrentIndex(page.language.findData("fr"))
     page.language.activated.emit(page.language.currentIndex())
-    for title in VIEWS.keys() - {"Happy endings"}:
+    for title in VIEWS:
         assert "no emotion lexicon" in advice(page.show_view(title))
-    view = page.show_view("Happy endings")
-    assert view.no_groups.title.text() == "No year is known"
-    view.field.setCurrentText("language")
-    view.redraw()
-    assert [group.labelled.total for group in view.table.rows] == [24, 1]
 
 
 def test_a_cell_lists_its_novels_and_opens_them(labelled, open_model, qtbot):
@@ -92,16 +87,6 @@ def test_a_colleagues_novels_are_not_listed(labelled, open_model):
     confusion.choose((HAPPY, HAPPY))
     assert confusion.table.rows == []
     assert "12 that only colleagues have labelled" in confusion.remark.text()
-
-
-def test_leaving_assisted_mode_hides_the_small_groups_again(stocked, open_model):
-    stocked.review.set_mode(ASSISTED)
-    view = open_model(stocked).show_view("Happy endings")
-    assert view.chart.isVisible()
-    view.session.perform(lambda: view.project.review.set_mode("blind"))
-    assert not view.chart.isVisible()
-    assert not any(group.together for group in view.table.rows)
-    assert "too small" in view.no_groups.title.text()
 
 
 def test_an_earlier_models_settings_can_be_taken_up_again(labelled, open_model, choose_file, tmp_path, qtbot):

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.endings.story import ARC_POINTS
 from engine.errors import Problem
-from engine.results.shares import FEWEST_ARCS
+from engine.results.arcs import FEWEST_ARCS
 from engine.wording import counted
 from gui import theme
 from gui.pages.model.charts import Chart, ChartCard

@@ -13,7 +13,6 @@ from gui.pages.model.accuracy import AccuracyView
 from gui.pages.model.arcs import ArcsView
 from gui.pages.model.progress import ProgressView
 from gui.pages.model.replay import ReplayView
-from gui.pages.model.shares import SharesView
 from gui.pages.model.study import StudyView
 from gui.pages.model.view import View
 from gui.pages.page import Page
@@ -23,7 +22,6 @@ from gui.widgets import STRETCH, EmptyState, button, choice, column, fill, named
 VIEWS: dict[str, Callable[[Session], View]] = {
     "Accuracy": AccuracyView,
     "Progress": ProgressView,
-    "Happy endings": SharesView,
     "Emotion arcs": ArcsView,
     "Published study": StudyView,
     "Queue orders": ReplayView,

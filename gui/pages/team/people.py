@@ -12,7 +12,7 @@ from gui.session import Session
 from gui.table import Column
 from gui.widgets import STRETCH, Card, button, choice, label, named, row, tooltip
 
-_STATES = {
+STATES = {
     "gold": "Gold labels",
     "disputed": "In dispute",
     "too few labels": "Waiting for more labels",
@@ -90,14 +90,14 @@ class GoldCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._team = session, session.project.team
-        self.counts = {state: label("", "heading") for state in _STATES}
+        self.counts = {state: label("", "heading") for state in STATES}
         self.needed = QSpinBox(minimum=1, maximum=MOST_FOR_GOLD)
         self.needed.setKeyboardTracking(False)
         self.needed.valueChanged.connect(self._require)
         self.question = ENDING
         self.own_share = button("", self._review_own_share)
         form = QFormLayout(horizontalSpacing=16, verticalSpacing=4)
-        for state, caption in _STATES.items():
+        for state, caption in STATES.items():
             form.addRow(caption, self.counts[state])
         form.addRow(_NEEDED, row(named(self.needed, _NEEDED), STRETCH))
         remark = label(_ABOUT_GOLD, "muted", True)

@@ -1,0 +1,75 @@
+"""What can be counted of a question: an answer's share, that of several together, or a scale's mean."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+from math import isfinite
+
+from engine.codebook.questions import HAPPY, Question, id_of
+from engine.errors import Problem
+from engine.statistics import Estimate
+
+MEAN = "mean"
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    weights: tuple[float, ...]  # what each answer counts for, from 0 to 1
+    ends: tuple[float, float] | None = None  # of a scale whose mean this is
+
+    @property
+    def title(self) -> str:
+        if self.ends:
+            return f"Mean answer, from {self.ends[0]:g} to {self.ends[1]:g}"
+        return f"Share answered “{self.name}”"
+
+    def on_its_scale(self, part: Estimate) -> Estimate:
+        low, high = self.ends or (0, 1)
+        return Estimate(*(low + (high - low) * each for each in (part.value, part.low, part.high)))
+
+    def figure(self, value: float) -> str:
+        return f"{value:z.2f}".replace("-", "−") if self.ends else f"{value:.0%}"
+
+    def gap(self, value: float) -> str:
+        """A difference of shares is in percentage points."""
+        return (f"{value:+z.2f}" if self.ends else f"{100 * value:+z.0f}").replace("-", "−")
+
+    def text(self, estimate: Estimate) -> str:
+        value, low, high = map(self.figure, (estimate.value, estimate.low, estimate.high))
+        return value if estimate.low == estimate.high else f"{value} ({low} to {high})"
+
+
+def measures_of(question: Question) -> list[Measure]:
+    """Those of the single answers come first, in their order."""
+    answers = question.answers
+    found = [Measure(one.name, tuple(float(one is other) for other in answers)) for one in answers]
+    if len(happy := [one for one in answers if one.counts_as == HAPPY]) > 1:
+        name = " or ".join(one.name for one in happy)
+        found.append(Measure(name, tuple(float(one in happy) for one in answers)))
+    if question.scale:
+        low, *_, high = points = _points(question)
+        name = "mean of the scale" if question.find(MEAN) else MEAN
+        found.append(Measure(name, tuple((each - low) / (high - low) for each in points), (low, high)))
+    return found
+
+
+def _points(question: Question) -> list[float]:
+    """The answers' own numbers if they are rising numbers, and otherwise 1, 2, 3 and so on."""
+    with suppress(ValueError):
+        points = [float(name.replace("−", "-")) for name in question.names]
+        if all(map(isfinite, points)) and all(one < other for one, other in pairwise(points)):
+            return points
+    return list(range(1, len(question.answers) + 1))
+
+
+def measure_named(question: Question, name: str | None) -> Measure:
+    """Without a name: a scale's mean, or else the first answer."""
+    known = measures_of(question)
+    if name is None:
+        return known[-1 if question.scale else 0]
+    wanted = id_of(question.name_of(question.find(name) or name))
+    if found := next((each for each in known if id_of(each.name) == wanted), None):
+        return found
+    names = ", ".join(each.name for each in known)
+    raise Problem(f"“{name}” cannot be counted for “{question.name}”. Choose one of: {names}.")

@@ -1,0 +1,267 @@
+"""A question's shares in groups of novels: the figure, the sentence, and how to make them more precise."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QApplication, QCheckBox, QSpinBox, QStackedWidget
+
+from engine.codebook.questions import ENDING
+from engine.errors import Problem, StorageProblem
+from engine.results import results
+from engine.results.grouping import DECADE
+from engine.results.measures import measure_named, measures_of
+from engine.results.shares import COUNTED, GUESSED, Group, Shares
+from engine.text.language import language
+from engine.wording import counted
+from gui.dialogs.blind import finish_blind
+from gui.fitted_table import FittedTable
+from gui.pages.page import Page
+from gui.pages.results.figure import PERCENTS, Content, Dot, Figure
+from gui.pages.results.grouping import GroupingBar
+from gui.session import Session
+from gui.table import Column
+from gui.widgets import (
+    STRETCH,
+    Card,
+    EmptyState,
+    button,
+    card,
+    choice,
+    column,
+    fill,
+    label,
+    named,
+    panel,
+    row,
+    scrolling,
+    shared,
+    shrinkable,
+    tooltip,
+)
+
+_CHOICES = "choices"  # no topic of the project
+_EVERY_ANSWER = "\tevery"  # no answer has this name
+_MOST_DOTS, _MOST_TICKS, _USUAL_PRECISION = 60, 8, 15
+_AT_RANDOM = (
+    "Tick this only if chance chose every labelled novel, as in a random sample that you imported. Novels "
+    "that Review picked at random are known already."
+)
+_CORPUS_ONLY = "Otherwise the novels stand for others like them, by other authors too."
+
+
+class SharesView(Page):
+    topics = (*results.TOPICS, _CHOICES)
+    novels_wanted = Signal(str, object)  # a question's name and a group
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.shares: Shares | None = None
+        self.question, self.answer, self.language = (
+            shrinkable(choice(name, {}, lambda _: self._choose()), 10)
+            for name in ("Question", "Answer", "Language")
+        )
+        self.grouping = GroupingBar(self.project)
+        self.grouping.changed.connect(self._choose)
+        self.figure = Figure(session, "Figure of the shares")
+        self.figure.clicked.connect(self._list)
+        self.save = button(
+            "Save…", self.figure.save_as, "link", "As a PNG picture, an SVG drawing or a CSV table"
+        )
+        self.notes = label("", "muted", wrap=True)
+        plot = scrolling(self.figure, "Figure of the shares")
+        hint = row(label("Click a row to see its novels.", "muted"), STRETCH, self.save)
+        left = card(column(plot, self.notes, hint, grow=plot))
+        right = scrolling(panel(column(self._words(), self._precision(), STRETCH, spacing=10)))
+
+        self.review = button("Label novels", lambda: session.page_wanted.emit("Review"), "primary")
+        self.finish = button("I have finished labelling blind…", lambda: finish_blind(session))
+        self.empty = EmptyState("", "", self.review, self.finish)
+        self._views, self._result = QStackedWidget(), panel(shared(row(left, right, spacing=10), 3, 2))
+        self._views.addWidget(self.empty)
+        self._views.addWidget(self._result)
+        bar = row(self.question, self.answer, self.grouping, self.language, grow=self.grouping)
+        self.setLayout(column(bar, self._views, grow=self._views))
+
+    def _words(self) -> Card:
+        self.one, self.other = (
+            shrinkable(choice(name, {}, lambda _: self._say()), 6) for name in ("Compare", "Compare with")
+        )
+        self._compare = panel(shared(row(label("Compare"), self.one, label("with"), self.other), 0, 1, 0, 1))
+        self.sentence = label(wrap=True)
+        self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.sentence.setMinimumWidth(1)
+        self.copy = button("Copy", self._copy, "link")
+        self.corpus_only = QCheckBox("Speak of this corpus alone", toolTip=tooltip(_CORPUS_ONLY))
+        self.corpus_only.clicked.connect(self._choose)
+        heading = row(label("In words", "heading"), STRETCH, self.copy)
+        return card(heading, self._compare, self.sentence, self.corpus_only)
+
+    def _precision(self) -> Card:
+        self.at_random = QCheckBox("The labelled novels were drawn at random", toolTip=tooltip(_AT_RANDOM))
+        self.at_random.clicked.connect(self._vouch)
+        self.within = named(QSpinBox(minimum=1, maximum=50, prefix="±", suffix=" %"), "Wanted precision")
+        self.within.setKeyboardTracking(False)
+        self.within.setValue(_USUAL_PRECISION)
+        self.within.valueChanged.connect(self._choose)
+        self.plan, self.queue = label(wrap=True), button("", self._start_queue, "primary")
+        columns = [
+            Column("Group", lambda group: group.name),
+            Column("Novels", lambda group: len(group.novels), 66, right=True),
+            Column("Labelled", lambda group: group.labelled.total if group.labelled else 0, 76, right=True),
+            Column("To label", lambda group: len(group.to_label) or None, 76, right=True),
+        ]
+        self.table = FittedTable("Groups", columns, key=lambda group: group.key)
+        self.table.opened.connect(self._list)
+        heading = row(label("Wanted precision", "heading"), self.within, STRETCH)
+        return card(heading, self.plan, self.table, self.at_random, row(self.queue, STRETCH))
+
+    def _choose(self) -> None:
+        self._keep(
+            question=self.question.currentData(),
+            fields=self.grouping.fields,
+            periods=self.grouping.years.text(),
+            corpus_only=self.corpus_only.isChecked(),
+        )
+
+    def _vouch(self, is_random: bool) -> None:
+        vouched = self.project.results.choices().get("at_random", {})
+        self._keep(at_random=vouched | {self.question.currentData(): is_random})
+
+    def _keep(self, **choices: object) -> None:
+        # They hold for now, also in a file that cannot be written.
+        with suppress(StorageProblem):
+            self.project.results.keep_choices(**choices)
+        self._on_change({_CHOICES})
+
+    def _offer_choices(self) -> None:
+        is_first, kept = not self.question.count(), self.project.results.choices()
+        questions = {each.id: each.name for each in self.project.codebook.of_novels()}
+        fill(self.question, questions, kept.get("question", ENDING) if is_first else None)
+        asked = self.project.codebook.get(self.question.currentData())
+        measures = {each.name: each.name for each in measures_of(asked)}
+        measures |= {_EVERY_ANSWER: "every answer"} if asked.answers[2:] else {}
+        is_same = self.answer.property("question") == asked.id
+        fill(self.answer, measures, None if is_same else measure_named(asked, None).name)
+        self.answer.setProperty("question", asked.id)
+        if is_first:
+            self.grouping.years.setText(kept.get("periods", ""))
+            self.corpus_only.setChecked(kept.get("corpus_only", False))
+        if not is_same:
+            self.at_random.setChecked(kept.get("at_random", {}).get(asked.id, False))
+        self.grouping.refresh(kept.get("fields", [DECADE]) if is_first else None)
+        codes = sorted({novel.language for novel in self.project.novels.included()} - {""})
+        fill(self.language, {"": "All languages"} | {code: language(code).name for code in codes})
+        self.language.setVisible(len(codes) > 1)
+
+    def refresh(self, changed: set[str]) -> None:
+        self._offer_choices()
+        answer = self.answer.currentData()
+        try:
+            self.shares = shares = self.project.results.shares(
+                self.grouping.fields,
+                self.language.currentData() or None,
+                question=self.question.currentData(),
+                answer=None if answer == _EVERY_ANSWER else answer,
+                periods=self.grouping.periods,
+                at_random=self.at_random.isChecked(),
+                corpus_only=self.corpus_only.isChecked(),
+                within=self.within.value() / 100,
+            )
+        except StorageProblem:
+            raise
+        except Problem as problem:
+            self._advise("The periods cannot be read", str(problem))
+            return
+        if shares.hidden:
+            advice = f"{shares.notes()[0]} Label them first, choose larger groups, or stop labelling blind."
+            self._advise("Withheld while you label blind", advice, review=True, finish=True)
+        elif shares.shown:
+            self._show(shares, answer == _EVERY_ANSWER)
+        elif shares.without_value and not shares.groups:
+            advice = "Give it in the novels' details in the Library, import a table, or choose another field."
+            self._advise(shares.lacking, advice)
+        else:
+            advice = (
+                "Label some novels on the Review page." if shares.groups else "Add novels in the Library."
+            )
+            self._advise("Nothing to count yet", advice, review=bool(shares.groups))
+
+    def _advise(self, title: str, advice: str, review: bool = False, finish: bool = False) -> None:
+        self.empty.say(title, advice)
+        self.review.setVisible(review)
+        self.finish.setVisible(finish and not self.project.visibility.is_locked())
+        self._views.setCurrentWidget(self.empty)
+
+    def _show(self, shares: Shares, every_answer: bool) -> None:
+        self.figure.show_content(_content(shares, every_answer))
+        self.notes.setText(" ".join(shares.notes()))
+        self.notes.setVisible(bool(self.notes.text()))
+        names = {group.name: group.name for group in shares.shown}
+        if list(names) != [self.other.itemData(place) for place in range(self.other.count())]:
+            usual = shares.differences if len(names) == 2 else ()
+            fill(self.one, {"": "(nothing)"} | names, usual[0].one if usual else "")
+            fill(self.other, names, list(names)[-1])
+        self._compare.setVisible(len(names) > 1)
+        self._say()
+        self.plan.setText(shares.plan())
+        self.table.set_rows(shares.groups)
+        self.at_random.setVisible(any(group.basis != COUNTED for group in shares.groups))
+        self.queue.setText(f"Label {counted(len(shares.to_label()), 'novel')}")
+        self.queue.setVisible(bool(shares.to_label()))
+        self._views.setCurrentWidget(self._result)
+
+    def _say(self) -> None:
+        one, other = self.one.currentData(), self.other.currentData()
+        if shares := self.shares:
+            self.sentence.setText(
+                shares.sentence(shares.compare(one, other) if one and one != other else None)
+            )
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self.sentence.text())
+        self.session.announced.emit("The sentence is copied.")
+
+    def _list(self, group: Group) -> None:
+        self.novels_wanted.emit(self.question.currentData(), group)
+
+    def _start_queue(self) -> None:
+        question, novels = self.question.currentData(), self.shares.to_label() if self.shares else []
+        if self.session.perform(lambda: self.project.results.start_queue(question, novels)):
+            self.session.page_wanted.emit("Review")
+
+
+def _content(shares: Shares, every_answer: bool) -> Content:
+    dots: list[Dot] = []
+    ends, drawn, above = None if every_answer else shares.measure.ends, 0, None
+    for group in shares.shown:
+        if len(dots) >= _MOST_DOTS or not (group.together and group.answers):
+            break
+        is_guessed, drawn = group.basis == GUESSED, drawn + 1
+        if every_answer:
+            for place, (answer, estimate) in enumerate(group.answers.items()):
+                name, counts = ("", "") if place else (group.name, f" of {group.counts}")
+                dots.append(Dot(name, estimate, f"{estimate.value:.0%}{counts}", answer, is_guessed, group))
+        else:
+            name, series = group.key if group.key[1:] else (group.name, "")
+            counts = f"{shares.measure.figure(group.together.value)} of {group.counts}"
+            dots.append(Dot("" if name == above else name, group.together, counts, series, is_guessed, group))
+            above = name
+    ticks = PERCENTS
+    if ends:
+        steps = int(span) if (span := ends[1] - ends[0]) in range(1, _MOST_TICKS + 1) else 4
+        ticks = {
+            value: f"{value:g}" for step in range(steps + 1) for value in [ends[0] + span * step / steps]
+        }
+    novels = counted(sum(len(group.novels) for group in shares.groups), "novel")
+    remarks = [
+        f"The first {drawn} of {len(shares.groups):,} groups." if drawn < len(shares.shown) else "",
+        f"Groups without labels: {bare:,}." if (bare := len(shares.groups) - len(shares.shown)) else "",
+        shares.method(),
+        "Such intervals are dotted." if any(dot.dashed for dot in dots) else "",
+        f"{shares.lacking} for {counted(shares.without_value, 'novel')}." if shares.without_value else "",
+    ]
+    title = (
+        shares.title.replace(shares.measure.title, "Share of each answer") if every_answer else shares.title
+    )
+    subtitle = f"{shares.wording} {novels} by {counted(shares.authors, 'author')}."
+    return Content(title, subtitle, dots, ticks, " ".join(filter(None, remarks)), shares.table())
