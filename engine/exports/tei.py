@@ -26,8 +26,6 @@ _TAG = re.compile("<[^>]*>")
 def write(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
     """Several novels make a `teiCorpus`, in which no id occurs twice."""
     is_corpus = len(novels) > 1
-    if is_corpus:
-        corpus.note("To import the TEI into Everafter again, export a file for each novel.")
     numbers = {novel.id: number for number, novel in enumerate(novels, 1)}
     append = corpus.append
 

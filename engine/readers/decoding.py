@@ -1,23 +1,65 @@
 """Turn a file's bytes into text in the one form that a project stores."""
 
-import math
+import re
 import unicodedata
+from itertools import islice
 
-from charset_normalizer import from_bytes
+import chardet
 
 from engine.errors import Problem
 
-# The library's own measure and default. Cyrillic or Greek read as Windows-1252 lies far above it.
-_MOST_CHAOS = 0.2
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_OLDER = ["cp1252", "mac-roman", "cp850", "cp1250", "cp1251", "cp1253"]
+_CAPITAL, _OTHER_SCRIPT = "[À-ÖØ-ÞŠŽŸŒ]", "[\u0370-\u04ff]"
+# What a wrong encoding makes of accents and quotation marks.
+_ODD = re.compile(
+    "|".join([
+        f"(?<=[a-z]){_CAPITAL}|(?<![A-Z]){_CAPITAL}[A-Z][a-z]|[ÐÑÒÓÔÕŸŠŽ](?![A-Z])",  # cafÚ, ÒYes
+        r"(?<=[A-Za-z])(?:[“”‹›«»®°´·](?=[a-z])|[‚„‘£©±•§¿¡])",  # M”we, f„hrt
+        r"(?<=[a-z])[ìíîóòôñ](?=s\b|t\b|ll\b|the)|[^\W\x00-\x7f](?=\d)|[aeo]á",  # youíll, œ20, daá
+        rf"[A-Za-z]{_OTHER_SCRIPT}|{_OTHER_SCRIPT}[A-Za-z]|\b{_OTHER_SCRIPT}\b|[À-ÖØ-öø-ÿ]{{3}}",  # famж
+        r"[ƒ†‡ˆ‰˜™šž¤¥¦¨ª¬¯²³µ¶¸¹×÷þðıˇ-˝⁄∂-≥─-◊ﬁﬂ\uf8ff]",
+    ])
+)  # fmt: skip
 
 
-def decode(data: bytes, older: str = "cp1252") -> str:
-    """The text in NFC, with LF line ends and no byte order mark. It is in Unicode, or else in `older`."""
-    encodings = ["utf_8", "utf_16", older]
-    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
-    # Valid UTF-8 is hardly ever so by chance, however odd a short text looks to the ranking.
-    match = next((match for match in matches if "utf_8" in match.could_be_from_charset), matches.best())
-    if match is None or (match.could_be_from_charset == ["cp1252"] and match.chaos > _MOST_CHAOS):
-        raise Problem("This is not text in a known encoding. Save it as UTF-8 text and try again.")
-    text = str(match).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes) -> str:
+    """The text in NFC, with LF line ends and no byte order mark."""
+    found = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) + 1,
+        include_encodings=_UNICODE + _OLDER,
+        compat_names=False,
+    )
+    encodings = [each["encoding"] or "utf-8" for each in found]
+    try:
+        text = data.decode(encodings[0] if encodings[0] in _UNICODE else _least_odd(data, encodings))
+    except UnicodeDecodeError as error:
+        _check_one_encoding(data)
+        raise Problem("This is not text in a known encoding. Save it as UTF-8 text and try again.") from error
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text)
+
+
+def _least_odd(data: bytes, encodings: list[str]) -> str:
+    """chardet weighs only a file's first pages, and so takes one English novel in five for DOS (`cafÚ`)."""
+    _check_one_encoding(data)
+    sample = b" ".join(islice((word for word in data.split() if not word.isascii()), 2000))
+    odd = {each: len(_ODD.findall(sample.decode(each, "replace"))) for each in encodings}
+    best = min(odd, key=odd.__getitem__)
+    # By far the commonest, so another must be clearly better.
+    return "cp1252" if "cp1252" in odd and odd["cp1252"] <= 3 * odd[best] else best
+
+
+def _check_one_encoding(data: bytes) -> None:
+    """UTF-8 with a few stray bytes passes for an older encoding, in which all its accents are garbled."""
+    text = data.decode(errors="replace")
+    stray = text.count("\ufffd")
+    if 0 < 2 * stray <= len(text) - len(text.encode("ascii", "ignore")):
+        before = text[: text.index("\ufffd")]
+        *above, line = re.split(r"\r\n?|\n", before)
+        raise Problem(
+            f"The text is UTF-8, but has a damaged character or one in another encoding in line "
+            f"{len(above) + 1}, after “{' '.join(line[-30:].split())}”. Delete or retype it, and try again."
+        )

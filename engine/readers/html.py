@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from engine.readers.document import Chapter, Document, Metadata
 from engine.readers.headings import Rank, heading
-from engine.readers.markup import Element, Gap, Role, Span, Typesetter, name_of, parse_html, text_of
+from engine.readers.markup import Element, Gap, Role, Span, name_of, parse_html, text_of, typeset
+from engine.readers.title_page import first_published
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {
@@ -36,24 +37,25 @@ _MARKS = {
     *("msofootnotereference", "msoendnotereference", "msocommentreference", "sdfootnoteanc", "sdendnoteanc"),
 }
 _STORY = {"bodymatter", "chapter", "prologue", "epilogue", "conclusion"}
-NOT_STORY = {
-    *("frontmatter", "backmatter", "cover", "titlepage", "title-page", "halftitlepage", "imprint", "toc"),
-    *("copyright-page", "dedication", "preface", "colophon", "appendix", "glossary", "index", "loi"),
-    *("acknowledgments", "acknowledgements", "bibliography", "pg-boilerplate", "transnote", "tnote"),
-    *("notes", "endnotes", "footnotes", "footnote", "rearnotes"),
+_NOTES = {
+    *("endnotes", "endnote", "footnotes", "footnote", "rearnotes", "rearnote"),
     *("msofootnotetext", "msoendnotetext", "msocomtxt", "sdfootnote", "sdendnote"),
 }
+NOT_STORY = _NOTES | {
+    *("frontmatter", "backmatter", "cover", "titlepage", "title-page", "halftitlepage", "imprint", "toc"),
+    *("copyright-page", "dedication", "preface", "colophon", "appendix", "glossary", "index", "loi"),
+    *("acknowledgments", "acknowledgements", "bibliography", "pg-boilerplate", "transnote", "tnote", "notes"),
+}
+_SITE_PARTS = re.compile(r"preface|afterword|endnotes\d*")
 _UNSEEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
 def read_html(data: bytes) -> Document:
     root = parse_html(data)
-    typesetter = Typesetter(role)
-    typesetter.add(root)
-    text = typesetter.text()
-    return Document(
-        text, typesetter.story(), tuple(headed_chapters(text, typesetter.spans())), _metadata(root)
-    )
+    typesetter = typeset([(root, role(root))], role)
+    text, (start, end) = typesetter.text(), typesetter.story()
+    metadata = _metadata(root) | {"year": first_published(text[:start] + text[end:])}
+    return Document(text, (start, end), tuple(headed_chapters(text, typesetter.spans())), metadata)
 
 
 def role(element: Element) -> Role:
@@ -64,23 +66,41 @@ def role(element: Element) -> Role:
         if key in ("class", "role") or key.endswith((":type", "}type"))
         for word in value.lower().split()
     }
+    if _is_story_sites_own(element):
+        meanings = {"endnotes"}
     gap = _GAPS.get(name, Gap.NONE)
     # Converters leave whole paragraphs inside a page break's block.
     is_mark = bool(meanings & _MARKS) and len(text_of(element)) < 20
     is_unseen = element.get("hidden") is not None or bool(_UNSEEN.search(element.get("style", "")))
+    # A link's type is that of the place to which it leads.
+    if name == "a":
+        meanings = set()
     is_story = None
     if meanings & NOT_STORY or name == "nav":
         is_story = False
     # Project Gutenberg wraps any heading in class="chapter", and a part of a story may lie in back matter.
     if meanings & _STORY and not (meanings - {"frontmatter", "backmatter"}) & NOT_STORY:
         is_story = True
+    if name in _HIDDEN_TAGS or is_mark or is_unseen:
+        return Role(hidden=True)
     return Role(
         gap,
-        hidden=name in _HIDDEN_TAGS or is_mark or is_unseen,
         is_story=is_story,
         keeps_lines=name == "pre",
+        is_aside=name == "nav" or bool(meanings & _NOTES),
         tracked=name in _HEADINGS or name == "body",
     )
+
+
+def _is_story_sites_own(element: Element) -> bool:
+    """The tags, summaries and author's notes that the Archive of Our Own sets around each chapter."""
+    if element.get("class") in ("toc-heading", "endnote-link"):
+        return True
+    if _SITE_PARTS.fullmatch(element.get("id", "")):
+        return bool(element.xpath("*[@class='toc-heading' or @class='userstuff']"))
+    # A chapter's notes stand below its heading, each under a line that says what it is.
+    note = element.getnext() if name_of(element) == "p" else element
+    return note is not None and note.get("class") == "userstuff" and name_of(note) == "blockquote"
 
 
 def headed_chapters(text: str, spans: list[Span]) -> Iterator[Chapter]:
@@ -109,6 +129,9 @@ def _metadata(root: Element) -> Metadata:
         flags=re.I,
     )
     title, _, author = title.partition(", by ")
+    # A story site's is `Title - author - fandom`.
+    if (linked := text_of(root.find(".//a[@rel='author']"))) and f" - {linked}" in title:
+        title, author = title.partition(f" - {linked}")[0], linked
     # A word processor's author is whoever typed or saved the file.
     if re.search("Word|Office", fields.get("generator", "")):
         fields.pop("author", None)

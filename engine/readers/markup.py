@@ -1,11 +1,13 @@
 """Turn XML or HTML into paragraphs of text, keeping track of where the elements land."""
 
-import html
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
+from html import unescape
+from html.entities import html5
 from typing import TypeAlias
 
 from lxml import etree
@@ -24,6 +26,8 @@ _TOO_DEEP = (
 # Soft hyphens and joiners would split words.
 _INVISIBLE = "\xad\u200b\u2060\ufeff"
 
+_REFERENCE = re.compile(r"&([^\s&;]+);")
+_TAG = re.compile("<[^<>]*>")
 _BROKEN_WORD = re.compile(r"[^\W\d][-¬⸗]")
 
 
@@ -49,6 +53,8 @@ class Role:
     # The end of a printed line, which joins a word only after a hyphen.
     ends_line: bool = False
     keeps_lines: bool = False
+    # A note or the like, which is moved behind the story if it stands within it.
+    is_aside: bool = False
     # The element's place in the text is wanted.
     tracked: bool = False
 
@@ -70,18 +76,35 @@ def parse_xml(data: bytes) -> Element:
         _check_limits(parser)
         cause = " ".join(str(error.msg).split())
         raise Problem(f"The XML is broken ({cause}). Repair it or get a new copy.") from error
-    # No DTD is read, so an entity means what it does in HTML, or else stays as it is written.
     if root.getroottree().docinfo.doctype:
-        for entity in root.iter(etree.Entity):
-            entity.tail = html.unescape(entity.text) + (entity.tail or "")
-        etree.strip_elements(root, etree.Entity, with_tail=False)
+        _expand_entities(root)
     return root
+
+
+def _expand_entities(root: Element) -> None:
+    """No outside file is read: an entity means what the file declares or HTML does, or stays as written.
+
+    The parser has refused entities that multiply beyond its limit.
+    """
+    dtd = root.getroottree().docinfo.internalDTD
+    declared = {each.name: each.content for each in dtd.iterentities()} if dtd is not None else {}
+
+    @cache
+    def meaning(name: str) -> str:
+        if name.startswith("#"):
+            return unescape(f"&{name};")
+        if (content := declared.get(name)) is None:
+            return html5.get(f"{name};", f"&{name};")
+        return _REFERENCE.sub(lambda inner: meaning(inner[1]), _TAG.sub("", content))
+
+    for entity in root.iter(etree.Entity):
+        entity.tail = meaning(entity.name) + (entity.tail or "")
+    etree.strip_elements(root, etree.Entity, with_tail=False)
 
 
 def parse_html(data: bytes) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
-    # Word for Mac writes its own encoding, and says so.
-    source = decode(data, "mac_roman") if b"charset=macintosh" in data[:5000] else decode(data)
+    source = decode(data)
     # HTML reads `<title/>` as a title that never closes.
     source = re.sub(r"<(?:title|script|style)\b[^<>]*/>", "", source)
     # The parser drops what follows a closing tag that comes too early, as in pages pasted together.
@@ -106,6 +129,26 @@ def text_of(element: Element | None) -> str:
     return "" if element is None else " ".join("".join(element.itertext()).split())
 
 
+def typeset(parts: Sequence[tuple[Element, Role]], role_of: Callable[[Element], Role]) -> "Typesetter":
+    """The text of a book's parts, each of which comes with its role.
+
+    The story is one stretch of text, so the asides that interrupt it are set at the end instead.
+    """
+    typesetter = Typesetter(role_of)
+    for part, role in parts:
+        typesetter.add(part, role)
+    if not (asides := typesetter.asides_within_story()):
+        return typesetter
+    gaps = {aside: Role(role_of(aside).gap, hidden=True) for aside in asides}
+    typesetter = Typesetter(lambda element: gaps.get(element) or role_of(element))
+    for part, role in parts:
+        if part not in gaps:
+            typesetter.add(part, role)
+    for aside in asides:
+        typesetter.add(aside, Role(Gap.PARAGRAPH, is_story=False))
+    return typesetter
+
+
 class Typesetter:
     """Collects the text of elements: paragraphs apart by a blank line, verse by a line end."""
 
@@ -117,6 +160,7 @@ class Typesetter:
         self._joining = False
         self._spans: list[Span] = []
         self._unplaced: list[Span] = []
+        self._asides: list[Span] = []
         self._story = Span(etree.Element("story"))
 
     def text(self) -> str:
@@ -130,10 +174,14 @@ class Typesetter:
         """The tracked elements that hold text, in the order in which they open."""
         return [span for span in self._spans if 0 <= span.start < span.end]
 
-    def add(self, element: Element, is_story: bool = True, keeps_lines: bool = False) -> None:
-        role = self._role_of(element)
+    def asides_within_story(self) -> list[Element]:
+        return [aside.element for aside in self._asides if aside.end < self._story.end]
+
+    def add(self, element: Element, role: Role, is_story: bool = True, keeps_lines: bool = False) -> None:
         if role.hidden:
+            self._gap = max(self._gap, role.gap)
             return
+        before = self._length
         if role.is_story is not None:
             is_story = role.is_story
         if role.joins_word or (role.ends_line and self._ends_in_hyphen()):
@@ -150,10 +198,15 @@ class Typesetter:
         write(element.text, is_story)
         for child in element:
             if isinstance(child.tag, str):
-                self.add(child, is_story, keeps_lines)
+                self.add(child, self._role_of(child), is_story, keeps_lines)
             write(child.tail, is_story)
         if role.tracked:
             span.end = self._length
+        if role.is_aside and 0 <= self._story.end <= before < self._length:
+            # It takes the asides that it holds along.
+            while self._asides and self._asides[-1].start >= before:
+                self._asides.pop()
+            self._asides.append(Span(element, before, self._length))
         self._gap = max(self._gap, role.gap)
 
     def _ends_in_hyphen(self) -> bool:

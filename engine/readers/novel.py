@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PurePath
 
 from engine.errors import Problem
 from engine.readers import gutenberg
@@ -11,18 +13,24 @@ from engine.readers.back_matter import story_end
 from engine.readers.chapters import numbered_chapters, titled_chapters
 from engine.readers.document import Document, Metadata
 from engine.readers.epub import read_epub
-from engine.readers.files import WAY_OUT, contents, novel_files, readable
+from engine.readers.files import WAY_OUT, Source, contents, novel_files
 from engine.readers.front_matter import story_start
 from engine.readers.html import read_html
 from engine.readers.languages import novel_language
 from engine.readers.layout import is_heading, trim
+from engine.readers.office import read_docx, read_odt
+from engine.readers.packages import ZIP_OPENING, package_format
+from engine.readers.pdf import read_pdf
 from engine.readers.plain import read_plain
-from engine.readers.tei import read_tei
+from engine.readers.tei import tei_readers
 from engine.readers.title_page import capitalised, title_page_metadata
 
-__all__ = ["novel_files", "read_novel"]
+__all__ = ["novel_files", "read_novel", "read_novels"]
 
-_READERS = {"epub": read_epub, "tei": read_tei, "html": read_html, "plain": read_plain}
+_READERS = {
+    "epub": read_epub, "docx": read_docx, "odt": read_odt, "pdf": read_pdf, "html": read_html,
+    "plain": read_plain,
+}  # fmt: skip
 _ROOT_TAG = re.compile(rb"<(?:\w+:)?(?:(tei(?:corpus)?\b)|html\b|!doctype html)", re.IGNORECASE)
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x19]")
 _LIFE_DATES = re.compile(r"[\s,]*[(\[]?\b\d{4}\??\s*[-–]\s*(?:\d{4}\??)?[)\]]?\.?")
@@ -31,11 +39,36 @@ _LONGEST_DETAIL = 2000
 
 def read_novel(path: Path, language: str | None = None) -> Document:
     """Raises Problem with the cause and the way out, to which the caller adds the file's name."""
-    data = contents(path)
-    kind = _format_of(data, path.suffix.lower())
-    document = _READERS[kind](data)
+    (_, read), *others = read_novels(Source(path), language)
+    if others:
+        raise Problem(f"This TEI corpus holds {len(others) + 1} texts. Choose a file that holds one.")
+    if isinstance(read, Problem):
+        raise read
+    return read
+
+
+def read_novels(source: Source, language: str | None = None) -> Iterator[tuple[str, Document | Problem]]:
+    """A name for each of the file's novels, with the novel or the reason why it is refused.
+
+    Only a TEI corpus holds several. Raises Problem if the whole file is refused.
+    """
+    data, name = contents(source), PurePath(source.name)
+    kind = _format_of(data, name.suffix.lower())
+    readers = tei_readers(data) if kind == "tei" else [partial(_READERS[kind], data)]
+    for number, read in enumerate(readers, 1):
+        own_name = f"{name.stem} ({number}){name.suffix}" if len(readers) > 1 else source.name
+        try:
+            document = read()
+            _check_is_text(document.text)
+        except Problem as problem:
+            yield own_name, problem
+        else:
+            yield own_name, _described(_bounded(document, kind), kind, PurePath(own_name).stem, language)
+
+
+def _bounded(document: Document, kind: str) -> Document:
+    """With the story's bounds and its chapters."""
     text = document.text
-    _check_is_text(text)
     first, last = trim(text, *gutenberg.book_bounds(text, *document.story))
     if first == last:
         first, last = trim(text, 0, len(text))
@@ -48,16 +81,25 @@ def read_novel(path: Path, language: str | None = None) -> Document:
     chapters = [c for c in chapters if start <= c.start < end and not is_heading(c.title, "back.end_mark")]
     if len(chapters) < 2:
         chapters = titled_chapters(text, start, end) or chapters
-    metadata = _metadata(document, readable(path.stem))
-    metadata["language"] = language or novel_language(str(metadata.get("language", "")), text, start, end)
-    return replace(document, story=(start, end), chapters=tuple(chapters), metadata=metadata)
+    return replace(document, story=(start, end), chapters=tuple(chapters))
+
+
+def _described(document: Document, kind: str, file_stem: str, language: str | None) -> Document:
+    metadata = _metadata(document, kind, file_stem)
+    stated = str(metadata.get("language", ""))
+    metadata["language"] = language or novel_language(stated, document.text, *document.story)
+    return replace(document, metadata=metadata)
 
 
 def _format_of(data: bytes, suffix: str) -> str:
     """The contents count for more than the name: browsers and editors save markup as `.txt`."""
     opening = data[:5000].lstrip(b"\xef\xbb\xbf \t\r\n")
-    if suffix == ".epub" or (data.startswith(b"PK\x03\x04") and b"meta-inf/container.xml" in data.lower()):
-        return "epub"
+    if data.startswith(ZIP_OPENING) and (package := package_format(data)):
+        return package
+    if opening.startswith(b"%PDF-"):
+        return "pdf"
+    if suffix in (".epub", ".docx", ".odt", ".pdf"):
+        return suffix[1:]
     if opening.startswith(b"<") and (root := _ROOT_TAG.search(opening)):
         return "tei" if root[1] else "html"
     if suffix in (".xml", ".tei"):
@@ -73,14 +115,16 @@ def _check_is_text(text: str) -> None:
         raise Problem(f"The file holds binary data, or text in an unknown encoding. {WAY_OUT}")
 
 
-def _metadata(document: Document, file_stem: str) -> Metadata:
+def _metadata(document: Document, kind: str, file_stem: str) -> Metadata:
     text = document.text
     page = title_page_metadata(text, gutenberg.book_bounds(text, 0, len(text))[0], file_stem)
     header = gutenberg.header_metadata(text)
     # Project Gutenberg dates the printing that it scanned, which may be a late one.
     if "year" in header and page["year"]:
         header["year"] = min(int(header["year"]), int(page["year"]))
-    return _merged(page, document.metadata, header)
+    # A catalogue's record is surer than a sentence that sounds like Project Gutenberg's header.
+    record = {key: document.metadata[key] for key in ("title", "author")} if kind in ("epub", "tei") else {}
+    return _merged(page, document.metadata, header, record)
 
 
 def _merged(*sources: Metadata) -> Metadata:

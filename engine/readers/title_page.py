@@ -5,7 +5,7 @@ Each alone is easily misread, so they are checked against each other. No author 
 
 import re
 import unicodedata
-from itertools import islice
+from itertools import islice, pairwise
 
 from engine.readers.document import Metadata
 from engine.readers.headings import heading
@@ -13,10 +13,23 @@ from engine.readers.layout import ORNAMENTS, any_of, cue, is_heading, lines, pla
 
 _MOST_LINES = 14
 _YEAR = r"(?:1[5-9]|20)\d\d"
+_TITLE_PAGES = 5000
+# The Internet Archive's: the title's first letters, the volume, the author's first letters, the library's.
+_ARCHIVE_NAME = re.compile(
+    r"(?P<title>[a-z]{4,16})\d\d(?:\d\d)?(?P<author>[a-z]{3,4})[a-z]{0,4}(_\d+)?(_djvu|_text|_bw)?"
+)
+_CATALOGUED_AUTHOR = re.compile(r"[^\W\d][^\d,]{1,30}, ?[^\W\d][^\d,]{0,30}")
+_IMPRINT_YEAR = re.compile(rf"^(?:.{{0,60}}[,.] +)?({_YEAR}|M[DCLXVI. ]{{4,20}})[ .,]*$", re.MULTILINE)
+_ROMAN = {"M": 1000, "D": 500, "C": 100, "L": 50, "X": 10, "V": 5, "I": 1}
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
 def title_page_metadata(text: str, start: int, file_stem: str) -> Metadata:
+    opening = text[start : start + _TITLE_PAGES]
+    if catalogued := _catalogued(file_stem, opening):
+        return catalogued
+    if scan := _ARCHIVE_NAME.fullmatch(file_stem):
+        return _scanned(opening, scan)
     page = _page(text, start)
     parts, year = _file_name_parts(file_stem)
     keys = [key for part in parts for key in _keys(part)]
@@ -35,12 +48,82 @@ def title_page_metadata(text: str, start: int, file_stem: str) -> Metadata:
     return {
         "title": title or capitalised(" ".join(parts)) or file_stem.strip() or "Untitled",
         "author": capitalised(author),
-        "year": year or first_published("\n".join(page)) or (int(printed[1]) if printed else ""),
+        "year": year
+        or first_published("\n".join(page))
+        or (int(printed[1]) if printed else _imprint_year(opening)),
     }
 
 
+def _catalogued(stem: str, opening: str) -> Metadata | None:
+    """A file name with a year and `Surname, Name` as fields, as in `EN_1877_Vey,Orla_TheMill_Novel`."""
+    fields = [field.strip() for field in re.split(rf"_| - |[(\[](?={_YEAR})|(?<=\d)[)\]]", stem)]
+    year = next((field for field in fields if re.fullmatch(_YEAR, field)), None)
+    author = next(filter(_CATALOGUED_AUTHOR.fullmatch, fields), None)
+    others = [field for field in fields if field not in ("", year, author)]
+    others = (
+        others[1:]
+        if others and re.fullmatch(r"[A-Z]{2,3}\d*|\d+", fields[0]) and fields[0] != year
+        else others
+    )
+    if len(others) > 1 and re.fullmatch("novel|roman", others[-1], re.IGNORECASE):
+        others.pop()
+    # In `Vey_Salt, Smoke_1877` the comma is the title's.
+    if not (year and author and others and fields.index(author) < fields.index(others[0])):
+        return None
+    title = " ".join(map(_spaced, others))
+    # Only the book itself shows where the small words of `TheMillontheFloss` part.
+    printed = re.search(
+        rf"^ *({' *'.join(map(re.escape, title.replace(' ', '')))})\W*$", opening, re.I | re.M
+    )
+    return {
+        "title": capitalised(printed[1]) if printed else title,
+        "author": _spaced(author),
+        "year": int(year),
+    }
+
+
+def _spaced(field: str) -> str:
+    return re.sub(r"(?<=[a-zäöüßé,])(?<!\bMc)(?<!\bMac)(?=[A-ZÄÖÜÉ])", " ", field)
+
+
+def _scanned(opening: str, name: re.Match[str]) -> Metadata:
+    """Of the lines on a scan's first pages, the title is the one that its file name was made from."""
+    page = [" ".join(match[0].split()) for match in lines(opening, 0, len(opening))]
+    titles = (_title_at(page, number) for number, line in enumerate(page) if len(line) < 80)
+    title = next(
+        (title for title in titles if not re.search(r"\d", title) and _abbreviates(name[0], title)), ""
+    )
+    byline = _byline(page)
+    is_confirmed = byline and any(key.startswith(name["author"]) for key in _keys(byline[0]))
+    return {
+        "title": title or name[0],
+        "author": capitalised(byline[0]) if byline and is_confirmed else "",
+        "year": _imprint_year(opening),
+    }
+
+
+def _abbreviates(file_stem: str, title: str) -> bool:
+    keys = _keys(title)
+    letters = re.split(r"\d", file_stem)[0]
+    spellings = {"".join(keys), "".join(keys[1:] if keys and keys[0] in small_words() else keys)}
+    spellings.add("".join(key for key in keys if key not in small_words()))
+    return any(len(each) > 3 and (each in letters or each.startswith(letters)) for each in spellings)
+
+
+def _imprint_year(opening: str) -> int | str:
+    """The year that stands by itself below a publisher's name."""
+    imprint = re.search(any_of("front.imprint"), opening, re.IGNORECASE | re.MULTILINE)
+    found = imprint and _IMPRINT_YEAR.search(opening[imprint.start() :][:400])
+    if not found:
+        return ""
+    values = [_ROMAN[letter] for letter in found[1] if letter in _ROMAN]
+    roman = sum(-value if value < following else value for value, following in pairwise([*values, 0]))
+    year = roman or int(found[1])
+    return year if 1500 <= year < 2100 else ""
+
+
 def first_published(text: str) -> int | str:
-    match = re.search(rf"{any_of('front.first_published')}\s+(?P<year>{_YEAR})\b", text, re.IGNORECASE)
+    match = re.search(rf"{any_of('front.first_published')}:?\s+(?P<year>{_YEAR})\b", text, re.IGNORECASE)
     return int(match["year"]) if match else ""
 
 

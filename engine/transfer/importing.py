@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from engine.errors import Problem
 from engine.jobs import Progress, in_parallel
 from engine.library.kinds import PRESENT, SUCCESSOR
-from engine.readers.files import novel_files, readable_name
+from engine.readers.files import novel_files, readable_name, sources
 from engine.readers.novel_tables import read_metadata
 from engine.text.fingerprint import same_work
 from engine.transfer.jsonl_import import import_dataset
-from engine.transfer.preparing import Prepared, prepare_file
+from engine.transfer.preparing import Prepared, prepare_source
 from engine.transfer.remap_offsets import Lineage
 from engine.transfer.table_import import import_details
 from engine.wording import counted
@@ -123,7 +123,7 @@ def import_novels(
             f"There are no files in {', '.join(path.name for path in paths)}. Choose another folder."
         )
     datasets = [file for file in files if file.suffix.lower() == ".jsonl"]
-    files = [file for file in files if file not in datasets]
+    novels = sources(file for file in files if file not in datasets)
     importer = Importer(project)
     if table:
         try:
@@ -134,13 +134,15 @@ def import_novels(
                 raise
             importer.report.refused.append((readable_name(table), str(problem)))
             table = None
-    work = partial(prepare_file, project.endings.analyses.analyser(), language)
-    with closing(in_parallel(work, files, len(files), progress, "Adding novels")) as results:
-        for file, result in zip(files, results, strict=True):
-            if isinstance(result, str):
-                importer.report.refused.append((readable_name(file), result))
-            elif not importer.is_unwanted(result.text.hash, result.text.file, revive or paths == [file]):
-                importer.add(result, file)
+    work = partial(prepare_source, project.endings.analyses.analyser(), language)
+    with closing(in_parallel(work, novels, len(novels), progress, "Adding novels")) as results:
+        for source, prepared in zip(novels, results, strict=True):
+            is_wanted = revive or (paths == [source.path] and len(novels) == len(prepared) == 1)
+            for name, result in prepared:
+                if isinstance(result, str):
+                    importer.report.refused.append((name, result))
+                elif not importer.is_unwanted(result.text.hash, name, is_wanted):
+                    importer.add(result, source.path)
     # After the novels, since a dataset without texts attaches to them.
     for dataset in datasets:
         import_dataset(importer, dataset, revive, progress)

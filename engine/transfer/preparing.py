@@ -7,8 +7,8 @@ from engine.endings.analysis import Analyser, Analysis
 from engine.endings.story import Hints
 from engine.errors import Problem
 from engine.readers.document import Document, MarkedName
-from engine.readers.files import readable_name
-from engine.readers.novel import read_novel
+from engine.readers.files import Source, readable_name
+from engine.readers.novel import read_novel, read_novels
 from engine.text.fingerprint import fingerprint
 from engine.text.paragraphs import flow
 from engine.text.tokens import tokenise
@@ -51,8 +51,25 @@ def prepare_file(analyser: Analyser, language: str | None, path: Path) -> Prepar
     """The prepared file, or the reason why it is refused."""
     try:
         return prepare(read_novel(path, language), readable_name(path), analyser)
-    except Problem as problem:
-        return str(problem)
     except Exception as error:
-        # Even a fault of ours must not cost the user the other files.
-        return f"It could not be read ({type(error).__name__}: {error}). Try saving it as plain text."
+        return _cause(error)
+
+
+def prepare_source(
+    analyser: Analyser, language: str | None, source: Source
+) -> list[tuple[str, Prepared | str]]:
+    """The name of each novel that the file holds, and the prepared novel or the reason why it is refused."""
+    try:
+        return [
+            (name, str(read) if isinstance(read, Problem) else prepare(read, name, analyser))
+            for name, read in read_novels(source, language)
+        ]
+    except Exception as error:
+        return [(source.name, _cause(error))]
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, Problem):
+        return str(error)
+    # Even a fault of ours must not cost the user the other files.
+    return f"It could not be read ({type(error).__name__}: {error}). Try saving it as plain text."

@@ -66,6 +66,7 @@ def test_our_reader_reads_the_tei_back(project, tmp_path):
     assert [(document.text[name.start : name.end], name.character) for name in document.names] == [
         *[("Orla", "Orla Quill")] * 2,
         ("Mr. Tam Vey", "Tam Vey"),
+        ("She", "Orla Quill"),
         ("Tam", "Tam Vey"),
         ("Orla", "Orla Quill"),
         ("Tam", "Tam Vey"),

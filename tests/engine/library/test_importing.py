@@ -49,7 +49,7 @@ def test_each_bad_file_is_listed_with_its_cause_and_the_rest_is_added(everafter,
     ran = everafter("add", tmp_path / "p", save(tmp_path / "mixed", files), "--language", "en")
     assert (ran.exit_code, ran.stdout) == (0, "Added 2 novels. Refused 4 files.\n")
     causes = ["broken.xml: The XML is broken", "empty.txt: The file is empty"]
-    causes += ["locked.epub: The EPUB is locked", "scan.pdf: Everafter cannot read a PDF"]
+    causes += ["locked.epub: The EPUB is locked", "scan.pdf: The PDF is damaged"]
     assert all(line.startswith(cause) for line, cause in zip(ran.stderr.splitlines(), causes, strict=True))
 
 

@@ -30,6 +30,23 @@ def test_short_utf_8_is_read_as_such(text):
     assert decode(text.encode()) == text
 
 
-def test_another_alphabet_in_an_old_encoding_is_refused_not_garbled():
-    with pytest.raises(Problem, match="UTF-8"):
-        decode("Орла ждала лодки у причала до самого утра.".encode("cp1251"))
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (TEXT, "mac_roman"),
+        ("titel;autor\nDie Mühle;Gerstäcker\nÖde Straßen;Möller\n", "mac_roman"),
+        ("titel;autor\nDie Mühle;Gerstäcker\nÖde Straßen;Möller\n", "cp850"),
+        ("Elle était là, près de la fenêtre, où sa mère l'avait laissée.", "cp850"),
+        ("Орла ждала лодки у причала до самого утра.", "cp1251"),
+        ("Orla waited for the boat.\n" * 10_000 + "“Zoë’s here,” she said.", "cp1252"),
+    ],
+    ids=range(6),
+)
+def test_older_encodings(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("stray", [b"\xa320.", b"\x92", b"\x81 ", b"\xe2\x80"])
+def test_utf_8_with_a_stray_byte_is_refused_not_garbled(stray):
+    with pytest.raises(Problem, match="line 3, after “She had”"):
+        decode(TEXT.encode() + b"She had " + stray)

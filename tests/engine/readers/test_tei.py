@@ -110,15 +110,14 @@ def test_paragraphs_never_flow_together(tmp_path):
 
 def test_entities_load_nothing(tmp_path):
     (tmp_path / "other.txt").write_text("OUTSIDE", "utf-8")
-    doctype = (
-        f'?><!DOCTYPE TEI [<!ENTITY other SYSTEM "{(tmp_path / "other.txt").as_uri()}"><!ENTITY mdash "-">]>'
-    )
+    outside = f'<!ENTITY other SYSTEM "{(tmp_path / "other.txt").as_uri()}">'
+    doctype = f'?><!DOCTYPE TEI [{outside}<!ENTITY mdash "&#x2014;">]>'
     source = tei("<p>They wed&mdash;in May &other;</p>", HEADER).replace("?>", doctype, 1)
     assert read(tmp_path, source, "novel.xml").text == "They wed—in May &other;"
 
 
-def test_a_corpus_of_several_novels_is_refused(tmp_path):
-    with pytest.raises(Problem, match=r"holds 2 texts.*A file for each novel"):
+def test_a_corpus_is_refused_where_one_novel_is_wanted(tmp_path):
+    with pytest.raises(Problem, match=r"holds 2 texts"):
         read(tmp_path, "<teiCorpus><TEI/><TEI/></teiCorpus>", "corpus.xml")
 
 
