@@ -58,12 +58,12 @@ def shares(
     if queue and within is None:
         raise click.UsageError("--queue needs --within.")
     by = [field for field in fields or [YEAR if choices["periods"] else DECADE] if field != _ALL]
-    to_label: list[int] = []
+    results: list[Shares] = []
 
     def work(each: str) -> Shares:
         precision = None if within is None else within / 100
         found = project.results.shares(by, None if each == _ALL else each, within=precision, **choices)
-        to_label.extend(found.to_label())
+        results.append(found)
         return (
             replace(found, differences=[found.compare(*compare)]) if compare and not found.hidden else found
         )
@@ -71,19 +71,22 @@ def shares(
     with opened(path) as project:
         project.results.train(choices["question"], show_progress)
         report_each(project, code, work, _lines, table, as_json)
-        if queue and to_label:
-            project.results.start_queue(choices["question"], to_label)
+        if queue and any(each.to_label() for each in results):
+            project.results.start_queue(*results)
 
 
 def _lines(result: Shares) -> list[str]:
-    lines = [f"{result.wording} {result.title}"]
+    from engine.results.shares import GUESSED
+
+    lines = [f"{result.wording} {result.measure.title}{result.by}"]
     for group in result.groups:
         if not group.together:
             lines.append(f"{group.name}: {'withheld' if group.withheld else 'no labels'}")
         else:
             labelled, novels = group.labelled.total if group.labelled else 0, group.together.total
             part = "" if labelled == novels else f", {labelled:,}"
-            more = f"; label {len(group.to_label):,} more" if group.to_label else ""
+            more = " (a guess)" * (group.basis == GUESSED)
+            more += f"; label {len(group.to_label):,} more" if group.to_label else ""
             lines.append(
                 f"{group.name}: {result.measure.text(group.together)} of {novels:,}{part} labelled{more}"
             )

@@ -91,6 +91,10 @@ class Basis:
         low, high = ((chosen + pool * end) / self.novels for end in wilson(share * worth, worth))
         return max(low, least), min(high, most)
 
+    def unchecked(self) -> Estimate:
+        """The part of the interval that is not chance: how far a guess may be wrong."""
+        return Estimate(self.value, *self._in_project() if self.is_guessed else (self.value, self.value))
+
     def estimate(self) -> Estimate:
         low, high = self._in_project()
         if isfinite(self.independent):
@@ -226,13 +230,10 @@ def kinship(sample: Sample) -> Floats:
     return ((pairs * alike + _IMAGINED_PAIRS * _USUAL_KINSHIP) / (pairs + _IMAGINED_PAIRS)).clip(0, 1)
 
 
-def difference(one: Estimate, other: Estimate, is_guessed: bool = False) -> Estimate:
-    """Newcombe's interval. Where a share is guessed, both may be wrong as far as they can be."""
-    value = one.value - other.value
-    if is_guessed:
-        return Estimate(value, one.low - other.high, one.high - other.low)
-    return Estimate(
-        value,
-        value - hypot(one.value - one.low, other.high - other.value),
-        value + hypot(one.high - one.value, other.value - other.low),
-    )
+def difference(both: Sequence[Estimate], unchecked: Sequence[Estimate]) -> Estimate:
+    """The first less the second, with Newcombe's interval. What is `unchecked` of each is added in full."""
+    (one, other), (one_bound, other_bound) = both, unchecked
+    down = hypot(one_bound.low - one.low, other.high - other_bound.high)
+    up = hypot(one.high - one_bound.high, other_bound.low - other.low)
+    low, high = one_bound.low - other_bound.high - down, one_bound.high - other_bound.low + up
+    return Estimate(one.value - other.value, low, high)

@@ -41,7 +41,7 @@ def _period(text: str) -> Period:
     first, last = int(years[0] or _EARLIEST), int(years[-1] or _LATEST)
     if last < first:
         raise Problem(f"“{text}” ends before it starts. Write both years in full, the earlier one first.")
-    span = "–".join(years) if all(years) else f"from {first}" if years[0] else f"to {last}"
+    span = "–".join(years) if all(years) else f"from {first}" if years[0] else f"up to {last}"
     return Period(first, last, match["name"] or span)
 
 
@@ -99,8 +99,9 @@ class Grouping:
 
     def lacking(self) -> str:
         """Why a novel may be in no group."""
-        fields = dict.fromkeys(YEAR if field == DECADE else field for field in self.fields)
-        return f"No {' or '.join(fields)}{' within the periods' if self.periods else ''} is known"
+        year = "year within the periods" if self.periods else YEAR
+        fields = dict.fromkeys(year if field in (DECADE, YEAR) else field for field in self.fields)
+        return f"No {' or '.join(fields)} is known"
 
 
 def _ranked(field: str, placed: list[tuple[Novel, str]]) -> dict[str, tuple[int, str]]:

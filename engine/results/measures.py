@@ -33,7 +33,10 @@ class Measure:
 
     def gap(self, value: float) -> str:
         """A difference of shares is in percentage points."""
-        return (f"{value:+z.2f}" if self.ends else f"{100 * value:+z.0f}").replace("-", "−")
+        value, digits = (value, 2) if self.ends else (100 * value, 0)
+        # Whether an interval ends just above or just below zero must show.
+        digits += bool(value) and not round(value, digits)
+        return f"{value:+.{digits}f}".replace("-", "−")
 
     def text(self, estimate: Estimate) -> str:
         value, low, high = map(self.figure, (estimate.value, estimate.low, estimate.high))

@@ -1,6 +1,6 @@
 """`project.results`: what the answers to a question show, in groups of novels."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -58,14 +58,14 @@ class Results(Manager):
         question: Asked = ENDING,
         answer: str | None = None,
         periods: str = "",
-        at_random: bool = False,
+        at_random: bool | Collection[int] = False,
         corpus_only: bool = False,
         within: float | None = None,
     ) -> Shares:
         """An answer's share, or a scale's mean, by up to two fields, in one language or in all.
 
         `reveal` uses every label and suggestion, and records that you have seen them. `at_random` vouches
-        that the labelled novels are a random draw. `within` is a wanted precision, such as 0.1.
+        that the labelled novels, or these, are a random draw. `within` is a wanted precision, such as 0.1.
         """
         asked = self.project.codebook.get(question)
         if asked.about == PASSAGE:
@@ -105,7 +105,8 @@ class Results(Manager):
         if not all(can_hide(gold[b.id] for b in each if b.id in hidden) for each in groups.values()):
             empty = [self._withheld(key, each) for key, each in groups.items()]
             return replace(found, groups=empty, hidden=len(hidden), unsure=0, unsettled=0)
-        found = _estimated(found, asked, self._parts(asked, groups, at_random), AUTHOR in grouping.fields)
+        vouched = set(gold if at_random is True else at_random or ())
+        found = _estimated(found, asked, self._parts(asked, groups, vouched), AUTHOR in grouping.fields)
         return replace(found, differences=found.usual_differences())
 
     def _one_a_work(self, question: Question, code: str | None) -> list[Novel]:
@@ -146,7 +147,7 @@ class Results(Manager):
                 drawn.add(novel)
         return picked, drawn
 
-    def _parts(self, question: Question, groups: dict[Key, list[Novel]], at_random: bool) -> list[_Part]:
+    def _parts(self, question: Question, groups: dict[Key, list[Novel]], vouched: set[int]) -> list[_Part]:
         given, sights = self.project.labels.of(question), self.project.visibility
         gold, read, predictions = given.gold(), given.all(), self._predictions(question)
         allowed = sights.suggestions(question) | sights.seen(SAW_SUGGESTION, question)
@@ -154,9 +155,7 @@ class Results(Manager):
         rows = {id: tuple(float(id == other) for other in question.ids) for id in question.ids}
         unknown, parts = (np.nan,) * len(rows), []
         for key, books in groups.items():
-            # A text's hash is its lot. However the novels are grouped, those that are labelled up to a
-            # group's first gap are therefore a random sample of it.
-            ids = [book.id for book in sorted(books, key=lambda book: book.last.hash)]
+            ids = [book.id for book in sorted(books, key=_lot)]
             unread = [novel for novel in ids if novel not in read and novel not in gold]
             in_turn = drawn.intersection(ids[: ids.index(unread[0])] if unread else ids)
             hidden = [predictions[n] for n in ids if n in predictions and n not in gold and n not in allowed]
@@ -164,18 +163,18 @@ class Results(Manager):
             sample = Sample(
                 np.array([rows[gold[novel]] if novel in gold else unknown for novel in ids]),
                 np.array([usable.get(novel, unknown) for novel in ids]),
-                np.array([n in gold and (at_random or n in picked or n in in_turn) for n in ids]),
+                np.array([n in gold and (n in vouched or n in picked or n in in_turn) for n in ids]),
                 np.array([authors[novel] for novel in ids]),
             )
             parts.append(_Part(key, ids, sample, unread, 0 if usable else len(hidden)))
         return parts
 
-    def start_queue(self, question: Asked, novels: Iterable[int]) -> None:
-        """Put the novels that a precision takes, `shares.to_label()`, on the Review page."""
-        books = self.project.novels.by_id()
-        if not (drawn := sorted(novels, key=lambda novel: books[novel].last.hash)):
+    def start_queue(self, *results: Shares) -> None:
+        """Put the novels that a question's wanted precision takes on the Review page."""
+        wanted = {novel for shares in results for novel in shares.to_label()}
+        if not (books := [book for book in self.project.novels.included() if book.id in wanted]):
             raise Problem("No novel needs a label for that precision. Choose a finer one.")
-        self.project.review.start(SAMPLE, drawn, question)
+        self.project.review.start(SAMPLE, [book.id for book in sorted(books, key=_lot)], results[0].question)
 
     def choices(self) -> dict[str, Any]:
         """What the Results page was last set to."""
@@ -183,6 +182,14 @@ class Results(Manager):
 
     def keep_choices(self, **choices: Any) -> None:
         self.store.state.set("results", self.choices() | choices)
+
+
+def _lot(novel: Novel) -> str:
+    """A random order that is the same in every copy of the project.
+
+    However the novels are grouped, those drawn in it before a group's first gap are a random sample of it.
+    """
+    return novel.last.hash
 
 
 def _estimated(found: Shares, question: Question, parts: list[_Part], by_author: bool) -> Shares:
@@ -234,4 +241,5 @@ def _group(
         part.withheld,
         to_label,
         None if to_label is None else basis.reach_with(len(to_label)),
+        measure.on_its_scale(basis.unchecked()),
     )

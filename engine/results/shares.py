@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import combinations
 from typing import Any
 
@@ -14,7 +15,7 @@ from engine.wording import counted
 
 # What a group's figure rests on.
 COUNTED, SAMPLED, GUESSED = "counted", "sampled", "guessed"
-_MOST_COMPARED, _MOST_IN_A_SENTENCE = 4, 12
+_MOST_COMPARED, _MOST_IN_A_SENTENCE = 4, 6
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Group:
     withheld: int = 0  # labels or suggestions that are not used, since they would be given away
     to_label: list[int] | None = None  # for a wanted precision
     reach: float | None = None  # half the interval's likely width after that, as a part of the scale
+    unchecked: Estimate | None = None  # for a guess: the least and the most that these very novels allow
 
     @property
     def counts(self) -> str:
@@ -70,8 +72,8 @@ class Shares:
         return [group for group in self.groups if group.together]
 
     @property
-    def title(self) -> str:
-        return self.measure.title + (f", by {' and '.join(self.fields)}" if self.fields else "")
+    def by(self) -> str:
+        return f", by {' and '.join(self.fields)}" if self.fields else ""
 
     def group(self, name: str) -> Group:
         if found := [each for each in self.groups if each.name.casefold() == name.casefold()]:
@@ -81,10 +83,12 @@ class Shares:
 
     def compare(self, one: str, other: str) -> Difference:
         first, second = self.group(one), self.group(other)
-        if first is second or not (first.together and second.together):
+        if first is second or not (
+            first.together and first.unchecked and second.together and second.unchecked
+        ):
             raise Problem("A difference takes two groups that have figures. Choose others.")
-        is_guessed = GUESSED in (first.basis, second.basis)
-        return Difference(first.name, second.name, difference(first.together, second.together, is_guessed))
+        found = difference((first.together, second.together), (first.unchecked, second.unchecked))
+        return Difference(first.name, second.name, found)
 
     def usual_differences(self) -> list[Difference]:
         """Between the values of the last field, if it has only a few. `compare` takes any two groups."""
@@ -105,20 +109,29 @@ class Shares:
         return f"{text} ({low} to {high}); the interval {verdict} zero."
 
     def sentence(self, compared: Difference | None = None) -> str:
-        """For a paper: the figures of two groups that are compared, or else of the first dozen."""
-        groups = [self.group(compared.one), self.group(compared.other)] if compared else self.shown
-        parts = [
-            f"{self.measure.text(group.together)} {'for ' + group.name if group.key else 'in all'}"
-            f" ({group.counts})"
-            for group in groups[:_MOST_IN_A_SENTENCE]
-            if group.together
-        ]
-        if not parts:
+        """For a paper: the figures of two groups that are compared, or else of the largest few."""
+        shown, among = self.shown, ""
+        largest = {group.key for group in nlargest(_MOST_IN_A_SENTENCE, shown, lambda each: len(each.novels))}
+        groups = [group for group in shown if group.key in largest]
+        if compared:
+            groups = [self.group(compared.one), self.group(compared.other)]
+        elif len(groups) < len(shown):
+            among = f" (the {len(groups)} largest of {len(self.groups):,} groups)"
+        if not groups:
             return ""
         what = self.measure.title[0].lower() + self.measure.title[1:] + "," * bool(self.measure.ends)
-        by = f", by {' and '.join(self.fields)}" if self.fields else ""
-        figures = f"On the question “{self.wording}”{by}, the {what} is {'; '.join(parts)}."
-        return " ".join(filter(None, [figures, compared and self.describe(compared), self.method(groups)]))
+        figures = ", ".join(self._in_words(group, group.together) for group in groups if group.together)
+        first = f"On the question “{self.wording}”{self.by}{among}, the {what} is {figures}."
+        return " ".join(filter(None, [first, compared and self.describe(compared), self.method(groups)]))
+
+    def _in_words(self, group: Group, found: Estimate) -> str:
+        value, low, high = map(self.measure.figure, (found.value, found.low, found.high))
+        details = [
+            "a guess" * (group.basis == GUESSED),
+            f"{low} to {high}" * (found.low < found.high),
+            group.counts,
+        ]
+        return f"{value}{f' for “{group.name}”' * bool(group.key)} ({'; '.join(filter(None, details))})"
 
     def method(self, groups: list[Group] | None = None) -> str:
         bases = {group.basis for group in groups or self.shown}
@@ -198,11 +211,18 @@ class Shares:
         figures = {"total": "novels", "hits": "sum" if self.measure.ends else hits, "value": value}
         figures |= {"low": "low", "high": "high"}
         header = [*self.fields, *(f"{source} {name}" for source in sources for name in figures.values())]
-        return [[*header, "withheld", "basis", "random picks", "authors"]] + [
+        answers = next((list(group.answers) for group in self.groups if group.answers), [])
+        parts = (
+            [(answer, part) for answer in answers for part in ("value", "low", "high")] if answers[2:] else []
+        )
+        header += ["withheld", "basis", "random picks", "authors"]
+        header += [f"{answer}: {part.replace('value', 'share')}" for answer, part in parts]
+        return [header] + [
             [
                 *group.key,
                 *(getattr(getattr(group, source), part, "") for source in sources for part in figures),
                 *(group.withheld, group.basis if group.together else "", group.picks, group.authors),
+                *(getattr(group.answers[answer], part) if group.answers else "" for answer, part in parts),
             ]
             for group in self.groups
         ]

@@ -73,6 +73,7 @@ class Figure(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.colours().paper))
             self._sheet(self.width()).paint(painter, theme.colours())
 
     def place_of(self, dot: int) -> QRect:

@@ -3,21 +3,23 @@
 from contextlib import suppress
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QApplication, QCheckBox, QSpinBox, QStackedWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QSpinBox, QStackedWidget, QWidget
 
 from engine.codebook.questions import ENDING
 from engine.errors import Problem, StorageProblem
 from engine.results import results
-from engine.results.grouping import DECADE
+from engine.results.grouping import DECADE, read_periods
 from engine.results.measures import measure_named, measures_of
-from engine.results.shares import COUNTED, GUESSED, Group, Shares
+from engine.results.shares import COUNTED, Group, Shares
 from engine.text.language import language
 from engine.wording import counted
 from gui.dialogs.blind import finish_blind
 from gui.fitted_table import FittedTable
+from gui.jobs import Job
 from gui.pages.page import Page
-from gui.pages.results.figure import PERCENTS, Content, Dot, Figure
+from gui.pages.results.figure import Figure
 from gui.pages.results.grouping import GroupingBar
+from gui.pages.results.shares_figure import content_of
 from gui.session import Session
 from gui.table import Column
 from gui.widgets import (
@@ -41,21 +43,24 @@ from gui.widgets import (
 
 _CHOICES = "choices"  # no topic of the project
 _EVERY_ANSWER = "\tevery"  # no answer has this name
-_MOST_DOTS, _MOST_TICKS, _USUAL_PRECISION = 60, 8, 15
+_USUAL_PRECISION = 15
 _AT_RANDOM = (
     "Tick this only if chance chose every labelled novel, as in a random sample that you imported. Novels "
-    "that Review picked at random are known already."
+    "that Review picked at random are known already. It does not cover labels that come later."
 )
 _CORPUS_ONLY = "Otherwise the novels stand for others like them, by other authors too."
 
 
 class SharesView(Page):
     topics = (*results.TOPICS, _CHOICES)
-    novels_wanted = Signal(str, object)  # a question's name and a group
+    novels_wanted = Signal(str, object)  # a question's id and a group
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.shares: Shares | None = None
+        self._job: Job | None = None
+        self._is_outdated = False
+        self._vouched: dict[str, list[int]] = {}  # by question: the novels that are said to be a random draw
         self.question, self.answer, self.language = (
             shrinkable(choice(name, {}, lambda _: self._choose()), 10)
             for name in ("Question", "Answer", "Language")
@@ -77,8 +82,8 @@ class SharesView(Page):
         self.finish = button("I have finished labelling blind…", lambda: finish_blind(session))
         self.empty = EmptyState("", "", self.review, self.finish)
         self._views, self._result = QStackedWidget(), panel(shared(row(left, right, spacing=10), 3, 2))
-        self._views.addWidget(self.empty)
-        self._views.addWidget(self._result)
+        for view in (QWidget(), self.empty, self._result):
+            self._views.addWidget(view)
         bar = row(self.question, self.answer, self.grouping, self.language, grow=self.grouping)
         self.setLayout(column(bar, self._views, grow=self._views))
 
@@ -97,7 +102,9 @@ class SharesView(Page):
         return card(heading, self._compare, self.sentence, self.corpus_only)
 
     def _precision(self) -> Card:
-        self.at_random = QCheckBox("The labelled novels were drawn at random", toolTip=tooltip(_AT_RANDOM))
+        self.at_random = QCheckBox(
+            "The novels labelled so far were drawn at random", toolTip=tooltip(_AT_RANDOM)
+        )
         self.at_random.clicked.connect(self._vouch)
         self.within = named(QSpinBox(minimum=1, maximum=50, prefix="±", suffix=" %"), "Wanted precision")
         self.within.setKeyboardTracking(False)
@@ -124,8 +131,9 @@ class SharesView(Page):
         )
 
     def _vouch(self, is_random: bool) -> None:
-        vouched = self.project.results.choices().get("at_random", {})
-        self._keep(at_random=vouched | {self.question.currentData(): is_random})
+        question = self.question.currentData()
+        self._vouched[question] = sorted(self.project.labels.of(question).all()) if is_random else []
+        self._keep(at_random=self._vouched)
 
     def _keep(self, **choices: object) -> None:
         # They hold for now, also in a file that cannot be written.
@@ -146,8 +154,8 @@ class SharesView(Page):
         if is_first:
             self.grouping.years.setText(kept.get("periods", ""))
             self.corpus_only.setChecked(kept.get("corpus_only", False))
-        if not is_same:
-            self.at_random.setChecked(kept.get("at_random", {}).get(asked.id, False))
+            self._vouched = kept.get("at_random", {})
+        self.at_random.setChecked(bool(self._vouched.get(asked.id)))
         self.grouping.refresh(kept.get("fields", [DECADE]) if is_first else None)
         codes = sorted({novel.language for novel in self.project.novels.included()} - {""})
         fill(self.language, {"": "All languages"} | {code: language(code).name for code in codes})
@@ -155,28 +163,45 @@ class SharesView(Page):
 
     def refresh(self, changed: set[str]) -> None:
         self._offer_choices()
-        answer = self.answer.currentData()
+        if self._job:
+            self._is_outdated = True
+            return
         try:
-            self.shares = shares = self.project.results.shares(
-                self.grouping.fields,
-                self.language.currentData() or None,
-                question=self.question.currentData(),
-                answer=None if answer == _EVERY_ANSWER else answer,
-                periods=self.grouping.periods,
-                at_random=self.at_random.isChecked(),
-                corpus_only=self.corpus_only.isChecked(),
-                within=self.within.value() / 100,
-            )
-        except StorageProblem:
-            raise
+            read_periods(self.grouping.periods)
         except Problem as problem:
             self._advise("The periods cannot be read", str(problem))
             return
+        question, answer = self.question.currentData(), self.answer.currentData()
+        by, code = self.grouping.fields, self.language.currentData() or None
+        choices = {
+            "question": question,
+            "answer": None if answer == _EVERY_ANSWER else answer,
+            "periods": self.grouping.periods,
+            "at_random": self._vouched.get(question, []),
+            "corpus_only": self.corpus_only.isChecked(),
+            "within": self.within.value() / 100,
+        }
+        # A thousand authors take longer than the window may wait.
+        self._job = self.session.run(
+            "Counting", lambda project, _: project.results.shares(by, code, **choices)
+        )
+        self._job.ended.connect(self._take_result)
+
+    def _take_result(self) -> None:
+        job, self._job = self._job, None
+        if self._is_outdated:
+            self._is_outdated = False
+            self._on_change({_CHOICES})
+        elif job and job.result:
+            self._present(job.result)
+
+    def _present(self, shares: Shares) -> None:
+        self.shares = shares
         if shares.hidden:
             advice = f"{shares.notes()[0]} Label them first, choose larger groups, or stop labelling blind."
             self._advise("Withheld while you label blind", advice, review=True, finish=True)
         elif shares.shown:
-            self._show(shares, answer == _EVERY_ANSWER)
+            self._show(shares)
         elif shares.without_value and not shares.groups:
             advice = "Give it in the novels' details in the Library, import a table, or choose another field."
             self._advise(shares.lacking, advice)
@@ -192,8 +217,8 @@ class SharesView(Page):
         self.finish.setVisible(finish and not self.project.visibility.is_locked())
         self._views.setCurrentWidget(self.empty)
 
-    def _show(self, shares: Shares, every_answer: bool) -> None:
-        self.figure.show_content(_content(shares, every_answer))
+    def _show(self, shares: Shares) -> None:
+        self.figure.show_content(content_of(shares, self.answer.currentData() == _EVERY_ANSWER))
         self.notes.setText(" ".join(shares.notes()))
         self.notes.setVisible(bool(self.notes.text()))
         names = {group.name: group.name for group in shares.shown}
@@ -222,46 +247,9 @@ class SharesView(Page):
         self.session.announced.emit("The sentence is copied.")
 
     def _list(self, group: Group) -> None:
-        self.novels_wanted.emit(self.question.currentData(), group)
+        if self.shares:
+            self.novels_wanted.emit(self.project.codebook.get(self.shares.question).id, group)
 
     def _start_queue(self) -> None:
-        question, novels = self.question.currentData(), self.shares.to_label() if self.shares else []
-        if self.session.perform(lambda: self.project.results.start_queue(question, novels)):
+        if (shares := self.shares) and self.session.perform(lambda: self.project.results.start_queue(shares)):
             self.session.page_wanted.emit("Review")
-
-
-def _content(shares: Shares, every_answer: bool) -> Content:
-    dots: list[Dot] = []
-    ends, drawn, above = None if every_answer else shares.measure.ends, 0, None
-    for group in shares.shown:
-        if len(dots) >= _MOST_DOTS or not (group.together and group.answers):
-            break
-        is_guessed, drawn = group.basis == GUESSED, drawn + 1
-        if every_answer:
-            for place, (answer, estimate) in enumerate(group.answers.items()):
-                name, counts = ("", "") if place else (group.name, f" of {group.counts}")
-                dots.append(Dot(name, estimate, f"{estimate.value:.0%}{counts}", answer, is_guessed, group))
-        else:
-            name, series = group.key if group.key[1:] else (group.name, "")
-            counts = f"{shares.measure.figure(group.together.value)} of {group.counts}"
-            dots.append(Dot("" if name == above else name, group.together, counts, series, is_guessed, group))
-            above = name
-    ticks = PERCENTS
-    if ends:
-        steps = int(span) if (span := ends[1] - ends[0]) in range(1, _MOST_TICKS + 1) else 4
-        ticks = {
-            value: f"{value:g}" for step in range(steps + 1) for value in [ends[0] + span * step / steps]
-        }
-    novels = counted(sum(len(group.novels) for group in shares.groups), "novel")
-    remarks = [
-        f"The first {drawn} of {len(shares.groups):,} groups." if drawn < len(shares.shown) else "",
-        f"Groups without labels: {bare:,}." if (bare := len(shares.groups) - len(shares.shown)) else "",
-        shares.method(),
-        "Such intervals are dotted." if any(dot.dashed for dot in dots) else "",
-        f"{shares.lacking} for {counted(shares.without_value, 'novel')}." if shares.without_value else "",
-    ]
-    title = (
-        shares.title.replace(shares.measure.title, "Share of each answer") if every_answer else shares.title
-    )
-    subtitle = f"{shares.wording} {novels} by {counted(shares.authors, 'author')}."
-    return Content(title, subtitle, dots, ticks, " ".join(filter(None, remarks)), shares.table())
