@@ -58,7 +58,9 @@ def adjudicate(
             ]
 
         if reveal:
-            _see(project, waiting())
+            hidden = [each for each in waiting() if each.is_hidden]
+            for one in project.codebook.of_novels():
+                team.reveal((each.novel for each in hidden if each.asked == one), one)
         if take or rule or gold is not None:
             with project.edit("Adjudicate"):
                 if gold is not None:
@@ -72,17 +74,11 @@ def adjudicate(
         if decline:
             team.offers.decline(team.offers.all())
         shown, offered = waiting(), [offer.sentence for offer in team.offers.all()]
-        _see(project, [each for each in shown if not each.is_hidden])
         listed = [_entry(project, each) for each in shown]
         standing, needed = team.standing(question or ""), project.labels.needed_for_gold()
     result = {"disagreements": listed, "offers": offered, "needed_for_gold": needed, "novels": standing}
     closing = f"{counted(len(listed), 'open disagreement')}; {counted(standing['gold'], 'gold label')}."
     answer(as_json, result, "\n".join([*map(_lines, listed), *offered, closing]))
-
-
-def _see(project: Project, disagreements: list[Disagreement]) -> None:
-    for question in project.codebook.of_novels():
-        project.team.reveal((each.novel for each in disagreements if each.asked == question), question)
 
 
 def _annotator(project: Project, name: str) -> int:

@@ -92,6 +92,7 @@ class Results(Manager):
             len(books) - placed_count,
             asked.name,
             asked.wording,
+            asked.names,
             measure,
             grouping.captions,
             grouping.lacking(),

@@ -55,6 +55,7 @@ class Shares:
     without_value: int
     question: str
     wording: str
+    answers: list[str]
     measure: Measure
     fields: list[str]  # as headings
     lacking: str  # why a novel is in no group
@@ -211,7 +212,7 @@ class Shares:
         figures = {"total": "novels", "hits": "sum" if self.measure.ends else hits, "value": value}
         figures |= {"low": "low", "high": "high"}
         header = [*self.fields, *(f"{source} {name}" for source in sources for name in figures.values())]
-        answers = next((list(group.answers) for group in self.groups if group.answers), [])
+        answers = self.answers
         parts = (
             [(answer, part) for answer in answers for part in ("value", "low", "high")] if answers[2:] else []
         )

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Names = Mapping[int, str]
 Given = Mapping[int, Mapping[int, str]]  # by novel and annotator
-_SAW_OTHERS, _UNKNOWN = "saw other labels", "unknown answer"
+_SAW_OTHERS, _UNKNOWN = "after other labels", "unknown answer"
 _REASONS = {
     ASSISTED: "given with the model's suggestion in view",
     _SAW_OTHERS: "given after seeing another label",

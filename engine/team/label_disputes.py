@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from engine.codebook.per_question import PerQuestion
 from engine.codebook.questions import ENDING as FIRST
 from engine.codebook.questions import UNSURE
 from engine.decisions import people
+from engine.errors import StorageProblem
 from engine.library import novels
 from engine.library.novel import Novel
 from engine.manager import remembered
@@ -37,15 +39,34 @@ class Readings(NamedTuple):
 
 
 class Verdicts(PerQuestion):
+    """Whatever hands out other people's labels records that they were seen."""
+
     @remembered(*TOPICS)
     def disagreements(self) -> list[Disagreement]:
         given, books = self.project.labels.of(self.id), self.project.novels.by_id()
         make, differing = self._cases(), sorted(given.contested() | given.rulings().keys())
+        self._record_sight(differing)
         return [make(novel) for novel in differing if books[novel].exclusion is None]
 
     def case(self, novel: int) -> Disagreement:
         """Any novel, to rule on, even if nobody differs."""
-        return self._cases()(self.project.novels.get(novel).id)
+        self._record_sight([self.project.novels.get(novel).id])
+        return self._cases()(novel)
+
+    def rule(self, case: Disagreement, label: str, reason: str) -> None:
+        if not case.is_hidden:
+            # One may rule on a novel that nobody has labelled, and must then see that ruling.
+            self.project.visibility.see_labels([case.novel], self.id)
+        self.project.labels.of(self.id).rule(case.novel, label, reason)
+
+    def _record_sight(self, novels: Iterable[int]) -> None:
+        """Also of novels that one has labelled, since that label may be undone and given anew."""
+        read, me = self.project.labels.of(self.id).all(), self.project.people.current()
+        shown = self.project.visibility.labels(self.id).intersection(novels)
+        others = [novel for novel in shown if me and read.get(novel, {}).keys() - {me.id}]
+        # A file that cannot be written takes no label either.
+        with suppress(StorageProblem):
+            self.project.visibility.see_labels(others, self.id)
 
     def _cases(self) -> Callable[[int], Disagreement]:
         question, books, sides = self.question, self.project.novels.by_id(), self._sides()
@@ -104,6 +125,7 @@ class Verdicts(PerQuestion):
         given, name_of = self.project.labels.of(self.id), self.question.name_of
         standing, gold, rulings = given.standing(), given.gold(), given.rulings()
         hidden, states, found = self.project.visibility.hidden(self.id), self.states(), []
+        self._record_sight(states)
         for book in self.project.novels.included():
             by = standing.get(book.id, {})
             if book.id in hidden:

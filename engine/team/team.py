@@ -169,7 +169,7 @@ class Team(Manager):
             return
         value = ruling.value if isinstance(ruling, Side) else ruling
         if disagreement.asked:
-            self.project.labels.of(disagreement.asked).rule(disagreement.novel, str(value), reason)
+            self.verdicts.of(disagreement.asked).rule(disagreement, str(value), reason)
         else:
             self.offers.settle(disagreement, value)
 

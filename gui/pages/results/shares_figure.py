@@ -9,7 +9,7 @@ _MOST_DOTS, _MOST_STEPS = 60, 8
 
 def content_of(shares: Shares, every_answer: bool) -> Content:
     shown = shares.shown
-    each = len(shown[0].answers or ()) if every_answer else 1
+    each = len(shares.answers) if every_answer else 1
     groups = shown[: _MOST_DOTS // each]
     dots = _of_every_answer(groups) if every_answer else _of_the_measure(shares, groups)
     remarks = [

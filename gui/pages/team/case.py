@@ -1,7 +1,6 @@
 """One disagreement: the text, each side beside it, and the ways to settle it."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +9,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from engine.codebook.questions import AT_ENDING
-from engine.errors import StorageProblem
 from engine.library.novel import Novel
 from engine.team.disagreement import BOUNDS, DETAILS, NAMES, Disagreement, Side, Span
 from gui import theme
@@ -133,9 +131,6 @@ class Case(QWidget):
         self._guide.setVisible(bool(self.guideline.text()))
 
     def _show_sides(self, disagreement: Disagreement) -> None:
-        if disagreement.asked and disagreement.sides:
-            with suppress(StorageProblem):
-                self._team.reveal([disagreement.novel], disagreement.asked)
         for old in self.sides:
             old.hide()
             old.deleteLater()

@@ -79,3 +79,100 @@ def test_the_command_reveals_others_labels_only_when_asked(stocked, corpus, ever
     hidden = everafter("shares", stocked.path).stdout
     assert "1800s: withheld" in hidden and "--reveal" in hidden
     assert "1800s: 67%" in everafter("shares", stocked.path, "--reveal").stdout
+
+
+def test_a_result_counts_every_gold_label_or_is_withheld_whole(stocked, corpus):
+    stocked.labels.import_table(corpus / "novels.csv", "Ann")
+    for number, book in enumerate(stocked.novels.all()):
+        if number % 2:
+            stocked.labels.set(book.id, NOT_HAPPY)
+    withheld = stocked.results.shares("decade")
+    assert withheld.hidden == 12 and not withheld.shown and not withheld.sentence()
+    assert not any(group.labelled or group.answers for group in withheld.groups)
+    stocked.visibility.finish()
+    assert sum(group.labelled.total for group in stocked.results.shares("decade").groups) == 24
+
+
+def test_a_label_given_after_a_revealed_result_is_not_blind(stocked, corpus):
+    stocked.labels.import_table(corpus / "novels.csv", "Ann")
+    stocked.results.shares("author", reveal=True)
+    stocked.review.label(HAPPY)
+    assert not stocked.team.agreement().with_unsure.novels
+
+
+def test_a_novel_of_which_colleagues_are_unsure_is_left_out(stocked):
+    for name in ("Ann", "Bo"):
+        stocked.people.introduce(name)
+        stocked.labels.set(stocked.novels.all()[0].id, UNSURE)
+    stocked.people.introduce("Kim")
+    stocked.endings.train()
+    shares = stocked.results.shares(())
+    assert (shares.groups[0].predicted.total, shares.groups[0].together.total, shares.unsure) == (23, 23, 1)
+    assert "Left out as undecidable: 1 novel" in shares.sentence()
+
+
+def test_two_fields_with_periods_of_ones_own(labelled):
+    shares = labelled.results.shares(["Year", "genre"], periods="late: 1840 – 1859; -1839")
+    assert [(group.name, len(group.novels)) for group in shares.groups] == [
+        ("up to 1839, romance", 10),
+        ("late, romance", 2),
+        ("late, sea tale", 3),
+    ]
+    assert shares.notes() == ["No year within the periods or genre is known for 9 novels."]
+    [found] = shares.differences
+    assert found.estimate.value == pytest.approx(1 / 2 - 2 / 3)
+    assert "is −17 percentage points" in shares.sentence(found) and "includes zero" in shares.sentence(found)
+
+
+@pytest.mark.parametrize(
+    ("periods", "complaint"),
+    [("1800-1850, 1850-", "overlap"), ("1850-70", "ends before"), ("early", "no period"), ("-", "no period")],
+)
+def test_periods_that_cannot_be_read_say_why(labelled, periods, complaint):
+    with pytest.raises(Problem, match=complaint):
+        labelled.results.shares("year", periods=periods)
+
+
+def test_a_scale_has_a_mean_in_its_own_numbers_and_a_share_for_each_answer(stocked, everafter):
+    stocked.codebook.ask("mood", "novel", answers=["-1", "0", "3"], scale=True)
+    for book, answer in zip(stocked.novels.all(), ["-1", "0", "0", "3"] * 6, strict=True):
+        stocked.labels.of("mood").set(book.id, answer)
+    [group] = stocked.results.shares((), question="mood").groups
+    assert -0.5 < group.together.low < group.together.value == pytest.approx(0.5)
+    assert [each.value for each in group.answers.values()] == [0.25, 0.5, 0.25]
+    printed = everafter(
+        "shares", stocked.path, "--question", "mood", "--answer", "0", "--by", "all", "--corpus-only"
+    )
+    assert "All novels: 50% of 24 labelled" in printed.stdout
+    assert (
+        "Choose one of: -1, 0, 3, mean"
+        in everafter("shares", stocked.path, "--question", "mood", "--answer", "2").stderr
+    )
+
+
+def test_only_labels_that_chance_picked_speak_for_the_others(stocked):
+    for book in stocked.novels.all()[:6]:
+        stocked.labels.set(book.id, HAPPY)
+    assert stocked.results.shares(()).groups[0].basis == "guessed"
+    assert stocked.results.shares((), at_random=True).groups[0].picks == 6
+    stocked.review.start("random")
+    for answer in [HAPPY, NOT_HAPPY] * 3:
+        stocked.review.label(answer)
+    [group] = stocked.results.shares(()).groups
+    assert (group.basis, group.picks, group.together.value) == ("sampled", 6, (6 + 18 / 2) / 24)
+
+
+def test_the_queue_gives_the_wanted_precision_and_is_no_sample_of_other_groups(stocked):
+    choices = {"corpus_only": True, "within": 0.22}
+    stocked.novels.describe({book.id: {"genre": "sea tale"} for book in stocked.novels.all()[:6]})
+    planned = stocked.results.shares("genre", **choices)
+    assert 10 <= len(planned.to_label()) < 20 and "For ±22 points, label about" in planned.plan()
+    stocked.results.start_queue(planned)
+    for turn in range(len(planned.to_label())):
+        stocked.review.label([HAPPY, NOT_HAPPY][turn % 2])
+    assert stocked.review.desk().novel is None
+    done = stocked.results.shares("genre", **choices)
+    assert [group.picks for group in done.groups] == [len(group.to_label) for group in planned.groups]
+    assert done.plan() == "Every interval is within ±22 points."
+    # The small genre was drawn more densely, so not all of its labels speak for the whole.
+    assert stocked.results.shares(()).groups[0].picks < len(planned.to_label())

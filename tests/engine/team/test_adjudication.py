@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from engine.codebook.labels import Remarks
 from engine.errors import Problem
+from engine.project import Project
 from engine.team.disagreement import BOUNDS, DETAILS
 from tests.teamwork import handed_to, label, labels_of, novel, spans_of
 
@@ -132,3 +135,57 @@ def test_two_names_for_one_character_are_united(differing_names):
         differing_names.team.names.unite(edges)
     differing_names.team.names.unite(who)
     assert confirmed(differing_names) == [("Tam", "Thomas")] * 3
+
+
+def test_a_ruling_on_any_question_keeps_its_reason(stocked, everafter):
+    stocked.codebook.ask("narrator", "opening", answers=["first", "third", "several"])
+    book = novel(stocked, 0)
+    for name, answer in (("Bo", "first"), ("Kim", "third")):
+        stocked.people.introduce(name)
+        stocked.labels.of("narrator").set(book, answer)
+        stocked.labels.set(book, "happy" if name == "Bo" else "not happy")
+    listed = json.loads(everafter("adjudicate", stocked.path, "--question", "narrator", "--json").stdout)
+    [entry] = listed["disagreements"]
+    assert ([side["says"] for side in entry["sides"]], listed["novels"]["disputed"]) == (
+        ["First", "Third"],
+        1,
+    )
+    assert (
+        "no label of “narrator”"
+        in everafter("adjudicate", stocked.path, "--rule", entry["id"], "happy").stderr
+    )
+    everafter("adjudicate", stocked.path, "--rule", entry["id"], "Several", "--reason", "Letters.")
+    [settled] = stocked.team.disagreements(settled=True)
+    assert (settled.ruling, settled.reason) == ("Several", "Letters.")
+    assert [each.about for each in stocked.team.disagreements()] == ["ending"]
+
+
+def test_one_annotators_labels_from_two_hand_outs_are_two_sides(stocked, everafter, tmp_path):
+    label(stocked, {0: "unsure"})
+    shares = stocked.team.share_out(["Ann"], [novel(stocked, 0)])
+    files = [stocked.team.hand_out(tmp_path / f"{name}.everafter", shares)[0] for name in "ab"]
+    for file, answer in zip(files, ("happy", "not happy"), strict=True):
+        with Project(file) as ann:
+            label(ann, {0: answer})
+        stocked.team.merge(file)
+    [case] = stocked.team.disagreements()
+    assert [(side.name, side.reading) for side in case.sides[:2]] == [("Ann", "Happy"), ("Ann", "Not happy")]
+    assert "several sides" in everafter("adjudicate", stocked.path, "--take", case.id, "Ann").stderr
+    everafter("adjudicate", stocked.path, "--take", case.id, "2")
+    assert stocked.labels.gold() == {novel(stocked, 0): "not happy"}
+
+
+def test_a_novel_that_nobody_has_labelled_can_be_ruled_on(stocked):
+    stocked.team.settle(stocked.team.verdicts.case(novel(stocked, 0)), "happy", reason="Well known.")
+    [row] = [each for each in stocked.team.verdicts.readings() if each.state != "unlabelled"]
+    assert (row.gold, row.reason, row.answers) == ("happy", "Well known.", {})
+
+
+def test_labels_that_were_listed_spoil_a_label_that_is_undone_and_given_anew(stocked):
+    for name, answer in (("Bo", "happy"), ("Kim", "not happy")):
+        stocked.people.introduce(name)
+        label(stocked, {0: answer})
+    assert stocked.team.disagreements()[0].sides
+    stocked.history.undo()
+    stocked.review.label("happy", novel(stocked, 0))
+    assert not stocked.team.agreement().with_unsure.novels

@@ -58,6 +58,39 @@ def test_coefficients_equal_those_of_nltk_and_scikit_learn(units):
     assert krippendorffs_alpha([unit[::-1] for unit in units[::-1]], LABELS) == alpha
 
 
+def test_ordinal_alpha_of_krippendorffs_example():
+    observers = ["123321412...", "1233224125.3", ".3332342251.", "12332441251."]
+    units = ["".join(unit).replace(".", "") for unit in zip(*observers, strict=True)]
+    assert krippendorffs_alpha(units, "12345", ordered=True).value == pytest.approx(0.815, abs=5e-4)
+
+
+@given(st.lists(st.tuples(st.sampled_from("1234"), st.sampled_from("1234")), min_size=2, max_size=30))
+def test_weighted_kappa_equals_scikit_learns(pairs):
+    assume(len({each for pair in pairs for each in pair}) > 1)
+    expected = cohen_kappa_score(*zip(*pairs, strict=True), labels=list("1234"), weights="quadratic")
+    assert cohens_kappa(pairs, "1234", ordered=True).value == pytest.approx(expected)
+
+
+def test_a_scale_has_its_own_agreement_and_a_table_of_who_confused_what(stocked, everafter):
+    stocked.codebook.ask("closure", "ending", answers=["open", "half", "shut"], scale=True)
+    for name, answers in (("Kim", "open open half shut shut"), ("Bo", "open half half half unsure")):
+        stocked.people.introduce(name)
+        for number, answer in enumerate(answers.split()):
+            stocked.labels.of("closure").set(novel(stocked, number), answer)
+    found = stocked.team.agreement(question="closure")
+    [pair] = found.with_unsure.pairs
+    assert pair.confusion == [[1, 0, 0, 0], [1, 1, 1, 0], [0, 0, 0, 0], [0, 0, 1, 0]]
+    assert found.with_unsure.confusion()[:2] == [[1, 1, 0, 0], [1, 1, 1, 0]]
+    assert found.without_unsure.pairs[0].kappa.value == pytest.approx(1 - 2 / (14 / 4))
+    printed = everafter("agreement", stocked.path, "--question", "closure").stdout
+    assert "without unsure, on 4 novels: raw agreement 50%" in printed and "ordinal alpha" in printed
+    assert not stocked.team.agreement().with_unsure.novels
+
+    stocked.people.introduce("Cy")
+    stocked.team.reveal([novel(stocked, 0)], "closure")
+    assert stocked.team.agreement(question="closure").with_unsure.confusion() is None
+
+
 def test_full_agreement_on_few_novels_is_not_called_certain():
     few, many = (cohens_kappa(["yy", "nn"] * times, "yn") for times in (2, 100))
     assert few.value == many.value == 1
@@ -80,11 +113,15 @@ def test_only_first_labels_made_blind_and_alone_count(stocked):
     stocked.people.introduce("Bo")
     stocked.team.reveal([novel(stocked, 4)])
     label(stocked, {0: "happy", 1: "happy", 2: "happy", 3: Label("happy", ASSISTED), 4: "happy"})
-    label(stocked, {1: "not happy", 3: "happy"})
+    label(stocked, {1: "not happy", 3: Label("happy", ASSISTED)})
     agreement = stocked.team.agreement()
     assert (agreement.with_unsure.novels, agreement.with_unsure.raw.value) == (3, pytest.approx(1 / 3))
     assert (agreement.without_unsure.novels, agreement.without_unsure.raw.value) == (2, 0.5)
     assert stocked.team.agreement([novel(stocked, 0)]).with_unsure.novels == 1
+    assert agreement.omissions() == [
+        "Left out: 1 label given after seeing another label (Bo 1).",
+        "Left out: 1 label given with the model's suggestion in view (Bo 1).",
+    ]
     hidden = dict.fromkeys(agreement.annotators, "X")
     assert "Kim" not in json.dumps([agreement.as_dict(hidden), agreement.sentences(hidden)])
 
