@@ -124,7 +124,9 @@ def launch(project: str | None) -> int | str:
     # Closing the window stops its jobs, which remove what they have half written.
     signal.signal(signal.SIGTERM, lambda *_: app.exit(1))
     # Python heeds a signal only while it runs.
-    QTimer(app, interval=500, timeout=lambda: None).start()
+    pulse = QTimer(app)
+    pulse.timeout.connect(lambda: None)
+    pulse.start(500)
     code = app.exec()
     window.close()
     return code

@@ -19,7 +19,7 @@ from engine.codebook.labels import LABELS
 from engine.project import Project
 from engine.resources import RESOURCES
 
-ACTIVITIES = ("label", "mark", "import", "merge", "train")
+ACTIVITIES = ("label", "mark", "import", "merge", "train", "back up")
 _STORIES = RESOURCES / "sample" / "stories"
 _BATCH = 6  # labels in one merge
 
@@ -34,7 +34,7 @@ def work(path: Path, activity: str) -> None:
         novels = list(project.novels.by_id())
         for turn in count():
             label = LABELS[turn % 2]
-            if activity in ("label", "train"):
+            if activity in ("label", "train", "back up"):
                 project.labels.set(novels[0], label)
             elif activity == "mark":
                 project.cast.mentions.give(novels[0], _the(project, novels[0]), f"Person {turn}")
@@ -48,6 +48,8 @@ def work(path: Path, activity: str) -> None:
                 project.team.merge(path.with_name("colleague"))
             if activity == "train":
                 project.endings.train()
+            elif activity == "back up":
+                project.backups.make()
             print(turn, flush=True)
 
 
@@ -60,6 +62,10 @@ def check(path: Path, activity: str, shown: int, steps_before: int) -> None:
         label = LABELS[(rounds - 1) % 2]
         if activity in ("label", "train"):
             assert project.labels.mine()[novels[0]].label == label
+        elif activity == "back up":
+            project.backups.restore(project.backups.all()[0], path.with_name("restored"))
+            with Project(path.with_name("restored")) as restored:
+                assert len(restored.history.steps()) - steps_before >= shown and not restored.check().faults
         elif activity == "mark":
             marked = {
                 each.name: each.confirmed for each in project.cast.of(novels[0]).characters if each.confirmed
