@@ -152,7 +152,7 @@ def completed(question: Question) -> Question:
     if question.id == ENDING and not {HAPPY, NOT_HAPPY} <= {answer.counts_as for answer in answers}:
         raise Problem("One answer must count as happy, and one as not happy.")
     wording = tidy(question.wording) or f"{capitalised(name)}?"
-    return replace(question, name=name, wording=wording, answers=_with_keys(answers))
+    return replace(question, name=name, wording=wording, answers=_with_keys(answers, question.scale))
 
 
 def _checked_name(name: str, what: str) -> str:
@@ -171,17 +171,19 @@ def _completed_answer(answer: Answer, is_ending: bool) -> Answer:
     return replace(answer, name=name, key=answer.key.strip().upper(), counts_as=counts_as)
 
 
-def _with_keys(answers: list[Answer]) -> tuple[Answer, ...]:
-    """An answer without a key gets its initial, or else its number."""
+def _with_keys(answers: list[Answer], scale: bool) -> tuple[Answer, ...]:
+    """Answers without a key get their initials if all of those are free, or else their numbers."""
     free = list(ANSWER_KEYS)
     for answer in answers:
         if answer.key in free:
             free.remove(answer.key)
         elif answer.key:
             raise Problem(f"The key {answer.key} is taken. Choose one of {''.join(free)}.")
+    initials = [answer.name[0].upper() for answer in answers if not answer.key]
+    by_initial = len({*initials} & {*free}) == len(initials) and (not scale or "".join(initials).isdigit())
     keyed = []
     for number, answer in enumerate(answers, 1):
-        key = answer.key or next(key for key in (answer.name[0].upper(), str(number), *free) if key in free)
-        free = [other for other in free if other != key]
-        keyed.append(replace(answer, key=key))
+        wanted = answer.name[0].upper() if by_initial else str(number)
+        keyed.append(replace(answer, key=answer.key or (wanted if wanted in free else free[0])))
+        free = [key for key in free if key != keyed[-1].key]
     return tuple(keyed)
