@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from engine.codebook import sharing
 from engine.codebook.kinds import QUESTION, WORD
+from engine.codebook.labels import LabelImport
 from engine.codebook.questions import (
+    ABOUT,
     AT_ENDING,
     ENDING,
     FIRST_QUESTION,
@@ -23,6 +25,7 @@ from engine.codebook.questions import (
 from engine.errors import Problem
 from engine.manager import Manager, remembered
 from engine.readers.label_columns import Scheme
+from engine.readers.novel_tables import headed_in
 from store.decisions import WHOLE_PROJECT
 
 TOPICS = (QUESTION, WORD)
@@ -34,8 +37,9 @@ class Codebook(Manager):
     def _by_id(self) -> dict[str, Question]:
         stored = {ENDING: FIRST_QUESTION.definition()}
         stored |= {id: value for (_, id), value in self.project.decisions.latest(QUESTION).items() if value}
-        # By id, since that order is the same in every copy and outlasts an edit.
-        return {id: self._with_words(Question.defined(id, stored[id])) for id in sorted(stored)}
+        # This order is the same in every copy, and spares the reader from turning to and fro.
+        order = sorted(stored, key=lambda id: (ABOUT.index(stored[id]["about"]), id))
+        return {id: self._with_words(Question.defined(id, stored[id])) for id in order}
 
     def _words(self, question: str) -> dict[str, list[str]]:
         """Each word with the answers that it is typical of: none, if it is struck out."""
@@ -48,7 +52,8 @@ class Codebook(Manager):
 
     def _with_words(self, question: Question) -> Question:
         words = {
-            word: {*map(question.current, ids)} for word, ids in sorted(self._words(question.id).items())
+            word: {*map(question.current, ids)}
+            for word, ids in sorted(self._words(question.id).items(), key=lambda one: one[0].swapcase())
         }
         answers = tuple(
             replace(answer, words=tuple(word for word in words if answer.id in words[word]))
@@ -91,6 +96,27 @@ class Codebook(Manager):
         others = {name for id in headers if id != found.id for name in headers[id]}
         return Scheme(
             found.id == ENDING, found.name, headers.get(found.id, set()), others, found.find, found.choices()
+        )
+
+    def import_table(self, path: str | Path, overwrite: bool | None = None) -> LabelImport:
+        """Like `labels.import_table`, for every question that has a column in the table."""
+        headed = headed_in(Path(path), [self.scheme(one) for one in self.of_novels()])
+        labels = [self.project.labels.of(scheme.name) for scheme in headed] or [self.project.labels]
+        with self.project.edit(f"Import labels from {Path(path).name}"):
+            reports = {one.question.name: one.import_table(path, overwrite=overwrite) for one in labels}
+
+        def gathered(lines: Callable[[LabelImport], list[str]]) -> list[str]:
+            return [
+                f"{line} ({name})" if len(reports) > 1 else line
+                for name in reports
+                for line in lines(reports[name])
+            ]
+
+        return LabelImport(
+            sum(report.labelled for report in reports.values()),
+            list(dict.fromkeys(problem for report in reports.values() for problem in report.problems)),
+            gathered(lambda report: report.differences),
+            gathered(lambda report: report.left_out),
         )
 
     def ask(
@@ -189,9 +215,9 @@ class Codebook(Manager):
         path = Path(path)
         return sharing.adopt(self.project, sharing.read_codebook(path), f"Load the codebook {path.name}")
 
-    def write(self, path: str | Path) -> None:
+    def write(self, path: str | Path, force: bool = False) -> None:
         """All questions, with their words and current guidelines."""
-        sharing.write_codebook(self.project, Path(path))
+        sharing.write_codebook(self.project, Path(path), force)
 
     def change_answer(self, question: Asked, answer: str, **changes: str) -> Question:
         """Give an answer another `name`, `key` or `counts_as`."""

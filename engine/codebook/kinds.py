@@ -3,7 +3,7 @@
 A subject holds the question's id. That of the ending, which every project starts with, is empty.
 """
 
-from typing import NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from engine.codebook.questions import ENDING, FIRST_QUESTION, Question
 from engine.decisions.editions import move_passage
@@ -21,7 +21,7 @@ class _Answer(TypedDict):
 class _Question(TypedDict):
     name: str
     wording: str
-    about: str
+    about: Literal["ending", "opening", "novel", "passage"]
     scale: bool
     answers: list[_Answer]
 

@@ -6,13 +6,24 @@ A label is stored with a novel's last volume, whatever it is about.
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from engine.codebook.kinds import EVIDENCE, FIRST_LABEL, GOLD_RULE, LABEL, QUESTION, REMARKS, RULING
+from engine.codebook.kinds import (
+    EVIDENCE,
+    FIRST_LABEL,
+    GOLD_RULE,
+    LABEL,
+    QUESTION,
+    REMARKS,
+    RULING,
+    SAW_LABELS,
+    SAW_SUGGESTION,
+)
 from engine.codebook.per_question import PerQuestion
-from engine.codebook.questions import ENDING, HAPPY, NOT_HAPPY, PASSAGE, UNSURE
+from engine.codebook.questions import ENDING, HAPPY, NOT_HAPPY, PASSAGE, UNSURE, Question
 from engine.decisions import people
 from engine.decisions.editions import read_span, span_subject
 from engine.errors import Problem
@@ -41,7 +52,7 @@ class Label:
     random_pick: bool = False
     prediction: float | None = None  # the probability of the first answer at that moment, shown or not
     guideline: str | None = None
-    revised: bool = False  # replaces the annotator's earlier label, so the suggestion may have been seen
+    revised: bool = False  # it follows the annotator's earlier label, or a sight of other people's
 
 
 @dataclass(frozen=True)
@@ -190,10 +201,11 @@ class Labels(PerQuestion):
         counts_as = self.project.codebook.get(ENDING).counts_as
         return {novel: counts_as(label) for novel, label in self.of(ENDING).gold().items()}
 
-    def progress(self) -> tuple[int, int]:
-        """How many novels the current annotator has labelled, and how many there are to label."""
-        included, mine = self.project.novels.included(), self.mine()
-        return sum(novel.id in mine for novel in included), len(included)
+    def progress(self, questions: Sequence[Question] = ()) -> tuple[int, int]:
+        """How many novels one has labelled, for this question or all that are given, and of how many."""
+        included = {novel.id for novel in self.project.novels.included()}
+        answered = [self.of(question).mine() for question in questions] or [self.mine()]
+        return len(included.intersection(*answered)), len(included)
 
     def _titled(self, book: Novel) -> str:
         """For a step's caption, which everybody can read, and so never holds the answer."""
@@ -205,6 +217,8 @@ class Labels(PerQuestion):
         book, guideline = self.project.novels.get(novel), self.project.guideline.of(self.id).current()
         given = replace(given, label=self.question.id_of(given.label), guideline=guideline.id)
         with self.project.edit(f"Label {self._titled(book)}"):
+            if self.project.visibility.has_seen(SAW_SUGGESTION, novel, self.id):
+                given = replace(given, mode=ASSISTED)
             self.write(book.last.id, self.project.people.me().id, given)
 
     def write(self, text: int, annotator: int, given: Label) -> None:
@@ -213,7 +227,7 @@ class Labels(PerQuestion):
             raise Problem(f"“{self.question.name}” is asked of passages, not of whole novels.")
         decisions = self.project.decisions
         revised = given.revised or any(
-            decisions.was_made(kind, text, annotator, self.id) for kind in (LABEL, FIRST_LABEL)
+            decisions.was_made(kind, text, annotator, self.id) for kind in (LABEL, FIRST_LABEL, SAW_LABELS)
         )
         row = (text, self.id, asdict(replace(given, revised=revised)))
         decisions.write(LABEL, annotator, [row])

@@ -27,7 +27,7 @@ def ready_made() -> list[Entry]:
     return read_codebook(RESOURCES / "questions.json")
 
 
-def write_codebook(project: Project, path: Path) -> None:
+def write_codebook(project: Project, path: Path, force: bool) -> None:
     questions = [
         {
             "id": question.id,
@@ -38,18 +38,8 @@ def write_codebook(project: Project, path: Path) -> None:
         }
         for question in project.codebook.questions()
     ]
-    if path.is_file() and not _is_codebook(path):
-        raise Problem(f"{path.name} exists, and is no codebook. Choose another name.")
-    with project.writing(path) as scratch:
+    with project.writing(path, force) as scratch:
         scratch.write_text(json.dumps({"questions": questions}, ensure_ascii=False, indent=2), "utf-8")
-
-
-def _is_codebook(path: Path) -> bool:
-    try:
-        read_codebook(path)
-    except Problem:
-        return False
-    return True
 
 
 def read_codebook(path: Path) -> list[Entry]:

@@ -21,9 +21,12 @@ TOPICS = (*labels.TOPICS, SAW_LABELS, SAW_SUGGESTION, FINISHED_BLIND, MODE, "sta
 
 
 class Visibility(Manager):
+    def is_hand_out(self) -> bool:
+        return bool(self.store.state.get("hand-out"))
+
     def is_locked(self) -> bool:
         """Is this a hand-out that must be labelled blind?"""
-        return bool(self.store.state.get("blind only", self.store.state.get("hand-out") is not None))
+        return self.is_hand_out() and self.store.state.get("blind only") is not False
 
     def _check_unlocked(self) -> None:
         if self.is_locked():
@@ -54,13 +57,13 @@ class Visibility(Manager):
         codebook = self.project.codebook
         for one in codebook.questions() if question is None else [codebook.get(question)]:
             if not self.has_finished(one):
-                self._record(FINISHED_BLIND, [(WHOLE_PROJECT, one.id, True)])
+                self.project.decisions.record(FINISHED_BLIND, [(WHOLE_PROJECT, one.id, True)])
 
     def labels(self, question: Asked = ENDING) -> set[int]:
         """The novels of which others' labels, notes and evidence, and the gold label, may be shown."""
         if self.has_finished(question):
             return set(self.project.novels.by_id())
-        return self.project.labels.of(question).mine().keys() | self.seen(SAW_LABELS, question)
+        return self.project.labels.of(question).mine().keys() | self._seen_labels(question)
 
     def hidden(self, question: Asked = ENDING) -> set[int]:
         """The included novels whose labels may not be shown. A summary of them is withheld whole."""
@@ -73,12 +76,6 @@ class Visibility(Manager):
         if self.mode() == ASSISTED or self.has_finished(question):
             return set(self.project.novels.by_id())
         return set(self.project.labels.of(question).mine())
-
-    def may_see(self, kind: str, annotator: int, novel: int, question: Asked = ENDING) -> bool:
-        """May somebody's decision of that kind be shown?"""
-        me = self.project.people.current()
-        is_mine = me is not None and me.id == annotator
-        return is_mine or not KINDS[kind].hidden_while_blind or novel in self.labels(question)
 
     def hides(self, kind: str, novel: int, afresh: bool = False) -> bool:
         """Has the novel a decision of that kind that may not be shown? `afresh`: as if it had no label."""
@@ -103,47 +100,34 @@ class Visibility(Manager):
                 found[novel].append(f"{people[who].name} labelled the volume {volume.file} alone{answer}.")
         return dict(found)
 
-    def seen(self, kind: str, question: Asked = ENDING) -> set[int]:
-        """The novels with a recorded SAW_LABELS or SAW_SUGGESTION of the current annotator."""
-        me, sights = self.project.people.current(), self.project.labels.of(question).values(kind)
+    def _seen_labels(self, question: Asked) -> set[int]:
+        me, sights = self.project.people.current(), self.project.labels.of(question).values(SAW_LABELS)
         return {novel for novel in sights if me and me.id in sights[novel]}
 
-    def _noted(self, kind: str, question: Asked) -> tuple[str, set[int]]:
-        me, id = self.project.people.current(), self.project.codebook.get(question).id
-        key = f"{'seen labels' if kind == SAW_LABELS else 'seen'} {id}".strip()
-        return key, set(self.store.state.get(key, {}).get(me.uuid if me else "", {}).get("novels", []))
-
-    def _note(self, kind: str, novels: set[int], question: Asked) -> None:
-        key, noted = self._noted(kind, question)
-        if novels - noted:
-            mine = {self.project.people.me().uuid: {"novels": sorted(noted | novels)}}
-            self.store.state.set(key, self.store.state.get(key, {}) | mine)
-
     def has_seen(self, kind: str, novel: int, question: Asked = ENDING) -> bool:
-        """Could others' labels, or the suggestion, sway a label that is given now?"""
-        seen = self.seen(kind, question) | self._noted(kind, question)[1]
-        return novel in seen or self.has_finished(question)
+        """With SAW_LABELS or SAW_SUGGESTION: could that sway a label which is given now?"""
+        return novel in self.project.novels.by_id() and not self._unseen(kind, [novel], question)
+
+    def _unseen(self, kind: str, novels: Iterable[int], question: Asked) -> list[int]:
+        """The last volumes of those novels of which no such sight is recorded."""
+        books, me = self.project.novels.by_id(), self.project.people.current()
+        id, was_made = self.project.codebook.get(question).id, self.project.decisions.was_made
+        texts = [] if self.has_finished(id) else [books[novel].last.id for novel in novels if novel in books]
+        return [text for text in texts if not (me and was_made(kind, text, me.id, id))]
 
     def see_labels(self, novels: Iterable[int], question: Asked = ENDING) -> None:
         """Others' labels of these novels are shown, so no later label of them is a first blind one."""
-        id, was_made = self.project.codebook.get(question).id, self.project.decisions.was_made
-        self._note(SAW_LABELS, novels := set(novels), id)
-        if texts := self._unseen(SAW_LABELS, novels - self.labels(id), id):
+        id, decisions = self.project.codebook.get(question).id, self.project.decisions
+        if texts := self._unseen(SAW_LABELS, novels, id):
             me = self.project.people.me().id
-            self._record(SAW_LABELS, [(t, id, {"first": not was_made(LABEL, t, me, id)}) for t in texts])
+            rows = [(text, id, {"first": not decisions.was_made(LABEL, text, me, id)}) for text in texts]
+            decisions.record(SAW_LABELS, rows)
 
     def see_suggestions(self, novels: Iterable[int], question: Asked = ENDING) -> None:
         """The suggestions for these novels are shown, so their later labels count as assisted."""
-        self._note(SAW_SUGGESTION, set(novels), question)
-
-    def _unseen(self, kind: str, novels: Iterable[int], question: str) -> list[int]:
-        books = self.project.novels.by_id()
-        unseen = set() if self.has_finished(question) else (books.keys() & novels) - self.seen(kind, question)
-        return [books[novel].last.id for novel in sorted(unseen)]
-
-    def _record(self, kind: str, rows: list[tuple[int, str, object]]) -> None:
-        with self.project.edit("Look at labels or suggestions"):
-            self.project.decide(kind, rows)
+        id = self.project.codebook.get(question).id
+        if texts := self._unseen(SAW_SUGGESTION, novels, id):
+            self.project.decisions.record(SAW_SUGGESTION, [(text, id, True) for text in texts])
 
     def independent(self, question: Asked = ENDING) -> dict[int, dict[int, str]]:
         """First blind labels, less those given after looking at other people's."""

@@ -4,7 +4,15 @@ from pathlib import Path
 import click
 
 from engine.codebook.questions import ABOUT, HAPPY, NOT_HAPPY, UNSURE, Question
-from engine.commands.shared import PATH, answer, json_option, opened, project_argument
+from engine.commands.shared import (
+    PATH,
+    answer,
+    force_option,
+    is_forced,
+    json_option,
+    opened,
+    project_argument,
+)
 from engine.errors import Problem
 
 _COUNTS = {"happy": HAPPY, "not happy": NOT_HAPPY, "neither": UNSURE}
@@ -39,6 +47,7 @@ Pairs = tuple[tuple[str, str], ...]
 @click.option("--remove", is_flag=True, help="Take it out of the codebook. Its labels stay in the file.")
 @click.option("--load", type=PATH, metavar="FILE", help="First add the questions of a saved codebook.")
 @click.option("--save", type=PATH, metavar="FILE", help="Then write the codebook, for other projects.")
+@force_option
 @json_option
 def question(
     path: Path,
@@ -81,7 +90,7 @@ def question(
         if name is not None and remove:
             codebook.remove(name)
         if save:
-            codebook.write(save)
+            codebook.write(save, is_forced())
         shown = codebook.questions() if name is None or remove else [codebook.get(name)]
     answer(as_json, {"questions": [asdict(one) for one in shown]}, "\n".join(map(_described, shown)))
 

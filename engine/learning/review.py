@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from engine.codebook import visibility
@@ -170,9 +171,7 @@ class Review(Manager):
 
     def progress(self) -> tuple[int, int]:
         """How many novels one has labelled for every question being asked, and how many there are."""
-        included = {novel.id for novel in self.project.novels.included()}
-        answered = (self.project.labels.of(question).mine() for question in self._asked(self._stored()))
-        return len(included.intersection(*answered)), len(included)
+        return self.project.labels.progress(self._asked(self._stored()))
 
     def start(self, order: str, selection: Sequence[int] = (), question: Asked | None = None) -> None:
         """Name a question to be asked that alone, or ALL_QUESTIONS. Otherwise it stays as it is."""
@@ -186,7 +185,11 @@ class Review(Manager):
         if orders[order].assisted_only and self.mode() == BLIND:
             raise Problem("That order would give the suggestions away. Switch to assisted mode first.")
         self.pause()
-        self.put(self._next(desk))
+        # Of a chosen novel, only the open questions are asked. If it has none, all are asked again.
+        mine = {one.id: self.project.labels.of(one).mine() for one in self._asked(desk)}
+        unfinished = [novel for novel in selection if any(novel not in given for given in mine.values())]
+        done = [(novel, id) for novel in unfinished for id in mine if novel in mine[id]]
+        self.put(self._next(replace(desk, done=done)))
 
     def _of_novels(self, question: Asked) -> str:
         found = self.project.codebook.get(question)
@@ -234,25 +237,18 @@ class Review(Manager):
             desk = self._at(novel, question)
             labels, place = self.project.labels.of(desk.question), (novel, desk.question)
             self._record_sight(desk)
-            given, earlier = self._circumstances(label, place, desk), labels.mine().get(novel)
-            mark = (self.project.people.me().id, place)
+            earlier, mark = labels.mine().get(novel), (self.project.people.me().id, place)
+            has_seen = partial(self.project.visibility.has_seen, novel=novel, question=desk.question)
             # A slip that is mended before anything was shown is no change of mind.
-            corrects = earlier and mark in self._correctable and given.mode == BLIND and not given.revised
-            if earlier and corrects:
+            if earlier and mark in self._correctable and not any(map(has_seen, (SAW_SUGGESTION, SAW_LABELS))):
                 labels.correct(novel, label)
             else:
-                labels.set(novel, given)
+                prediction = self.predictions(desk.question).get(novel, [None])[0]
+                labels.set(novel, Label(label, self.mode(), desk.order, desk.random_pick, prediction))
             done = [*desk.done, place] if earlier or novel in desk.selection else desk.done
             self.put(self._next(replace(desk, done=done), stays=True))
         if earlier is None:
             self._correctable.add(mark)
-
-    def _circumstances(self, label: str, place: Place, desk: ReviewState) -> Label:
-        (novel, question), seeing = place, self.project.visibility
-        mode = ASSISTED if seeing.has_seen(SAW_SUGGESTION, novel, question) else self.mode()
-        prediction = self.predictions(question).get(novel, [None])[0]
-        saw_labels = seeing.has_seen(SAW_LABELS, novel, question)
-        return Label(label, mode, desk.order, desk.random_pick, prediction, revised=saw_labels)
 
     def pause(self) -> None:
         """The reader looks elsewhere, so to change any label given so far is to revise it."""
@@ -311,8 +307,9 @@ class Review(Manager):
     def _open_question(self, desk: ReviewState) -> str | None:
         """The next one about the novel on the desk."""
         revisits = orders_for(self._asked(desk)[0])[desk.order].revisits
-        # Questions are in the order of their ids.
-        for question in sorted(self._asked(desk), key=lambda one: one.id <= desk.question):
+        asked = self._asked(desk)
+        place = next((place for place, one in enumerate(asked, 1) if one.id == desk.question), 0)
+        for question in asked[place:] + asked[:place]:
             if (
                 desk.novel in self._waiting(desk, desk.order, question)
                 if revisits

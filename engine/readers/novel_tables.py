@@ -55,6 +55,11 @@ def read_metadata(path: Path, novels: Sequence[Known], ending: Scheme | None = N
     standard = {sheet.column[key]: key for key in _STANDARD_FIELDS}
     skipped = labels.hidden | {sheet.column["file"]}
     columns = [column for column in sheet.table.columns if column not in skipped]
+    own = [column for column in columns if column not in standard]
+    if empty := [column for column in own if not any(row.cells[column] for row in sheet.table.rows)]:
+        sheet.report(
+            [], f"no field was made of {', '.join(map(_quoted, empty))}, as all its cells are empty."
+        )
     found: defaultdict[tuple[Known, str], dict[int, str | int]] = defaultdict(dict)
     for row, novel in sheet.matches(novels):
         for column in columns:
@@ -78,6 +83,17 @@ def read_metadata(path: Path, novels: Sequence[Known], ending: Scheme | None = N
     answers = any(map(ending.is_anothers, sheet.table.columns)) if ending else False
     has_labels = bool(labels.shared or labels.personal or answers)
     return MetadataTable(dict(fields), has_labels, sheet.problems())
+
+
+def headed_in(path: Path, schemes: Sequence[Scheme]) -> list[Scheme]:
+    """Those questions for which the table has a column of its own."""
+    table = _Sheet(path).table
+
+    def has_column(scheme: Scheme) -> bool:
+        found = find_label_columns(table, scheme) if scheme.is_ending else None
+        return bool(found.shared or found.personal) if found else any(map(scheme.owns, table.columns))
+
+    return list(filter(has_column, schemes))
 
 
 def read_labels(path: Path, novels: Sequence[Known], scheme: Scheme | None = None) -> LabelTable:

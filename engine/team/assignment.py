@@ -15,12 +15,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Assignment:
-    unlabelled: int
+    unlabelled: int  # novels that lack an answer to some question
     unmarked: list[int]  # the novel of each sampled chapter that is not done
+    questions: int = 1
 
     @property
     def summary(self) -> str:
-        tasks = [f"label the ending of {counted(self.unlabelled, 'novel')}"] * bool(self.unlabelled)
+        asked = "label the ending of" if self.questions == 1 else f"answer {self.questions} questions about"
+        tasks = [f"{asked} {counted(self.unlabelled, 'novel')}"] * bool(self.unlabelled)
         if self.unmarked:
             tasks.append(f"mark the names in {counted(len(self.unmarked), 'chapter')}")
         left = f"Still to do: {' and '.join(tasks)}. Then" if tasks else "All is done. Now"
@@ -30,7 +32,8 @@ class Assignment:
 def assignment_in(project: Project) -> Assignment | None:
     if not project.store.state.get(HANDOUT):
         return None
-    (done, total), sampled = project.labels.progress(), project.store.state.get(sections.SAMPLE, {})
+    questions = project.codebook.of_novels()
+    (done, total), sampled = project.labels.progress(questions), project.store.state.get(sections.SAMPLE, {})
     novels = [novel for novel in project.novels.all() if any(each.hash in sampled for each in novel.volumes)]
     unmarked = [novel.id for novel in novels for part in sections.sections(project, novel) if not part.done]
-    return Assignment(total - done, unmarked)
+    return Assignment(total - done, unmarked, len(questions))

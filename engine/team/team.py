@@ -92,7 +92,8 @@ class Team(Manager):
 
     def own_share(self) -> list[int]:
         """The novels that the last hand-out dealt to you, and that you have not labelled yet."""
-        waiting = self._included() - self.project.labels.mine().keys()
+        given = [self.project.labels.of(one).mine() for one in self.project.codebook.of_novels()]
+        waiting = {novel for novel in self._included() if any(novel not in mine for mine in given)}
         return [novel for novel in self.store.state.get(OWN_SHARE, []) if novel in waiting]
 
     def review_own_share(self) -> None:

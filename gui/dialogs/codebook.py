@@ -105,7 +105,7 @@ class CodebookDialog(Dialog):
 
     def _write(self) -> None:
         if path := file_to_save(self, "Save the codebook for other projects", "codebook.json", _CODEBOOKS):
-            self._change(lambda: self._codebook.write(path))
+            self._change(lambda: self._codebook.write(path, force=True))
 
     def _remove(self) -> None:
         question = self.form.question

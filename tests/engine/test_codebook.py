@@ -130,13 +130,20 @@ def test_a_codebook_is_saved_and_used_again(project, tmp_path, everafter):
 
 @pytest.mark.parametrize(
     "content",
-    [b"", b"[]", b"\xff\xfe\x00", b'{"questions": [{"name": 3}]}', b'{"questions": [{"name": "a"}]}'],
+    [
+        b"title,label",
+        b"[]",
+        b"\xff\xfe\x00",
+        b'{"questions": [{"name": 3}]}',
+        b'{"questions": [{"name": "a"}]}',
+    ],
 )
 def test_a_file_that_is_no_codebook_is_neither_read_nor_replaced(project, tmp_path, content):
     (path := tmp_path / "other.json").write_bytes(content)
-    for use in (project.codebook.load, project.codebook.write):
-        with pytest.raises(Problem, match="is no codebook"):
-            use(path)
+    with pytest.raises(Problem, match="is no codebook"):
+        project.codebook.load(path)
+    with pytest.raises(Problem, match="other"):
+        project.codebook.write(path)
     assert path.read_bytes() == content
 
 
@@ -198,3 +205,21 @@ def test_one_question_can_be_asked_alone(project, two):
     assert project.review.desk().novel is None and project.labels.all() == {}
     project.review.start("unsure")
     assert len(project.review.queue()) == 1
+
+
+def test_one_table_answers_several_questions_in_one_step(project, two, tmp_path):
+    (table := tmp_path / "coding.csv").write_text("title,marriage,death\nSalt,yes,no\nLost,no,no\n")
+    questions = [project.codebook.add_ready_made(name) for name in ("marriage", "death")]
+    report = project.codebook.import_table(table)
+    assert (report.labelled, len(report.problems), project.labels.all()) == (2, 1, {})
+    assert [project.labels.of(one).gold()[two[0]] for one in questions] == ["yes", "no"]
+    project.history.undo()
+    assert not any(project.labels.of(one).all() for one in questions)
+
+
+def test_a_chosen_novel_is_asked_only_what_is_open(project, two):
+    project.labels.set(two[0], "happy")
+    project.codebook.ask("marriage", "ending")
+    project.review.start("selection", [two[0]])
+    project.review.label("yes")
+    assert project.review.desk().novel is None

@@ -179,6 +179,9 @@ def test_the_library_sorts_filters_searches_and_feeds_the_queue(qtbot, open_wind
     qtbot.waitUntil(lambda: page.hits.summary.text().startswith("12 hits in 12 novels."))
     page.hits.table.opened.emit(page.hits.table.rows[0])
     assert window.workspace.passage.pane.reader.extraSelections()[0].cursor.selectedText() == "were married"
+    page.hits.place.setCurrentIndex(2)
+    page.hits.place.activated.emit(2)
+    qtbot.waitUntil(lambda: page.hits.summary.text().startswith("Nothing found"))
     page.review.click()
     assert [stocked.novels.get(novel).year for novel in stocked.review.queue()] == [1820, 1816, 1812]
 

@@ -54,7 +54,7 @@ def test_all_questions_are_answered_by_key_each_at_its_place(review, stocked, pr
     press(Key.Key_H)
     assert review.novel == novel and reader.in_view()[0] <= novel.story[0][0]
     assert review.answers.tabs.tabText(0) == "Ending: happy" and "narrates" in review.answers.wording.text()
-    press(Key.Key_Escape, Key.Key_T, *"Letters.", Key.Key_Escape, Key.Key_E, Key.Key_F)
+    press(Key.Key_Escape, Key.Key_T, *"Letters.", Key.Key_Escape, Key.Key_E, Key.Key_1)
     narration = stocked.labels.of("narration")
     assert (narration.gold(), narration.my_remarks(novel.id).note) == ({novel.id: "first"}, "Letters.")
     assert narration.evidence(novel.id) and not stocked.labels.evidence(novel.id)

@@ -45,7 +45,7 @@ def _faded(row: Row) -> str | None:
 
 
 def _of_question(question: Question, has_team: bool) -> list[Field]:
-    """Answers sort in the codebook's order, as a scale must."""
+    """One's own answer first. Answers sort in the codebook's order, as a scale must."""
     places = {id: place for place, id in enumerate(question.ids)}
 
     def colour(answer: str | None) -> str | None:
@@ -94,10 +94,11 @@ def _of_question(question: Question, has_team: bool) -> list[Field]:
     ]
 
 
-def columns_for(fields: list[str], questions: list[Question], has_team: bool) -> list[Field]:
+def columns_for(fields: list[str], questions: list[Question], with_team: set[str]) -> list[Field]:
     details = [Field(field_title(name), partial(_detail, name), 120, name=name) for name in fields]
     # Where a text came from is long and rarely looked at, so it stands last.
     origin = [one for one in details if one.name in ("source", "licence")]
+    ending, *others = [_of_question(one, one.id in with_team) for one in questions]
     return [
         Field("Title", lambda row: row.novel.title, 270, colour=_faded, name="title"),
         Field("Author", _by_surname, 170, lambda row: row.novel.author, _faded, name="author"),
@@ -111,8 +112,10 @@ def columns_for(fields: list[str], questions: list[Question], has_team: bool) ->
             right=True,
             name="words",
         ),
-        *(column for question in questions for column in _of_question(question, has_team)),
+        *ending,
+        *(columns[0] for columns in others),
         *(one for one in details if one not in origin),
+        *(column for columns in others for column in columns[1:]),
         Field(
             ARC,
             lambda row: None if row.arc is None else float(row.arc[-1] - row.arc.mean()),

@@ -6,15 +6,24 @@ from collections.abc import Iterator
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from engine.codebook.questions import AT_ENDING, AT_OPENING
+from engine.library.novel import Novel
 from engine.library.search import Hit
 from engine.wording import counted
 from gui.concordance import hit_table
 from gui.session import Session
 from gui.table import Column
-from gui.widgets import column, label
+from gui.widgets import STRETCH, choice, column, label, row
 
 _MOST_HITS = 5000
+_PART = 0.1  # of a story: its opening or its ending
 _SLICE = 0.025  # seconds
+
+
+def _is_at(place: str, novel: Novel, hit: Hit) -> bool:
+    start, end = novel.story[0][0], novel.story[-1][1]
+    distance = end - hit.end if place == AT_ENDING else hit.start - start
+    return 0 <= distance <= _PART * (end - start)
 
 
 class Hits(QWidget):
@@ -29,14 +38,22 @@ class Hits(QWidget):
         self.summary = label("", "muted")
         self.table = hit_table("Search results", Column("Novel", lambda hit: self._titles[hit.novel], 220))
         self.table.opened.connect(self._open)
-        self.setLayout(column(self.summary, self.table, spacing=4))
+        self._phrase = ""
+        places = {"": "Anywhere", AT_ENDING: "In the last tenth", AT_OPENING: "In the first tenth"}
+        self.place = choice("Where in the story", places, lambda _: self.search(self._phrase))
+        self.setLayout(column(row(self.summary, STRETCH, self.place), self.table, spacing=4))
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._advance)
         self.hide()
 
     def search(self, phrase: str) -> None:
         novels = self._session.project.novels
-        self._hits, self._search = [], novels.search(phrase)
+        self._phrase, self._hits, self._search = phrase, [], novels.search(phrase)
+        if place := self.place.currentData():
+            books = novels.by_id()
+            self._search = (
+                [hit for hit in hits if _is_at(place, books[hit.novel], hit)] for hits in self._search
+            )
         self._titles = {novel.id: novel.title for novel in novels.all()}
         self.table.set_rows([])
         self.summary.setText("Searching…")

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QStackedLayout
 
 from engine.codebook import visibility
 from engine.codebook.kinds import QUESTION, REMARKS, SAW_SUGGESTION
+from engine.codebook.questions import FIRST_QUESTION
 from engine.decisions import people
 from engine.endings import endings
 from engine.errors import Problem, StorageProblem
@@ -79,11 +80,12 @@ class LibraryPage(Page):
         super().__init__(session)
         self._rows: list[Row] = []
         self._layout: object = None
-        self._columns: list[Field] = columns_for([], [], False)
+        self._columns: list[Field] = columns_for([], [FIRST_QUESTION], set())
         self._kinds, self._advice = kinds_of_novels([]), ""
         self._conditions: dict[QAction, Callable[[Chosen], object]] = {}
         self.table = Table("Novels", self._columns, key=lambda each: each.novel.id)
         self._seen: dict[Sight, set[int]] = defaultdict(set)
+        self._unrecorded: dict[Sight, set[int]] = defaultdict(set)
         self._noting = QTimer(self, singleShot=True, interval=0)
         self._noting.timeout.connect(self._note_seen)
         self._watched = Watched(self, lambda: self._columns, self._on_shown)
@@ -149,13 +151,14 @@ class LibraryPage(Page):
     def _on_shown(self, sight: Sight, novel: int) -> None:
         if novel not in self._seen[sight]:
             self._seen[sight].add(novel)
+            self._unrecorded[sight].add(novel)
             self._noting.start()
 
     def _note_seen(self) -> None:
         seeing = self.project.visibility
         # Painting must not wait for the file. If it is locked, the next row that appears tries again.
         with suppress(StorageProblem):
-            for (kind, question), novels in self._seen.items():
+            for (kind, question), novels in self._unrecorded.items():
                 if kind == SAW_SUGGESTION:
                     seeing.see_suggestions(novels, question)
                 else:
@@ -165,6 +168,7 @@ class LibraryPage(Page):
                         if question in each.answered and each.answered[question].others
                     )
                     seeing.see_labels(novels & {each.novel.id for each in shared}, question)
+            self._unrecorded.clear()
 
     def _offer_filters(self, menu: QMenu) -> None:
         """Each field with few values, and how many novels have each."""
@@ -285,12 +289,16 @@ class LibraryPage(Page):
     def refresh(self, changed: set[str]) -> None:
         if not changed.isdisjoint((*people.TOPICS, QUESTION)):
             self._seen.clear()  # What one person saw says nothing of the next.
+            self._unrecorded.clear()
         self._rows, questions = rows_of(self.project), self.project.codebook.of_novels()
         self._views.setCurrentIndex(0 if self._rows else 1)
-        has_team = any(
-            one.others or one.gold != one.label for each in self._rows for one in each.answered.values()
-        )
-        if (layout := (self.project.novels.field_names(), questions, has_team)) != self._layout:
+        with_team = {
+            id
+            for each in self._rows
+            for id, one in each.answered.items()
+            if one.others or one.gold != one.label
+        }
+        if (layout := (self.project.novels.field_names(), questions, with_team)) != self._layout:
             self._layout, self._columns, self._kinds = (
                 layout,
                 columns_for(*layout),

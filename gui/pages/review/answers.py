@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QTabBar, QWidget
 from engine.codebook.questions import UNSURE, UNSURE_KEY, Question, capitalised
 from gui.widgets import STRETCH, action, button, column, label, literal, named, row
 
-_LETTERS_A_ROW, _LONGEST_CAPTION = 76, 28
+_LETTERS_A_ROW, _LONGEST_CAPTION = 88, 28
 
 
 class Answers(QWidget):

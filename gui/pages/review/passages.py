@@ -59,20 +59,21 @@ class Passages(QObject):
         menu.addSeparator()
         menu.addActions(self.actions)
 
-    def _passage(self) -> tuple[int, int]:
+    def _passage(self, shortest: int = 1) -> tuple[int, int]:
         """It is brought into view, so that nothing changes unseen."""
         if selection := self._reader.selection():
             self._reader.select(*selection)
             return selection
         text, caret = self._reader.text, self._reader.caret()
         start, end = text.rfind("\n", 0, caret) + 1, text.find("\n", caret)
-        if not text[start : len(text) if end < 0 else end].strip():  # the gap after a paragraph
+        # The gap after a paragraph, or a line such as THE END.
+        while start and len(text[start : len(text) if end < 0 else end].split()) < shortest:
             end = len(text[:start].rstrip())
             start = text.rfind("\n", 0, end) + 1
         return start, len(text) if end < 0 else end
 
     def _toggle_evidence(self) -> None:
-        (start, end), labels = self._passage(), self._labels
+        (start, end), labels = self._passage(shortest=3), self._labels
         marked = next((span for span in self._evidence if span[0] < end and start < span[1]), None)
         if self._session.perform(
             lambda: labels.mark_evidence(self._novel, *(marked or (start, end)), not marked)

@@ -13,9 +13,14 @@ from engine.learning.review import ReviewState
 from gui.session import Session
 
 _PAUSE = 700  # milliseconds between two keys that end a run
+_LONGEST = 6  # letters: no note begins with more that are all keys, so such a run is quick labelling
 _MOVES = set("SBQ")
 _OPENERS = set("ETW")  # they mean something, but nobody presses them straight after another letter
 _COMMANDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
+
+
+def _letters(run: str) -> int:
+    return sum(map(str.isalnum, run))
 
 
 class StrayTyping(QObject):
@@ -45,13 +50,14 @@ class StrayTyping(QObject):
         if not typed or event.isAutoRepeat():
             return False
         if not self._rescuing.isActive():
-            if event.modifiers() & _COMMANDS or not typed.isprintable() or now - self._last > _PAUSE:
+            is_command = event.modifiers() & _COMMANDS or not typed.isprintable()
+            if is_command or now - self._last > _PAUSE or _letters(self._run) > _LONGEST:
                 self._run = ""
-            if event.modifiers() & _COMMANDS or not typed.isprintable():
+            if is_command:
                 return False
             self._weigh(typed)
         self._run, self._last = self._run + typed, now
-        if self._is_odd and self._start and sum(map(str.isalnum, self._run)) > 1:
+        if self._is_odd and self._start and _letters(self._run) > 1:
             self._rescuing.start()
             event.accept()
             return True
