@@ -4,6 +4,7 @@
 
 Novels end happily with probability 0.6, and each annotator errs independently. Three annotators each
 skip a fifth of the novels; kappa is that of the first two. The true kappa and alpha are then equal.
+On a scale of five, two annotators each round a novel's true place plus an error of their own.
 """
 
 import numpy as np
@@ -34,12 +35,31 @@ def coverage(novels: int, error: float, chance: np.random.Generator) -> tuple[fl
     ]
 
 
+def on_a_scale(novels: int, error: float, chance: np.random.Generator) -> tuple[float, list[float]]:
+    def figures(count: int) -> list[Estimate | None]:
+        places = chance.normal(3, 1.2, (count, 1)) + chance.normal(0, error, (count, 2))
+        pairs = places.round().clip(1, 5).astype(int).astype(str).tolist()
+        return [measure(pairs, "12345", ordered=True) for measure in (cohens_kappa, krippendorffs_alpha)]
+
+    truths = [each.value for each in figures(200_000) if each]
+    found = zip(*(figures(novels) for _ in range(RUNS)), strict=True)
+    return truths[0], [
+        float(np.mean([each.low <= true <= each.high for each in estimates if each]))
+        for true, estimates in zip(truths, found, strict=True)
+    ]
+
+
 def main() -> None:
     chance = np.random.default_rng(1)
     print("novels  true kappa    raw  kappa  alpha")
     for novels in (15, 40, 150):
         for error in (0.03, 0.1, 0.2):
             kappa, shares = coverage(novels, error, chance)
+            print(f"{novels:6}  {kappa:10.2f}", *(f"{share:6.1%}" for share in shares), flush=True)
+    print("On a scale:\nnovels  true kappa  kappa  alpha")
+    for novels in (15, 40, 150):
+        for error in (0.3, 0.6, 1.0):
+            kappa, shares = on_a_scale(novels, error, chance)
             print(f"{novels:6}  {kappa:10.2f}", *(f"{share:6.1%}" for share in shares), flush=True)
 
 

@@ -1,11 +1,12 @@
 """What can be counted of a question: an answer's share, that of several together, or a scale's mean."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from math import isfinite
 
-from engine.codebook.questions import HAPPY, Question, id_of
+from engine.codebook.questions import HAPPY, Answer, Question, id_of
 from engine.errors import Problem
 from engine.statistics import Estimate
 
@@ -15,14 +16,9 @@ MEAN = "mean"
 @dataclass(frozen=True)
 class Measure:
     name: str
+    title: str
     weights: tuple[float, ...]  # what each answer counts for, from 0 to 1
     ends: tuple[float, float] | None = None  # of a scale whose mean this is
-
-    @property
-    def title(self) -> str:
-        if self.ends:
-            return f"Mean answer, from {self.ends[0]:g} to {self.ends[1]:g}"
-        return f"Share answered “{self.name}”"
 
     def on_its_scale(self, part: Estimate) -> Estimate:
         low, high = self.ends or (0, 1)
@@ -46,15 +42,24 @@ class Measure:
 def measures_of(question: Question) -> list[Measure]:
     """Those of the single answers come first, in their order."""
     answers = question.answers
-    found = [Measure(one.name, tuple(float(one is other) for other in answers)) for one in answers]
+    found = [_share_of([one], answers) for one in answers]
     if len(happy := [one for one in answers if one.counts_as == HAPPY]) > 1:
-        name = " or ".join(one.name for one in happy)
-        found.append(Measure(name, tuple(float(one in happy) for one in answers)))
+        found.append(_share_of(happy, answers))
     if question.scale:
         low, *_, high = points = _points(question)
         name = "mean of the scale" if question.find(MEAN) else MEAN
-        found.append(Measure(name, tuple((each - low) / (high - low) for each in points), (low, high)))
+        first, last = (
+            f"{points[end]:g}" + f" ({answers[end].name})" * (f"{points[end]:g}" != answers[end].name)
+            for end in (0, -1)
+        )
+        weights = tuple((each - low) / (high - low) for each in points)
+        found.append(Measure(name, f"Mean answer, from {first} to {last}", weights, (low, high)))
     return found
+
+
+def _share_of(counted: Sequence[Answer], answers: Sequence[Answer]) -> Measure:
+    name = " or ".join(one.name for one in counted)
+    return Measure(name, f"Share answered “{name}”", tuple(float(one in counted) for one in answers))
 
 
 def _points(question: Question) -> list[float]:

@@ -195,9 +195,9 @@ class Shares:
             said.append(f"For {wanted}, label about {more}{where}, drawn at random.")
         if short:
             widest = self._points(max(group.reach or 0 for group in short))
-            who = counted(len(short), "group") if self.fields else "the interval"
+            who = counted(len(short), "interval")
             said.append(
-                f"With all of them labelled, {who} would still be wider, up to ±{widest}. That takes more "
+                f"Even with every novel labelled, {who} would be wider, up to ±{widest}. That takes more "
                 + ("gold labels." if self.corpus_only else "novels by other authors, or larger groups.")
             )
         return " ".join(said)

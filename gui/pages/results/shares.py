@@ -107,6 +107,7 @@ class SharesView(Page):
         )
         self.at_random.clicked.connect(self._vouch)
         self.within = named(QSpinBox(minimum=1, maximum=50, prefix="±", suffix=" %"), "Wanted precision")
+        self.within.setToolTip("In percentage points or, for a mean, as a part of the scale's length")
         self.within.setKeyboardTracking(False)
         self.within.setValue(_USUAL_PRECISION)
         self.within.valueChanged.connect(self._choose)
