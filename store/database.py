@@ -2,9 +2,10 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import sqlite_utils
@@ -58,6 +59,7 @@ class Database:
         self.path, self._mode, self._patience = path, mode, patience
         self._in_snapshot = self._was_read_only = False
         self._stamps: dict[str, int] | None = None  # kept while no other connection can change them
+        self._scratch: TemporaryDirectory[str] | None = None
         self._connect()
         self._mode = mode.removesuffix("c")  # a file that has vanished must not be made anew
 
@@ -187,6 +189,23 @@ class Database:
         self._end_snapshot()
         self.run("VACUUM INTO ?", [str(path)])
 
+    def is_writable(self) -> bool:
+        return self._mode != "ro" and os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
+
+    def changed_copy(self, change: Callable[["Database"], None]) -> "Database":
+        """Close this file, and open for reading a copy that lasts until it is closed."""
+        scratch = TemporaryDirectory(prefix="everafter-", ignore_cleanup_errors=True)
+        path = Path(scratch.name).resolve() / self.path.name
+        self.copy_to(path)
+        self.close()
+        with closing(Database(path, "rw", 0)) as writer:
+            change(writer)
+        copy = Database(path, "ro", self._patience)
+        copy._scratch = scratch
+        return copy
+
     def close(self) -> None:
         self._end_snapshot()
         self.connection.close()
+        if self._scratch:
+            self._scratch.cleanup()

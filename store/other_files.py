@@ -1,15 +1,12 @@
 """Read a colleague's file, and fill one for a colleague."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from store import schema
 from store.annotators import Annotator
 from store.copying import vocabularies
-from store.database import Database
 from store.decisions import Row
 from store.errors import Problem
 from store.packing import to_json
@@ -19,22 +16,11 @@ from store.texts import NewText, Text
 
 @contextmanager
 def only_reading(path: Path, patience: float = 30) -> Iterator[ProjectFile]:
-    """Somebody else's file. If its format is older, a temporary copy is upgraded in its place."""
     if not path.is_file():
         cause = "is a folder" if path.is_dir() else "does not exist"
         raise Problem(f"{path.name} {cause}. Choose the project file that your colleague sent.")
-    with ExitStack() as stack:
-        mode = "ro"
-        with closing(Database(path, mode, patience)) as db:
-            if db.value("PRAGMA application_id") != schema.APPLICATION_ID:
-                raise Problem(
-                    f"{path.name} is not an Everafter project. Choose your colleague's project file."
-                )
-            if db.value("PRAGMA user_version") < schema.VERSION:
-                path, mode = Path(stack.enter_context(TemporaryDirectory())) / path.name, "rw"
-                db.copy_to(path)
-        file = ProjectFile(path, mode, patience)
-        stack.callback(file.db.close)
+    file = ProjectFile(path, "ro", patience)
+    with closing(file.db):
         yield file
 
 

@@ -26,7 +26,7 @@ class ProjectFile:
             raise Damaged(path, "is empty, and so not an Everafter project")
         self.db = Database(path, mode, patience)
         try:
-            schema.prepare(self.db, create=mode == "rwc")
+            self.db = schema.prepare(self.db, create=mode == "rwc")
         except BaseException:
             self.db.close()
             if is_new and _is_empty(path):

@@ -162,8 +162,11 @@ def format_2(db: sqlite_utils.Database) -> None:
         db.execute(statement)
 
 
-def prepare(db: Database, create: bool) -> None:
-    """Bring the file to the current format, or refuse it untouched."""
+def prepare(db: Database, create: bool) -> Database:
+    """Bring the file to the current format, or refuse it untouched.
+
+    Of an older file that may only be read, a temporary copy is upgraded and returned in its place.
+    """
     # Reading first rolls back a creation that was killed halfway.
     is_new = create and db.value("PRAGMA page_count") == 0 and db.path.stat().st_size == 0
     if not is_new and db.value("PRAGMA application_id") != APPLICATION_ID:
@@ -172,9 +175,17 @@ def prepare(db: Database, create: bool) -> None:
     if version > VERSION:
         raise Problem(f"{db.path.name} comes from a newer version of Everafter. Update Everafter to open it.")
     if version == VERSION:
-        return
-    if not is_new:
-        db.copy_to(db.path.with_stem(f"{db.path.stem} before upgrade {datetime.now():%Y-%m-%d %H%M%S}"))
+        return db
+    if not is_new and not db.is_writable():
+        return db.changed_copy(_migrate)
+    backup = db.path.with_stem(f"{db.path.stem} before upgrade {datetime.now():%Y-%m-%d %H%M%S}")
+    if not is_new and not backup.exists():
+        db.copy_to(backup)
+    _migrate(db)
+    return db
+
+
+def _migrate(db: Database) -> None:
     with db.plain_errors(), db.utils.atomic():
         migrations.apply(db.utils)
         db.run(f"PRAGMA application_id = {APPLICATION_ID}")

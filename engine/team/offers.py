@@ -48,6 +48,11 @@ class Offer:
         return f"{self.annotator} offers to change {self.what}: {change}"
 
 
+def _edit(row: Row) -> tuple[object, ...]:
+    """The same for all that one edit decided on one subject."""
+    return row.kind, row.subject, row.annotator, row.rank, row.made_at
+
+
 def _shortened(words: str) -> str:
     words = " ".join(words.split())
     return words if len(words) <= _LONGEST_VALUE else f"{words[:_LONGEST_VALUE]}…"
@@ -85,9 +90,7 @@ class Offers(Manager):
             if reading(kind, [row._replace(state=STANDING)], text, row.subject) != reading(
                 kind, places[row.place], text, row.subject
             ):
-                groups[
-                    row.kind, row.subject, row.annotator, row.rank, None if kind.is_joint else row.text
-                ].append(row)
+                groups[_edit(row) if kind.is_joint else (row.place, row.id)].append(row)
         for group in groups.values():
             row = group[0]
             kind, text, shown = KINDS[row.kind], texts.get(row.text), standing(places[row.place])

@@ -6,6 +6,7 @@ hashing means that they must all be made again.
 """
 
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
@@ -16,6 +17,7 @@ from engine.text.tokens import Tokens, code_points
 _RUN = 5
 _KEPT = 256
 _STORED = np.dtype("<u4")
+_ID = np.uint64(0xFFFFFFFF)
 # A text with fewer different runs than this is too short to tell.
 _FEWEST_RUNS = 100
 # The smaller text must be this much of the larger, and have this much of its runs in it.
@@ -42,20 +44,34 @@ def fingerprint(tokens: Tokens) -> bytes:
     return distinct[:_KEPT].astype(_STORED).tobytes() if len(distinct) >= _FEWEST_RUNS else b""
 
 
-def same_work(given: bytes, others: Mapping[int, bytes]) -> list[int]:
-    """The ids of the texts that are this one in another edition, or of which one is a large part."""
-    if not given or not others:
-        return []
-    own = np.frombuffer(given, _STORED)
-    # Looking up half of each hash in a table rules out nearly every text at once.
-    halves = np.zeros(1 << 16, bool)
-    halves[own & 0xFFFF] = True
-    hits = np.flatnonzero(halves.take(np.frombuffer(b"".join(others.values()), "<u2")[::2]))
-    ends = np.cumsum([len(other) for other in others.values()]) // _STORED.itemsize
-    counts = np.diff(np.searchsorted(hits, ends), prepend=0)
-    ids = list(others)
-    likely = [ids[place] for place in np.flatnonzero(counts >= _FEWEST_RUNS * _SHARED * _SMALLEST_PART)]
-    return [other for other in likely if _overlap(own, np.frombuffer(others[other], _STORED))]
+class Works:
+    """Fingerprints by their texts' ids. Adding and asking take about as long among many as among few."""
+
+    def __init__(self, fingerprints: Mapping[int, bytes]) -> None:
+        self._fingerprints: dict[int, bytes] = {}
+        # Sorted runs of hashes with an id in their lower half, each at most half as long as the one before.
+        self._runs: list[NDArray[np.uint64]] = []
+        self.add(fingerprints)
+
+    def add(self, fingerprints: Mapping[int, bytes]) -> None:
+        self._fingerprints |= fingerprints
+        hashes = np.frombuffer(b"".join(fingerprints.values()), _STORED).astype(np.uint64)
+        counts = [len(each) // _STORED.itemsize for each in fingerprints.values()]
+        run = hashes << np.uint64(32) | np.repeat(np.array(list(fingerprints), np.uint64), counts)
+        while self._runs and len(self._runs[-1]) <= 2 * len(run):
+            run = np.concatenate([self._runs.pop(), run])
+        self._runs.append(np.sort(run))
+
+    def like(self, given: bytes) -> list[int]:
+        """The ids of the texts that are this one in another edition, or of which one is a large part."""
+        own, hits = np.frombuffer(given, _STORED), Counter[int]()
+        lowest = own.astype(np.uint64) << np.uint64(32)
+        for run in self._runs:
+            firsts, lasts = np.searchsorted(run, lowest), np.searchsorted(run, lowest | _ID, "right")
+            for at in np.flatnonzero(firsts < lasts):
+                hits.update((run[firsts[at] : lasts[at]] & _ID).tolist())
+        likely = sorted(text for text in hits if hits[text] >= _FEWEST_RUNS * _SHARED * _SMALLEST_PART)
+        return [text for text in likely if _overlap(own, np.frombuffer(self._fingerprints[text], _STORED))]
 
 
 def _overlap(one: NDArray[np.uint32], other: NDArray[np.uint32]) -> bool:

@@ -13,7 +13,7 @@ from engine.jobs import Progress, in_parallel
 from engine.library.kinds import PRESENT, SUCCESSOR
 from engine.readers.files import novel_files, readable_name, sources
 from engine.readers.novel_tables import read_metadata
-from engine.text.fingerprint import same_work
+from engine.text.fingerprint import Works
 from engine.transfer.jsonl_import import import_dataset
 from engine.transfer.preparing import Prepared, prepare_source
 from engine.transfer.remap_offsets import Lineage
@@ -57,7 +57,7 @@ class Importer:
         self.project, self.store = project, project.store
         self.report = ImportReport()
         self._step: int | None = None
-        self._fingerprints = self.store.texts.fingerprints()
+        self._works = Works(self.store.texts.fingerprints())
         self._files = {volume.id: volume.file for novel in project.novels.all() for volume in novel.volumes}
 
     def add(self, prepared: Prepared, origin: Path) -> int:
@@ -70,7 +70,7 @@ class Importer:
             twin = "" if self._files[text] == new.file else f", as {self._files[text]}"
             report.duplicates.append((new.file, f"The same text is in the project already{twin}."))
             return text
-        editions = [other for other in same_work(new.fingerprint, self._fingerprints) if other != text]
+        editions = [other for other in self._works.like(new.fingerprint) if other != text]
         with self.project.edit(f"Add {counted(len(report.added) + 1, 'novel')}", self._step) as self._step:
             text = self.store.texts.with_hash(new.hash) or self.store.texts.add(new, editions)
             self.project.decide(PRESENT, [(text, "", True)])
@@ -80,7 +80,8 @@ class Importer:
             self.store.state.add_origin(origin)
         if twins := [self._files[other] for other in editions if other in self._files]:
             report.editions.append((new.file, f"Added; it is another edition or a part of {twins[0]}."))
-        self._files[text], self._fingerprints[text] = new.file, new.fingerprint
+        self._files[text] = new.file
+        self._works.add({text: new.fingerprint})
         report.added.append(text)
         return text
 

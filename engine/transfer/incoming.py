@@ -11,7 +11,7 @@ from engine.errors import Problem
 from engine.jobs import Progress
 from engine.library.kinds import PRESENT, SUCCESSOR, VOLUME
 from engine.team.kinds import HANDOUT, SENT_BACK
-from engine.text.fingerprint import same_work
+from engine.text.fingerprint import Works
 from store import copying, other_files
 from store.decisions import STANDING, WHOLE_PROJECT, Row
 from store.project_file import ProjectFile
@@ -60,10 +60,10 @@ class Incoming:
         """Returns each text's id in the target."""
         self.check(texts)
         added: dict[int, int] = {}
-        fingerprints = target.texts.fingerprints() if texts else {}
+        works = Works(target.texts.fingerprints() if texts else {})
         for text, new in zip(texts, other_files.unindexed_texts(self._source, texts), strict=True):
             self._progress(len(added), len(texts), "Copying novels")
-            editions = same_work(new.fingerprint, fingerprints)
+            editions = works.like(new.fingerprint)
             added[text] = target.texts.add(replace(new, vocabulary=self._vocabularies[text]), editions)
-            fingerprints[added[text]] = new.fingerprint
+            works.add({added[text]: new.fingerprint})
         return added

@@ -96,6 +96,9 @@ class LineMerger:
         if work.exclusion and is_new:
             self.project.novels.exclude(texts[:1], work.exclusion)
         remarks += self._take_labels(work.gold, work.labels, texts[-1], ENDING)
+        # Putting the novels together for each line would make a long import quadratic.
+        if len(texts) == 1 and not work.cast and not work.mentions and work.done == []:
+            return remarks
         if (novel := self._novel_of(texts)) is None:
             return remarks + [_OWN_VOLUMES] * (len(texts) > 1)
         if has_names:

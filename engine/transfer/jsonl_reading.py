@@ -140,6 +140,14 @@ def _label(value: Any) -> str:
     return label
 
 
+def _gold(value: Any) -> str | None:
+    """Some labelling tools write a list."""
+    given = [one for one in (value if isinstance(value, list) else [value]) if one not in (None, "")]
+    if len(labels := set(map(_label, given))) > 1:
+        raise Problem("Its “label” lists several labels. Keep one.")
+    return min(labels, default=None)
+
+
 def _status(fields: dict[str, Any]) -> str:
     return field(fields, "status", str, "").strip().lower()
 
@@ -171,7 +179,7 @@ def _work(fields: dict[str, Any], text: LineText) -> Work:
             raise Problem(f"Two of its mentions overlap at offset {later.start}. Keep one.")
     done = [text.span("done", span) for span in field(fields, "done", list, [])]
     return Work(
-        gold=None if fields.get("label") in (None, "") else _label(fields["label"]),
+        gold=_gold(fields.get("label")),
         labels=labels,
         exclusion=field(fields, "exclusion", str, "").strip(),
         cast=_cast(fields, proposed - {mention.character for mention in mentions}),

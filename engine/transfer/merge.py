@@ -13,7 +13,7 @@ from engine.errors import Problem
 from engine.jobs import Progress
 from engine.library.kinds import PRESENT, SUCCESSOR, VOLUME
 from engine.team.kinds import CAME_BACK
-from engine.text.fingerprint import same_work
+from engine.text.fingerprint import Works
 from engine.transfer.identities import Identities
 from engine.transfer.incoming import Incoming, damaged
 from engine.transfer.merge_report import MergeReport, contributions
@@ -91,8 +91,8 @@ class _Plan:
 
     def _remarks(self) -> Iterator[str]:
         prints = [self._theirs.fingerprints[-text] for text in self._added if text < 0]
-        here = self._project.store.texts.fingerprints() if prints else {}
-        if editions := sum(bool(same_work(each, here)) for each in prints):
+        here = Works(self._project.store.texts.fingerprints() if prints else {})
+        if editions := sum(bool(here.like(each)) for each in prints):
             yield (
                 f"It has another edition of {counted(editions, 'novel')}. Labels stay with the edition that "
                 "was read, and are not compared across editions."

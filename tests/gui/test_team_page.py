@@ -93,7 +93,7 @@ def test_handing_out_shares(stocked, open_window, choose_file, settle, messages,
         ["Bo", "Not yet"],
     ]
     card.table.selectRow(0)
-    messages.answers.append("Strike it")
+    messages.answers.append("Remove")
     card.forget.click()
     assert [each.colleague for each in card.table.rows] == ["Bo"]
     page = filled(qtbot, open_window(tmp_path / "stocked for Bo.everafter", "Team"))
@@ -136,30 +136,41 @@ def test_the_preview_asks_whether_a_copy_is_the_same_persons(stocked, open_windo
     window = open_window(stocked.path)
     merge_files(window.session, [copy.path])
     box = dialog().answers["Kim"]
-    assert (box.currentData(), dialog().table.rows[0].summary) == (False, "1 new label")
-    box.setCurrentIndex(1)
-    box.activated.emit(1)
+    assert (box.currentData(), dialog().table.rows[0].summary) == (True, "1 changed label")
+    box.setCurrentIndex(0)
+    box.activated.emit(0)
     settle(window)
-    assert dialog().table.rows[0].summary == "1 changed label"
+    assert dialog().table.rows[0].summary == "1 new label"
     dialog().confirm.click()
     settle(window)
-    assert labels_of(stocked) == {(0, "Kim"): "unsure"}
+    assert sorted(labels_of(stocked).values()) == ["happy", "unsure"]
 
 
-def test_leaving_the_question_as_it_is_does_not_answer_for_later_clashes(
-    stocked, open_window, dialog, settle
+def test_changes_are_listed_before_a_merge_and_accepted_one_by_one_or_together(
+    stocked, open_window, dialog, settle, qtbot, choose_file, tmp_path
 ):
-    with copy_of(stocked, "copy") as copy:
-        label(stocked, {0: "happy"})
-        label(copy, {1: "unsure"})
-        window = open_window(stocked.path)
-        merge_files(window.session, [copy.path])
-        assert dialog().answers["Kim"].currentData()
-        dialog().confirm.click()
-        settle(window)
-        label(copy, {0: "not happy"})
-        stocked.team.merge(copy.path)
-    assert labels_of(stocked)[0, "Kim"] == "happy"
+    with handed_to(stocked, "Ann") as ann:
+        ann.novels.describe({novel(ann, number): {"year": 1700} for number in range(3)})
+        ann.guideline.revise("<b>Weddings</b> count.")
+    theirs = open_window(ann.path, "Team")
+    choose_file(tmp_path / "back.everafter")
+    filled(qtbot, theirs)._take_part[2].click()
+    settle(theirs)
+    dialog().reject()
+
+    window = open_window(stocked.path)
+    merge_files(window.session, [tmp_path / "back.everafter"])
+    assert "Ann offers to change the year of “Novel 00”: 1800 → 1700" in dialog().offers.rows
+    dialog().confirm.click()
+    settle(window)
+    card = filled(qtbot, window).offers
+    for decide in (card.decline, card.accept):
+        card.table.selectRow(1)
+        decide.click()
+    assert [stocked.novels.get(novel(stocked, number)).year for number in range(3)] == [1800, 1700, 1808]
+    card.accept_all.click()
+    assert stocked.guideline.current().text == "<b>Weddings</b> count."
+    assert stocked.novels.get(novel(stocked, 2)).year == 1700 and not card.isVisible()
 
 
 def test_the_whole_queue_is_settled_from_the_keyboard(stocked, bo, open_queue, qtbot):
@@ -176,7 +187,7 @@ def test_the_whole_queue_is_settled_from_the_keyboard(stocked, bo, open_queue, q
     assert case.pane.reader.in_view()[0] <= 12
     press("sbnh")
     assert [stocked.labels.gold()[novel(stocked, number)] for number in (0, 1)] == ["not happy", "happy"]
-    press("h2")
+    press("h1")
     assert stocked.novels.get(book).story[0][1] == 3000
     case.value.setText("1850")
     case.value.returnPressed.emit()

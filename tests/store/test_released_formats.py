@@ -3,14 +3,19 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from engine.codebook.labels import Label, Remarks
 from engine.endings.lexicon import load
 from engine.endings.settings import Settings
 from engine.project import Project
+from tests.teamwork import readings
+
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def test_format_1_opens_whole(tmp_path):
-    path = shutil.copy(Path(__file__).parent / "fixtures" / "format-1.everafter", tmp_path)
+    path = shutil.copy(FIXTURES / "format-1.everafter", tmp_path)
     with Project(path, annotator="Kim") as project:
         ballast, fragment, letters, tales = project.novels.all()
         kim, lee = (project.people.find(name).id for name in ("Kim", "Lee"))
@@ -48,3 +53,50 @@ def test_format_1_opens_whole(tmp_path):
         assert len(project.history.steps()) == 19
         project.history.undo()
         assert labels.gold()[tales.id] == "unsure"
+
+
+@pytest.fixture
+def leader(tmp_path):
+    """Kim has replaced one text, and merged Ann's hand-out. Ann went on working after that."""
+    with Project(shutil.copy(FIXTURES / "format-1 team.everafter", tmp_path), annotator="Kim") as project:
+        yield project
+
+
+def test_a_hand_out_of_format_1_that_is_still_out_merges_and_stays_as_it_is(leader, tmp_path):
+    assert readings(leader) == {(0, "Kim", "not happy"), (0, "Ann", "happy"), (1, "Ann", "happy")}
+    [year] = leader.team.offers.disagreements()
+    assert [(side.name, side.value) for side in year.sides] == [("Ann", 1860), ("Kim", 1850)]
+    handout = Path(shutil.copy(FIXTURES / "format-1 hand-out.everafter", tmp_path))
+    before = handout.read_bytes(), set(tmp_path.iterdir())
+    report = leader.team.merge(handout)
+    assert readings(leader) == {(0, "Kim", "not happy"), (0, "Ann", "unsure"), (2, "Ann", "not happy")}
+    assert report.offers == ["Ann offers to change the year of “novel01”: 1800 → 1870"] and not report.doubts
+    assert (handout.read_bytes(), set(tmp_path.iterdir())) == before
+    Project(handout).close()
+    assert not leader.team.merge(handout).changed
+
+
+def test_steps_of_format_1_can_be_undone_and_tell_no_label(leader):
+    assert not any("happy" in step.name for step in leader.history.steps())
+    leader.history.undo()
+    assert (readings(leader), leader.team.offers.all()) == ({(0, "Kim", "not happy")}, [])
+    leader.history.undo()
+    assert ([book.id for book in leader.novels.all()], leader.novels.get(1).year) == ([1, 2, 3], 1850)
+    while leader.history.redo():
+        pass
+    assert (len(readings(leader)), leader.novels.get(1).year) == (3, 1860)
+
+
+def test_a_dataset_of_format_1_brings_its_record(leader, project):
+    project.novels.add([FIXTURES / "format-1.jsonl"])
+    assert readings(project) == readings(leader) and project.novels.all()[0].year == 1860
+    steps = leader.history.steps()
+    leader.novels.add([FIXTURES / "format-1.jsonl"])
+    assert leader.history.steps() == steps
+
+
+def test_reading_format_1_does_not_upgrade_it(tmp_path):
+    path = Path(shutil.copy(FIXTURES / "format-1.everafter", tmp_path))
+    with Project(path, read_only=True) as project:
+        assert len(project.labels.gold()) == 3
+    assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == (FIXTURES / path.name).read_bytes()

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.endings.default.svm import INPUTS, LEXICON_WEIGHTS, Scale, fit_weights
 from engine.statistics import Flags, Floats
-from engine.text.fingerprint import same_work
+from engine.text.fingerprint import Works
 from engine.text.language import language
 
 # A starting model has several versions. Those after these two each leave out one fold of the authors.
@@ -93,7 +93,7 @@ def training_novels(code: str) -> list[TrainingNovel]:
 
 def version_for(fingerprint: bytes, novels: list[TrainingNovel]) -> int:
     """The version of the starting model that has not seen this story's label, in any edition."""
-    found = same_work(fingerprint, {place: novel.fingerprint for place, novel in enumerate(novels)})
+    found = Works({place: novel.fingerprint for place, novel in enumerate(novels)}).like(fingerprint)
     versions = {novels[place].version for place in found}
     # An anthology may hold training novels of several folds.
     return LEXICON_ONLY if len(versions) > 1 else next(iter(versions), COMPLETE)

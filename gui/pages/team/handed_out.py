@@ -45,6 +45,6 @@ class HandedOutCard(Card):
 
     def _forget(self) -> None:
         chosen: HandedOut = self.table.selected_rows()[0]
-        question = f"Strike {chosen.file} from this list? Its work stays, and the file can still be merged."
+        question = f"Remove {chosen.file} from this list? Its work stays, and the file can still be merged."
         if ask(self, question, "Remove"):
             self._session.perform(lambda: self._team.forget_handout(chosen.id))

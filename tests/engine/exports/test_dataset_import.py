@@ -277,3 +277,9 @@ def test_a_file_that_is_no_json_lines_is_refused_once(project, tmp_path, data, c
     (path := tmp_path / "in.jsonl").write_bytes(data)
     [(_, refusal)] = project.novels.add([path]).refused
     assert cause in refusal
+
+
+def test_a_label_may_be_a_list_of_one(project, tmp_path):
+    lines = [{"text": f"Orla wept {count}.", "label": ["happy", "unsure"][:count]} for count in range(3)]
+    report = project.novels.add([write_lines(tmp_path / "in.jsonl", *lines)])
+    assert project.labels.gold() == {report.added[1]: "happy"} and "several labels" in report.refused[0][1]

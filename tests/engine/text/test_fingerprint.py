@@ -2,8 +2,16 @@ import random
 import textwrap
 import zlib
 
-from engine.text.fingerprint import fingerprint, same_work
+from engine.text.fingerprint import Works, fingerprint
 from engine.text.tokens import tokenise
+
+
+def same_work(given, others):
+    works = Works({})
+    for text, other in others.items():
+        works.add({text: other})
+    assert works.like(given) == Works(others).like(given)
+    return works.like(given)
 
 
 def novel(seed, length=9000):

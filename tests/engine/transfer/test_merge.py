@@ -11,7 +11,6 @@ from engine.codebook.labels import LABELS, Remarks
 from engine.endings.settings import Settings
 from engine.errors import Cancelled, Problem
 from engine.project import Project
-from store import schema
 from tests.stories import add_text, make_story
 from tests.teamwork import copy_of, handed_to, label, labels_of, novel, spans_of, standing
 
@@ -265,15 +264,6 @@ def test_what_is_no_colleagues_project_is_refused(stocked, bo, tmp_path):
         with pytest.raises(Problem, match=cause):
             stocked.team.merge(path)
     assert set(tmp_path.iterdir()) == files
-
-
-def test_a_file_in_an_older_format_is_merged_without_being_upgraded(stocked, bo, tmp_path, monkeypatch):
-    label(bo, {0: "happy"})
-    monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
-    before, files = bo.path.read_bytes(), set(tmp_path.iterdir())
-    stocked.team.merge(bo.path)
-    assert labels_of(stocked) == {(0, "Bo"): "happy"}
-    assert (bo.path.read_bytes(), set(tmp_path.iterdir())) == (before, files)
 
 
 def test_an_awkward_path_works_and_leaves_no_stray_file(stocked, tmp_path):
