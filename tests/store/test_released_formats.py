@@ -98,5 +98,5 @@ def test_a_dataset_of_format_1_brings_its_record(leader, project):
 def test_reading_format_1_does_not_upgrade_it(tmp_path):
     path = Path(shutil.copy(FIXTURES / "format-1.everafter", tmp_path))
     with Project(path, read_only=True) as project:
-        assert len(project.labels.gold()) == 3
+        assert len(project.labels.all()) == 3
     assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == (FIXTURES / path.name).read_bytes()
