@@ -4,11 +4,12 @@ Those are *pieces*, stored once under a name that their row gives. The cache and
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from store.database import Database, journal_of, uri
+from store.copying import filling
+from store.database import Database, journal_of
 from store.errors import StorageProblem
 from store.schema import APPLICATION_ID
 
@@ -52,7 +53,7 @@ def put_piece(db: Database, table: str, row: int, piece: bytes) -> None:
 
 def copy_tables(project: Path, copy: Path, give_way: bool) -> tuple[Contents, list[str]]:
     """As of one moment. Also returns the names of the pieces."""
-    with _filling(copy, project) as db, db.snapshot(), _watching(db, project, give_way):
+    with filling(copy, project) as db, db.snapshot(), _watching(db, project, give_way):
         db.run("CREATE TABLE main.definitions AS SELECT type, name, sql FROM source.sqlite_master")
         for (table,) in db.rows(_TABLES.format("main.definitions")):
             columns = [
@@ -71,7 +72,8 @@ def copy_tables(project: Path, copy: Path, give_way: bool) -> tuple[Contents, li
 
 def rebuild(copy: Path, format: int, project: Path, piece: Callable[[str, str], bytes | None]) -> None:
     """Make a project. Without its `piece(table, name)`, a model is dropped and a text is damaged."""
-    with _filling(project, copy) as db:
+    with filling(project, copy) as db:
+        db.run("PRAGMA foreign_keys = OFF")
         definitions = db.rows(
             """SELECT type, sql FROM source.definitions
                WHERE sql NOTNULL AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'search_*'"""
@@ -96,16 +98,6 @@ def rebuild(copy: Path, format: int, project: Path, piece: Callable[[str, str], 
                 db.run(sql)
         db.run(f"PRAGMA main.application_id = {APPLICATION_ID}")
         db.run(f"PRAGMA main.user_version = {format:d}")
-
-
-@contextmanager
-def _filling(fresh: Path, source: Path) -> Iterator[Database]:
-    """A new file that nobody else has open, and that is thrown away if anything fails."""
-    with closing(Database(fresh, "rwc", patience=30)) as db:
-        for setting in ("main.journal_mode", "main.synchronous", "foreign_keys"):
-            db.run(f"PRAGMA {setting} = OFF")
-        db.run("ATTACH ? AS source", [uri(source, "ro")])
-        yield db
 
 
 @contextmanager

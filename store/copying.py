@@ -39,7 +39,7 @@ def vocabularies(db: Database, texts: Collection[int]) -> dict[int, str]:
 
 def copy_texts(source: Path, fresh: Path, texts: list[int], on_copied: Callable[[int], object]) -> None:
     """Under the same ids. `on_copied` hears how many are in."""
-    with _filling(fresh, source) as db:
+    with filling(fresh, source) as db:
         for done in range(0, len(texts), _TEXTS_AT_ONCE):
             on_copied(done)
             some = [json.dumps(texts[done : done + _TEXTS_AT_ONCE])]
@@ -60,7 +60,7 @@ def keep_details(db: Database, fields: Collection[str]) -> None:
 
 def copy_index(source: Path, fresh: Path, only: set[int] | None = None) -> None:
     """Indexing is slow, so the search index is copied whole, and then cut down to `only` these texts."""
-    with _filling(fresh, source) as db:
+    with filling(fresh, source) as db:
         with db.transaction():
             for table in _INDEX_TABLES:
                 db.run(f"DELETE FROM main.{table}")
@@ -90,9 +90,9 @@ def _cut_index(db: Database, kept: set[int], others: set[int]) -> None:
 
 
 @contextmanager
-def _filling(fresh: Path, source: Path) -> Iterator[Database]:
-    """A new project that nobody else has open, and that is thrown away if anything fails."""
-    with closing(Database(fresh, "rw", patience=30)) as db:
+def filling(fresh: Path, source: Path) -> Iterator[Database]:
+    """A new file that nobody else has open, and that is thrown away if anything fails."""
+    with closing(Database(fresh, "rwc", patience=30)) as db:
         db.run("PRAGMA main.journal_mode = OFF")
         # Nothing that was cut may linger in a free page.
         db.run("PRAGMA main.secure_delete = ON")
