@@ -27,6 +27,7 @@ from engine.files import data_folder, dated, is_replaceable, note_written, whole
 from engine.jobs import Progress, quietly
 from engine.learning.review import Review
 from engine.library.authors import Authors
+from engine.library.bookmarks import Bookmarks
 from engine.library.novels import Novels
 from engine.readers.files import readable
 from engine.team.kinds import SENT_BACK
@@ -73,6 +74,7 @@ class Project:
         self.people = People(self, annotator)
         self.history = History(self)
         self.novels = Novels(self)
+        self.bookmarks = Bookmarks(self)
         self.authors = Authors(self)
         self.codebook = Codebook(self)
         self.labels = Labels(self)

@@ -37,7 +37,7 @@ class CastState(QObject):
         self.annotators = {number: person.name for number, person in self.project.people.all().items()}
         if novel != self.novel:
             self.novel, self.chosen, self._colours = novel, [], {}
-            self.digits = self.project.store.state.get(f"{_PINS} {novel}", {})
+            self.digits = self.project.bookmarks.get(f"{_PINS} {novel}", {})
         self.chosen = [key for key in self.chosen if key in cast.positions]
         # Colours and digits stay with their characters while the counts change under the user's hands.
         for character in cast.characters:
@@ -58,7 +58,7 @@ class CastState(QObject):
         old = self.digits.get(key)
         digits = {other: old if own == digit else own for other, own in self.digits.items()} | {key: digit}
         self.digits = {other: own for other, own in digits.items() if own}
-        self.session.perform(lambda: self.project.store.state.set(f"{_PINS} {self.novel}", self.digits))
+        self.session.perform(lambda: self.project.bookmarks.set(f"{_PINS} {self.novel}", self.digits))
         self.changed.emit()
 
     def choose(self, keys: list[str]) -> None:

@@ -103,7 +103,7 @@ class CharactersPage(Page):
         self.panel.search.clear()
         self.session.perform(lambda: self.refresh(set() if novel in self.novels.listed else set(self.topics)))
         with suppress(StorageProblem):  # A read-only project can still be read.
-            self.project.store.state.set(_LAST_NOVEL, novel)
+            self.project.bookmarks.set(_LAST_NOVEL, novel)
         self.setFocus()
 
     def refresh(self, changed: set[str]) -> None:
@@ -133,7 +133,7 @@ class CharactersPage(Page):
 
     def _first_novel(self) -> int:
         """The one that was last open here, or else the one under review."""
-        last, listed = self.project.store.state.get(_LAST_NOVEL), self.novels.listed
+        last, listed = self.project.bookmarks.get(_LAST_NOVEL), self.novels.listed
         return last if last in listed else self.project.review.desk().novel or listed[0]
 
     def show_view(self, title: str) -> None:
