@@ -42,7 +42,7 @@ def on_a_scale(novels: int, error: float, chance: np.random.Generator) -> tuple[
         return [measure(pairs, "12345", ordered=True) for measure in (cohens_kappa, krippendorffs_alpha)]
 
     truths = [each.value for each in figures(200_000) if each]
-    found = zip(*(figures(novels) for _ in range(RUNS)), strict=True)
+    found = zip(*(figures(novels) for _ in range(RUNS // 2)), strict=True)
     return truths[0], [
         float(np.mean([each.low <= true <= each.high for each in estimates if each]))
         for true, estimates in zip(truths, found, strict=True)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from engine.codebook.labels import ASSISTED
-from engine.codebook.questions import ENDING, UNSURE, Question
+from engine.codebook.questions import ENDING, UNSURE, Question, capitalised
 from engine.statistics import Estimate, can_hide
 from engine.team.coefficients import cohens_kappa, krippendorffs_alpha, raw_agreement
 from engine.team.name_scores import NameScores
@@ -158,7 +158,7 @@ class Agreement:
             return " and ".join((names or self.annotators)[who] for who in pair)
 
         lines, subject = [], "endings" if self.question.id == ENDING else f"“{self.question.name}”"
-        heading = subject[0].upper() + subject[1:]
+        heading = capitalised(subject)
         for title, found in (("with", self.with_unsure), ("without", self.without_unsure)):
             if found.novels:
                 lines.append(

@@ -22,6 +22,7 @@ _DRAWS = 4000
 # This many imagined novels, spread over every pair of labels, join each draw. Without them, three novels
 # on which two people agree would give an interval from 1 to 1.
 _PRIOR = 2.0
+_STEP_RARER = 3.0  # on a scale, each further step between two imagined labels is this much rarer
 
 
 def _coincidences(patterns: list[Pattern], size: int, weights: Floats) -> Floats:
@@ -63,16 +64,21 @@ def _kappa(ordered: bool, patterns: list[Pattern], size: int, weights: Floats) -
 
 
 def _estimate(
-    measure: Measure, units: Iterable[Sequence[str]], labels: Sequence[str], fewest: int
+    measure: Measure,
+    units: Iterable[Sequence[str]],
+    labels: Sequence[str],
+    fewest: int,
+    ordered: bool = False,
 ) -> Estimate | None:
     """None with fewer than `fewest` different labels in the units."""
     seen = Counter(tuple(map(labels.index, unit)) for unit in units if len(unit) > 1)
     if len({label for pattern in seen for label in pattern}) < fewest:
         return None
-    imagined = set(product(range(len(labels)), repeat=2))
-    patterns = sorted(imagined.union(seen))
+    pairs = product(range(len(labels)), repeat=2)
+    imagined: dict[Pattern, float] = {(a, b): _STEP_RARER ** -abs(a - b) if ordered else 1 for a, b in pairs}
+    patterns = sorted({*imagined, *seen})
     counts = np.array([seen[pattern] for pattern in patterns], float)
-    prior = np.array([pattern in imagined for pattern in patterns]) * _PRIOR / len(imagined)
+    prior = np.array([imagined.get(pattern, 0) for pattern in patterns]) * _PRIOR / sum(imagined.values())
     draws = np.random.default_rng(0).gamma(counts + prior, size=(_DRAWS, len(patterns)))
     draws *= counts.sum() / draws.sum(1, keepdims=True)
     value = float(measure(patterns, len(labels), counts[None])[0])
@@ -89,11 +95,11 @@ def cohens_kappa(
     pairs: Iterable[Sequence[str]], labels: Sequence[str], ordered: bool = False
 ) -> Estimate | None:
     """With quadratic weights if `ordered`. None where both gave one and the same label throughout."""
-    return _estimate(partial(_kappa, ordered), pairs, labels, 2)
+    return _estimate(partial(_kappa, ordered), pairs, labels, 2, ordered)
 
 
 def krippendorffs_alpha(
     units: Iterable[Sequence[str]], labels: Sequence[str], ordered: bool = False
 ) -> Estimate | None:
     """A unit is the labels of one novel, however many. None where all labels are the same."""
-    return _estimate(partial(_alpha, ordered), map(sorted, units), labels, 2)
+    return _estimate(partial(_alpha, ordered), map(sorted, units), labels, 2, ordered)

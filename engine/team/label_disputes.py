@@ -12,7 +12,7 @@ from engine.codebook.kinds import EVIDENCE, FIRST_LABEL, GUIDELINE, LABEL, QUEST
 from engine.codebook.labels import ASSISTED, IMPORTED, Label, Remarks
 from engine.codebook.per_question import PerQuestion
 from engine.codebook.questions import ENDING as FIRST
-from engine.codebook.questions import UNSURE
+from engine.codebook.questions import UNSURE, capitalised
 from engine.decisions import people
 from engine.errors import StorageProblem
 from engine.library import novels
@@ -77,7 +77,7 @@ class Verdicts(PerQuestion):
         def make(novel: int) -> Disagreement:
             ruling = rulings.get(novel)
             is_hidden = novel not in visible and (novel in read or ruling is not None)
-            ruled = ruling and ("Hidden" if is_hidden else _capitalised(question.name_of(ruling.label)))
+            ruled = ruling and ("Hidden" if is_hidden else capitalised(question.name_of(ruling.label)))
             return Disagreement(
                 *(topic, novel, books[novel].last.id, subject, question.name, question.wording),
                 sides=() if is_hidden else sides(novel),
@@ -107,7 +107,7 @@ class Verdicts(PerQuestion):
                 )
                 for id, label in distinct.items():
                     note = _note(label, said, older.get(label.guideline or ""), len(distinct))
-                    reading = _capitalised(question.name_of(id))
+                    reading = capitalised(question.name_of(id))
                     found.append(Side(who, everyone[who].name, reading, id, note, tuple(marked)))
             return tuple(sorted(found, key=lambda side: (side.name, side.reading)))
 
@@ -137,10 +137,6 @@ class Verdicts(PerQuestion):
                 Readings(book, False, answers, name_of(gold.get(book.id, "")), states[book.id], reason)
             )
         return found
-
-
-def _capitalised(name: str) -> str:
-    return name[:1].upper() + name[1:]
 
 
 def _note(label: Label, remarks: Remarks, older_version: int | None, labels: int) -> str:
