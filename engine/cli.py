@@ -12,6 +12,7 @@ from engine.errors import Problem
 COMMANDS = (
     "add",
     "replace",
+    "reread",
     "question",
     "labels",
     "lexicon",

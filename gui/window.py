@@ -12,7 +12,7 @@ from engine.errors import Problem, StorageProblem
 from engine.files import SUFFIX
 from engine.project import is_project
 from engine.sample import fill_with_sample
-from gui import importing, preferences, theme, upkeep
+from gui import importing, misreadings, preferences, theme, upkeep
 from gui.dialogs.common import PROJECTS, ask, file_to_open, file_to_save
 from gui.held_keys import HeldKeys
 from gui.jobs import Job, JobBar
@@ -86,6 +86,7 @@ class Window(QMainWindow):
         session.rescued.connect(self._take_back, Qt.ConnectionType.QueuedConnection)
         preferences.add_recent_project(session.project.path)
         self._show_content()
+        misreadings.point_out(session)
         return True
 
     def close_project(self, back_up: bool = True) -> bool:

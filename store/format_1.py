@@ -16,6 +16,7 @@ import sqlite_utils
 from store.cache import key_of
 from store.decisions import ABSENT, ADDED, MADE, REMOVED, STANDING, Row, by_place, with_states
 from store.packing import to_json
+from store.state import MISREAD
 
 PERSONAL = {
     *("label", "first label", "remarks", "evidence", "saw labels"),
@@ -68,6 +69,7 @@ def upgraded(row: Row, uuid: str, revision: int) -> Row | None:
 
 def upgrade(db: sqlite_utils.Database) -> None:
     """From the tables `decisions_1`, `journal_1` and `steps`."""
+    db.execute("INSERT INTO state VALUES (?, 'true')", [MISREAD])
     uuids = dict(db.execute("SELECT id, uuid FROM annotators"))
     entries = defaultdict(list)
     for row in db.execute(

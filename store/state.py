@@ -3,9 +3,13 @@
 import json
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from store.database import Database
 from store.packing import to_json
+
+# True in a project of format 1 until its texts have been looked through, and then what was found.
+MISREAD = "misread"
 
 
 class State:
@@ -26,6 +30,12 @@ class State:
     def add_origin(self, path: Path) -> None:
         """Remember a file that was imported, so that no export replaces it."""
         self._db.run("INSERT OR IGNORE INTO origins VALUES (?)", [path.resolve().as_uri()])
+
+    def origins(self) -> list[Path]:
+        from urllib.request import url2pathname
+
+        uris = (urlsplit(uri) for (uri,) in self._db.rows("SELECT path FROM origins"))
+        return [Path(url2pathname(f"//{uri.netloc}{uri.path}" if uri.netloc else uri.path)) for uri in uris]
 
     def is_origin(self, path: Path) -> bool:
         return bool(self._db.value("SELECT 1 FROM origins WHERE path = ?", [path.resolve().as_uri()]))

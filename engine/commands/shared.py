@@ -47,6 +47,9 @@ def opened(path: Path, **options: Any) -> Iterator[Project]:
         project = Project(path, **options)
     with _naming_backups(path, Damaged), project:
         can_back_up = _back_up(project)
+        if misread := project.novels.misread.all(show_progress):
+            others = f" and {len(misread) - 1:,} more" if misread[1:] else ""
+            warn(f"Version 0.2.0 misread {misread[0].file}{others}. `everafter reread` replaces such texts.")
         try:
             yield project
         finally:

@@ -67,7 +67,7 @@ class EmotionLexicon:
 def read_source(paths: Sequence[Path], code: str) -> LexiconSource:
     from engine.readers.lexicon_files import read_lexicon
 
-    read = read_lexicon(paths)
+    read = read_lexicon(paths, code)
     values = np.array(list(read.entries.values()), np.float32)
     body = pack({"dimensions": read.dimensions, "words": list(read.entries)}, {"values": values})
     return LexiconSource(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from engine.errors import Problem
 from engine.jobs import Progress, quietly
+from engine.library.misreadings import Misreadings
 from engine.library.novel import VOLUME_BREAK, Novel
 from engine.library.search import Hit, search
 from engine.library.shelf import Shelf
@@ -39,6 +40,7 @@ class Novels(Manager):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._shelf = Shelf(project)
+        self.misread = Misreadings(project)
 
     @remembered(*TOPICS)
     def by_id(self) -> dict[int, Novel]:

@@ -42,10 +42,30 @@ def decode(data: bytes) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def is_garbled(text: str) -> bool:
+    """Whether the text was read as Windows-1252, but is in another encoding."""
+    try:
+        data = text.encode("cp1252")
+    except UnicodeEncodeError:
+        return False
+    # Most texts are spared the detection.
+    if data.isascii() or not re.search(f"[ÂÃ]|â€|{_ODD.pattern}", _accented_words(data).decode("cp1252")):
+        return False
+    try:
+        return decode(data) != text
+    except Problem:
+        return True
+
+
+def _accented_words(data: bytes) -> bytes:
+    lines = islice((line for line in data.splitlines() if not line.isascii()), 1000)
+    return b" ".join(islice((word for line in lines for word in line.split() if not word.isascii()), 2000))
+
+
 def _least_odd(data: bytes, encodings: list[str]) -> str:
     """chardet weighs only a file's first pages, and so takes one English novel in five for DOS (`cafÚ`)."""
     _check_one_encoding(data)
-    sample = b" ".join(islice((word for word in data.split() if not word.isascii()), 2000))
+    sample = _accented_words(data)
     odd = {each: len(_ODD.findall(sample.decode(each, "replace"))) for each in encodings}
     best = min(odd, key=odd.__getitem__)
     # By far the commonest, so another must be clearly better.

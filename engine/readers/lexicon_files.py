@@ -1,4 +1,4 @@
-"""Read emotion lexicons: NRC's two layouts, SentiWS, and tables of the user's own."""
+"""Read emotion lexicons: NRC's layouts, SentiWS, VADER, ratings of valence, and tables of the user's own."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,6 +16,9 @@ NRC_DIMENSIONS = (
 )  # fmt: skip
 MAX_DIMENSIONS = 100
 
+_VADER = ["word", "polarity", "deviation", "ratings"]
+# Warriner and colleagues also give the means of men, women, the young and so on.
+_OF_SOME_RATERS = re.compile("[vad] mean [a-z]")
 _SENTIWS_LEMMA = re.compile(r".+\|[A-Z]+")
 _NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)(e[+-]?\d\d?)?", re.IGNORECASE)
 _NO_WORD = re.compile(r"[\d\s._/]")
@@ -33,14 +36,17 @@ class Lexicon:
     entries: dict[str, tuple[float, ...]]
 
 
-def read_lexicon(paths: Sequence[Path]) -> Lexicon:
-    """One lexicon from all the files. A word that is listed again keeps its strongest weights."""
+def read_lexicon(paths: Sequence[Path], language: str = "") -> Lexicon:
+    """One lexicon from all the files. A word that is listed again keeps its strongest weights.
+
+    Of a file with translations, the words in the language with that code are read.
+    """
     if not paths:
         raise Problem("No lexicon file was given. Choose at least one.")
     weights: dict[str, dict[str, float]] = {}
     for path in paths:
         felt = set()
-        for word, dimension, weight in _weights(path):
+        for word, dimension, weight in _weights(path, language):
             if dimension not in weights and len(weights) == MAX_DIMENSIONS:
                 raise Problem(f"{path.name} names more than {MAX_DIMENSIONS} emotions, the limit. {_LAYOUT}")
             known = weights.setdefault(dimension, {})
@@ -73,7 +79,7 @@ def _strength(weight: float) -> tuple[float, float]:
     return abs(weight), weight
 
 
-def _weights(path: Path) -> Iterator[_Weight]:
+def _weights(path: Path, language: str) -> Iterator[_Weight]:
     sheets = map(_header_and_body, read_sheets(path))
     header, rows = next(((header, rows) for header, rows in sheets if rows), ([], []))
     if not rows:
@@ -92,7 +98,11 @@ def _weights(path: Path) -> Iterator[_Weight]:
         cells += [""] * (width - len(cells))
     if 2 * sum(bool(_SENTIWS_LEMMA.fullmatch(row.cells[0])) for row in rows[:9]) > len(rows[:9]):
         return _sentiws(path, rows)
-    return _columns(path, header or [""] * width, rows)
+    if len(rows) > 1 and any(plain(cell) in words("cells", "total") for cell in rows[-1].cells[:2]):
+        rows = rows[:-1]
+    if not header and width == len(_VADER) and rows[0].cells[-1].startswith("["):
+        header = _VADER
+    return _columns(path, header or [""] * width, rows, language)
 
 
 def _header_and_body(rows: list[Row]) -> tuple[list[str], list[Row]]:
@@ -145,15 +155,31 @@ def _sentiws(path: Path, rows: list[Row]) -> Iterator[_Weight]:
             yield word.strip(), "polarity", weight
 
 
-def _columns(path: Path, header: list[str], rows: list[Row]) -> Iterator[_Weight]:
-    word, emotions, numeric = _roles(path, header, rows)
+def _columns(path: Path, header: list[str], rows: list[Row], language: str) -> Iterator[_Weight]:
+    word, emotions, numeric = _roles(path, header, rows, language)
     if len(numeric) > 1 and not all(header[place] for place in numeric):
         raise Problem(f"{path.name} has columns of numbers without names. {_LAYOUT}")
+    dimensions = {place: _dimension(header[place]) for place in numeric}
+    by_file = _dimension_in(path.stem) if list(dimensions.values()) == ["polarity"] else None
+    dimensions = {place: by_file or name for place, name in dimensions.items()}
+    neutral = {
+        place: _middle_of_scale([_weight(path, row, place) for row in rows])
+        for place, name in dimensions.items()
+        if name == "valence" and emotions is None
+    }
     for row in rows:
         written = "" if row.cells[word] == "NO TRANSLATION" else row.cells[word]
         if emotions is None:
-            for place in numeric:
-                yield written, _dimension(header[place]), _weight(path, row, place)
+            for place, name in dimensions.items():
+                weight = _weight(path, row, place)
+                if place in neutral:
+                    yield (
+                        written,
+                        "polarity",
+                        0.0 if is_missing(row.cells[place]) else weight - neutral[place],
+                    )
+                else:
+                    yield written, name, abs(weight) if by_file == "negative" else weight
         else:
             weight = _weight(path, row, numeric[0]) if numeric else 1.0
             for emotion in _emotions(row.cells[emotions]):
@@ -161,13 +187,55 @@ def _columns(path: Path, header: list[str], rows: list[Row]) -> Iterator[_Weight
                 yield written, emotion, abs(weight) if emotion == "negative" else weight
 
 
-def _roles(path: Path, header: list[str], rows: list[Row]) -> tuple[int, int | None, list[int]]:
+def _dimension_in(file_name: str) -> str | None:
+    """NRC also comes as a file for each emotion, which only its name tells."""
+    named = set(map(_dimension, plain(file_name).split())) & {
+        *NRC_DIMENSIONS,
+        "valence",
+        "arousal",
+        "dominance",
+    }
+    return named.pop() if len(named) == 1 else None
+
+
+def _middle_of_scale(ratings: list[float]) -> float:
+    """Valence is rated around 0, from 0 to 1, from 1 to 5, 7 or 9, or from 0 to 100."""
+    middles = {1: 0.5, 5: 3, 7: 4, 9: 5, 10: 5, 100: 50}
+    return 0 if min(ratings) < 0 else next((at for top, at in middles.items() if max(ratings) <= top), 0)
+
+
+def _is_bookkeeping(name: str) -> bool:
+    key = plain(name)
+    is_statistic = not words("columns", "statistic").isdisjoint(key.split())
+    return key in words("columns", "bookkeeping") or is_statistic or bool(_OF_SOME_RATERS.fullmatch(key))
+
+
+def _language_of(name: str) -> str | None:
+    """Of a header such as `German Word`, `German-de` or `Basque (eu)`."""
+    coded = re.fullmatch(r"\D+[-(]([a-z]{2})\)?", name)
+    named = (meanings("languages").get(word) for word in plain(name).split())
+    return next(filter(None, named), coded and coded[1])
+
+
+def _translation(path: Path, languages: dict[int, str | None], wanted: str) -> int:
+    places = [place for place, code in languages.items() if code == wanted] or list(languages)
+    if len(places) > 1:
+        raise Problem(
+            f"{path.name} holds several languages, and no column is headed by this one. "
+            "Choose NRC's file for one language, or delete the columns of the others."
+        )
+    return places[0]
+
+
+def _roles(
+    path: Path, header: list[str], rows: list[Row], language: str
+) -> tuple[int, int | None, list[int]]:
     """The places of the word, of the emotions' names if there are any, and of the numbers."""
     sample = rows[:: len(rows) // 500 + 1]
     filled = {
         place: [row.cells[place] for row in sample if not is_missing(row.cells[place])]
         for place, name in enumerate(header)
-        if plain(name) not in words("columns", "bookkeeping") and (name or not any(header))
+        if not _is_bookkeeping(name) and (name or not any(header))
     }
     numeric = [
         place
@@ -183,14 +251,18 @@ def _roles(path: Path, header: list[str], rows: list[Row]) -> tuple[int, int | N
     if not texts:
         raise Problem(f"{path.name} has no column of words. {_LAYOUT}")
     word = next((place for place in texts if _is_word_header(header[place])), texts[0])
-    if plain(header[word]) in ("english word", "english en") and len(numeric) >= len(NRC_DIMENSIONS):
-        if len(texts) > 2:
-            raise Problem(
-                f"{path.name} holds several languages. Choose NRC's file for one language, "
-                "or delete the columns of the others."
-            )
-        return texts[-1], None, numeric
     texts.remove(word)
+    is_english = _language_of(header[word]) == "en"
+    translations = [
+        place
+        for place in texts
+        if _language_of(header[place])
+        or (is_english and (_is_word_header(header[place]) or len(numeric) >= len(NRC_DIMENSIONS)))
+    ]
+    texts = [place for place in texts if place not in translations]
+    # NRC's English column is often headed only `Word`.
+    if translations and language != (_language_of(header[word]) or "en"):
+        word = _translation(path, {place: _language_of(header[place]) for place in translations}, language)
     named = [
         place
         for place in texts

@@ -66,6 +66,7 @@ def read_metadata(path: Path, novels: Sequence[Known], ending: Scheme | None = N
             key, cell = standard.get(column, column), row.cells[column]
             if not cell or (key != "title" and column in standard and is_missing(cell)):
                 continue
+            cell = re.sub(r",(?=[^\W\d])", ", ", cell) if key == "author" else cell
             if key == "title" and _names_file(cell, novel) and not sheet.cell(row, "file"):
                 continue
             value = _year(cell) if key == "year" else language_code(cell) if key == "language" else cell
@@ -142,11 +143,18 @@ class _Sheet:
         self.name = path.name
         self.table = read_table(path, ["file", "title", *names["file"], *names["title"]])
         self.column = {meaning: self.table.find(spelled) for meaning, spelled in names.items()}
+        self.column["year"] = self.column["year"] or self._dates_as_years()
         self._problems: list[tuple[int, str]] = []
         if not self.column["file"] and not self.column["title"]:
             raise Problem(f"{self.name} does not say which novels it means. Add a column “file” or “title”.")
         if not self.table.rows:
             raise Problem(f"{self.name} has no rows below its header. Add a row for each novel.")
+
+    def _dates_as_years(self) -> str | None:
+        """A column `date` holds the novels' years, unless its days are those on which somebody worked."""
+        cells = [cell for row in self.table.rows if not is_missing(cell := self.cell(row, "date"))]
+        are_years = all((year := _year(cell)) and (year < 2000 or cell == str(year)) for cell in cells)
+        return self.column["date"] if cells and are_years else None
 
     def cell(self, row: TableRow, meaning: str) -> str:
         return row.cells.get(self.column[meaning] or "", "")

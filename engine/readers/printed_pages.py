@@ -9,14 +9,16 @@ from itertools import pairwise
 import numpy as np
 
 from engine.readers.headings import heading
+from engine.readers.languages import detect_language
 from engine.readers.layout import cue, has_sentence
 from engine.readers.typescript import Paragraph
+from engine.text.language import language
 
 _NEAR = 6  # pages to either side, among which a running head repeats
 _NUMBER = re.compile(r"(?<!\d)\d{1,5}(?!\d)")
 _BARE_NUMBER = re.compile(r"\W*\d{1,5}\W*")
 _NOTE_LABEL = re.compile(r"[\[(]?(\d{1,4}|[*†‡§]+|[ivx]+(?=[ A-Z]))[\]).]? ?\W?[^\W\d]")
-_STOP = re.compile(r"[.!?:…—–\"'”’“«»)\]*_]$")
+_STOP = re.compile(r"[.!?:…—–\"'”’“«»)\]*_]$|--$")
 _ABBREVIATION = re.compile(r"\b(?:[A-Z]|Mrs?|Ms|Dr|St)\.$")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_PART = re.compile(r"(?<![^\W\d_])([^\W\d_]+)[-‐¬⸗\xad]$")
@@ -78,7 +80,7 @@ def paragraphs_of(pages: list[Page]) -> list[Paragraph]:
         bodies.append(page[:start])
         notes.append(page[start:])
         is_open = bool(notes[-1])
-    hyphens = _Hyphens([line.text for page in pages for line in page])
+    hyphens = _Hyphens([line.text for page in bodies + notes for line in page])
     story = list(_flow(bodies, setting, hyphens))
     # Where the chapters are numbered, large type would only add the lines of the title page.
     if sum(len(each.text) < 100 and bool(heading(each.text)) for each in story) > 1:
@@ -89,7 +91,12 @@ def paragraphs_of(pages: list[Page]) -> list[Paragraph]:
 def _furniture(pages: list[Page], outermost: list[Line | None], setting: _Setting) -> Iterator[Line]:
     """Those of the pages' first or last lines that count the pages, or stand where the same words recur."""
     edges = {number: line for number, line in enumerate(outermost) if line}
-    apart = {number: line for number, line in edges.items() if _stands_apart(line, pages[number], setting)}
+    apart = {number for number, line in edges.items() if _stands_apart(line, pages[number], setting)}
+    candidates = {
+        number: line
+        for number, line in edges.items()
+        if line.size < 1.25 * setting.size and (number in apart or not _is_running_text(line, setting))
+    }
 
     def near(number: int, lines: dict[int, Line]) -> list[tuple[int, Line]]:
         around = range(number - _NEAR, number + _NEAR + 1)
@@ -98,32 +105,34 @@ def _furniture(pages: list[Page], outermost: list[Line | None], setting: _Settin
     def is_level(line: Line, other: Line) -> bool:
         return abs(line.baseline - other.baseline) < 0.6 * setting.size
 
-    counts = {number: _counts(number, line) for number, line in edges.items()}
-    # Even close to the text, a number alone that keeps step with the pages is the page's.
-    countable = apart | {number: line for number, line in edges.items() if _BARE_NUMBER.fullmatch(line.text)}
-    numbered = {
-        number
-        for number, line in countable.items()
-        if any(counts[number] & counts[other] for other, _ in near(number, countable))
-        or (_BARE_NUMBER.fullmatch(line.text) and line.baseline < pages[number][0].baseline - 20 * line.size)
-    }
-    recurring = numbered | {
-        number
-        for number, line in apart.items()
-        if (setting.is_small(line) or not has_sentence(line.text))
-        and any(line.text == each.text and is_level(line, each) for _, each in near(number, apart))
-    }
-    for number, line in countable.items():
+    def recurs(number: int, line: Line) -> bool:
+        is_prose = has_sentence(line.text) and not setting.is_small(line)
+        return any(
+            counts[number] & counts[other]
+            or (line.text == each.text and is_level(line, each) and not is_prose)
+            for other, each in near(number, candidates)
+        )
+
+    counts = {number: _counts(number, line) for number, line in candidates.items()}
+    recurring = {number for number, line in candidates.items() if recurs(number, line)}
+    for number, line in candidates.items():
         level = [number, *(other for other, each in near(number, edges) if is_level(line, each))]
-        if number in numbered or 2 * len(recurring.intersection(level)) > len(level):
+        is_bare = bool(_BARE_NUMBER.fullmatch(line.text))
+        # A chapter's first page has its number elsewhere than the others, and a scan's pages lie unevenly.
+        is_counting = number in recurring and counts[number] and (is_bare or number in apart)
+        is_at_foot = is_bare and line.baseline < pages[number][0].baseline - 20 * line.size
+        if is_counting or is_at_foot or 2 * len(recurring.intersection(level)) > len(level):
             yield line
 
 
 def _stands_apart(line: Line, page: Page, setting: _Setting) -> bool:
     gap = min((abs(line.baseline - other.baseline) for other in page if other is not line), default=np.inf)
     is_beside = gap < 0.5 * setting.size
-    is_spaced = gap > 1.25 * setting.leading or is_beside or setting.is_small(line)
-    return is_spaced and line.size < 1.25 * setting.size
+    return gap > 1.25 * setting.leading or is_beside or setting.is_small(line)
+
+
+def _is_running_text(line: Line, setting: _Setting) -> bool:
+    return has_sentence(line.text) or (len(line.text) > 40 and line.right - line.left > 0.85 * setting.width)
 
 
 def _counts(page: int, line: Line) -> set[int]:
@@ -158,14 +167,16 @@ def _start_of_notes(page: Page, setting: _Setting, is_open: bool) -> int:
 
 
 class _Hyphens:
-    """Tells `hap-py` from `well-known` at a line's end, by how the book spells its words elsewhere."""
+    """Tells `hap-py` from `well-known` at a line's end, by the book's own spelling or else a dictionary."""
 
     def __init__(self, lines: list[str]) -> None:
         broken = [parts for pair in pairwise(lines) if (parts := self.parts(*pair))]
-        self._words = Counter(_WORD.findall(" ".join(lines).lower()))
+        text = " ".join(lines)
+        self._words = Counter(_WORD.findall(text.lower()))
         self._words.subtract(part.lower() for parts in broken for part in parts)
         leanings = [self._leaning(*parts) for parts in broken]
         self._divides_words = sum(each > 0 for each in leanings) > sum(each < 0 for each in leanings)
+        self._language = language(detect_language(text, 0, len(text)) if self._divides_words else "")
 
     @staticmethod
     def parts(line: str, following: str) -> tuple[str, str] | None:
@@ -179,10 +190,12 @@ class _Hyphens:
     def divides(self, first: str, second: str) -> bool:
         if leaning := self._leaning(first, second):
             return leaning > 0
-        known = [len(part) > 2 and self._words[part.lower()] > 0 for part in (first, second)]
-        if second[0].isupper() and not first.isupper():
+        if not self._divides_words or (second[0].isupper() and not first.isupper()):
             return False
-        return self._divides_words and not all(known)
+        return self._language.knows(first + second) or not (self._is_word(first) and self._is_word(second))
+
+    def _is_word(self, part: str) -> bool:
+        return len(part) > 2 and (self._words[part.lower()] > 0 or self._language.knows(part))
 
 
 def _flow(pages: list[Page], setting: _Setting, hyphens: _Hyphens) -> Iterator[Paragraph]:

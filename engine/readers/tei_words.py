@@ -57,6 +57,8 @@ def _spaces_are_meant(tokens: list[Element]) -> bool:
         if token.get("join") or following.get("join"):
             return False
         first, second = _text(token), _text(following)
+        if first.isspace():
+            return True
         if token.getnext() is following:
             is_apart = bool(token.tail) or first[-1:].isspace() or second[:1].isspace()
             if second.strip() in (",", "."):
@@ -65,7 +67,7 @@ def _spaces_are_meant(tokens: list[Element]) -> bool:
                 words.append(is_apart)
             if _CLITIC.fullmatch(second.strip()):
                 stops.append(is_apart)
-    return 2 * sum(words) >= len(words) and 2 * sum(stops) <= len(stops)
+    return 2 * sum(words) > len(words) and 2 * sum(stops) <= len(stops)
 
 
 def _clear_indentation(tokens: list[Element]) -> None:

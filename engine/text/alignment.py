@@ -1,6 +1,7 @@
 """Find the places of one edition of a text in another, word by word."""
 
 from bisect import bisect_left
+from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 
@@ -8,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.text.language import Language
-from engine.text.tokens import tokenise
+from engine.text.tokens import Tokens, code_points, tokenise, word_edges
 
 Span = tuple[int, int]
 _RUN = 4  # words that must agree to anchor the two texts to each other
 _WIDEST_GAP = 2000  # words; comparing more one by one would take long, and they are rewritten anyway
 _MOST_RESPELLED = 3  # words in a row
+_AROUND_CUT = 5  # letters to either side, by which the place of a lost space is known
 
 
 def _unique_runs(words: NDArray[np.uint64]) -> tuple[NDArray[np.uint64], NDArray[np.intp]]:
@@ -41,9 +43,32 @@ def _anchors(old: NDArray[np.uint64], new: NDArray[np.uint64]) -> list[Span]:
     return series[::-1]
 
 
+def _surroundings(text: str) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
+    """The place of each character that is no space, and a hash of the characters around its start."""
+    codes = code_points(text)
+    places = np.flatnonzero(codes > ord(" "))
+    padded, hashes = np.pad(codes[places], _AROUND_CUT), np.zeros(len(places), np.uint64)
+    for shift in range(2 * _AROUND_CUT):
+        hashes = hashes * np.uint64(1_000_003) + padded[shift : shift + len(places)]
+    return places, hashes
+
+
+def _cut_like(run_together: str, model: str) -> Tokens:
+    """The words of a text that has lost its spaces, cut where the same letters are apart in the model."""
+    (places, hashes), (model_places, model_hashes) = _surroundings(run_together), _surroundings(model)
+    is_start = np.isin(model_places, word_edges(model)[0])
+    cuts = places[np.isin(hashes, np.setdiff1d(model_hashes[is_start], model_hashes[~is_start]))]
+    edges = [0, *cuts.tolist(), len(run_together)]
+    tokens = tokenise(" ".join(run_together[start:end] for start, end in pairwise(edges)))
+    added = np.searchsorted(cuts + np.arange(len(cuts)), tokens.starts)
+    return replace(tokens, starts=tokens.starts - added, ends=tokens.ends - added)
+
+
 class Alignment:
     def __init__(self, old: str, new: str, language: Language) -> None:
         self._texts, self.old, self.new = (old, new), tokenise(old), tokenise(new)
+        if 2 * len(self.old) * len(new) < len(self.new) * len(old):
+            self.old = _cut_like(old, new)
         numbers: dict[str, int] = {}
         before, after = (
             np.array(
@@ -70,6 +95,17 @@ class Alignment:
                 for step in range(count):
                     if change == "equal" or self._are_alike(i + first + step, j + new_first + step):
                         self.partner[i + first + step] = j + new_first + step
+            elif max(count, new_last - new_first) <= _MOST_RESPELLED:
+                # `Orla 's` has become one word, or a garbled quotation mark no longer counts as one.
+                free = range(j + new_first, j + new_last)
+                for word in range(i + first, i + last):
+                    if (alike := next((each for each in free if self._holds(word, each)), None)) is not None:
+                        self.partner[word], free = alike, range(alike + 1, free.stop)
+
+    def _holds(self, old: int, new: int) -> bool:
+        """One word is the other with a letter or two before or after it."""
+        forms = self.old.forms[self.old.ids[old]], self.new.forms[self.new.ids[new]]
+        return min(forms, key=len) in max(reversed(forms), key=len) and self._are_alike(old, new)
 
     def _are_alike(self, old: int, new: int) -> bool:
         """A corrected spelling, and not another word."""
@@ -91,6 +127,11 @@ class Alignment:
         partners = self.partner[words]
         if not len(words) or partners.min() < 0 or partners[-1] - partners[0] != len(words) - 1:
             return None
+        old, new = self._texts
+        at = new.find(old[start:end], self.new.starts[partners[0]], self.new.ends[partners[-1]])
+        # The very same letters, unless they are now only a part of the name.
+        if at >= 0 and not any(new[edge : edge + 1].isalnum() for edge in (at - 1, at + end - start)):
+            return at, at + end - start
         return self._span(words[0], words[-1], start, end)
 
     def passage(self, start: int, end: int) -> Span | None:

@@ -49,6 +49,11 @@ class Language:
         """A key that a word's spellings share, whatever their case or age: `THÜR` and `Tür`."""
         return self._respell(_lower(form)).casefold()
 
+    def knows(self, word: str) -> bool:
+        """Whether the dictionary has this form."""
+        lookup = _dictionary(self.code)
+        return bool(lookup and lookup(word, self.code))
+
     def _lemma(self, form: str) -> str:
         """The folded dictionary form: `Thränen` gives `träne`."""
         word = self._clitic.sub("", _lower(form)) or form

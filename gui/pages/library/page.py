@@ -50,7 +50,7 @@ from gui.widgets import (
 Chosen = list[Novel]
 _NO_NOVELS = (
     "No novels yet",
-    "Drop files or a folder on this window. Everafter reads plain text, TEI, EPUB and HTML.",
+    "Drop files or a folder on this window. Everafter reads text, TEI, EPUB, HTML, Word, ODT, PDF and ZIP.",
 )
 _MANY = 1000  # novels: reading them again and listing them would together hold the window
 _BLIND = "Blind mode: suggestions and arcs appear once you have labelled a novel."

@@ -56,11 +56,46 @@ def epub(pages, metadata="", extra=(), compression=zipfile.ZIP_DEFLATED):
         **{f"book/{name}.xhtml": pages[name] for name in reversed(pages)},
         **dict(extra),
     }
+    return zipped(files, compression)
+
+
+def zipped(files, compression=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", compression) as archive:
         for name, content in files.items():
             archive.writestr(zipfile.ZipInfo(name), content, compression)
     return buffer.getvalue()
+
+
+def docx(body, styles="", properties="", compression=zipfile.ZIP_DEFLATED):
+    def links(**targets):
+        each = (f'<Relationship Type="urn:a/{kind}" Target="{path}"/>' for kind, path in targets.items())
+        return f"<Relationships>{''.join(each)}</Relationships>"
+
+    word = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    files = {
+        "_rels/.rels": links(**{"officeDocument": "/word/document2.xml", "core-properties": "core.xml"}),
+        "word/_rels/document2.xml.rels": links(styles="styles.xml", header="header1.xml"),
+        "word/document2.xml": f"<w:document {word}><w:body>{body}</w:body></w:document>",
+        "word/styles.xml": f"<w:styles {word}>{styles}</w:styles>",
+        "word/header1.xml": f"<w:hdr {word}>{word_paragraph('Running head')}</w:hdr>",
+        "core.xml": f"<core>{properties}</core>",
+    }
+    return zipped(files, compression)
+
+
+def word_paragraph(text, style=""):
+    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr><w:r><w:t>{text}</w:t></w:r></w:p>'
+
+
+def odt(body, manifest="", compression=zipfile.ZIP_DEFLATED):
+    spaces = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("office", "text", "draw"))
+    text = f"<office:body><office:text>{body}</office:text></office:body>"
+    files = {
+        "META-INF/manifest.xml": f"<manifest>{manifest}</manifest>",
+        "content.xml": f"<office:document-content {spaces}>{text}</office:document-content>",
+    }
+    return zipped(files, compression)
 
 
 def read(folder, content, name="novel.txt", language=None):

@@ -2,14 +2,29 @@
 
 import unicodedata
 import zipfile
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import Problem
+from engine.readers.files import sources
+from engine.readers.novel import read_novels
 from engine.text.paragraphs import flow
-from tests.engine.readers.novel_samples import PARAGRAPH, epub, novel, page, read, tei
+from tests.engine.readers.novel_samples import (
+    PARAGRAPH,
+    docx,
+    epub,
+    novel,
+    odt,
+    page,
+    read,
+    tei,
+    word_paragraph,
+    zipped,
+)
+from tools.printing import pdf, printed
 
 BODY = f"<h2>I</h2><p>{PARAGRAPH}<br/>Mühe</p><h2>II</h2><pre>{PARAGRAPH}</pre>"
 SAMPLES = {
@@ -18,6 +33,12 @@ SAMPLES = {
     "a.html": page(BODY).encode(),
     "a.epub": epub({"one": page(BODY)}),
     "stored.epub": epub({"one": page(BODY)}, compression=zipfile.ZIP_STORED),
+    "words.xml": tei("<p>" + "".join(f"<w>{word}</w>" for word in PARAGRAPH.split()) + "</p>").encode(),
+    "a.docx": docx(
+        word_paragraph("I", "Heading1") + word_paragraph(PARAGRAPH), compression=zipfile.ZIP_STORED
+    ),
+    "a.odt": odt(f"<text:h>I</text:h><text:p>{PARAGRAPH}<text:s/></text:p>"),
+    "a.pdf": pdf(printed(["CHAPTER I", *[PARAGRAPH] * 5], lines=8), packed=False),
 }
 LINES = [
     *("", " ", "_", "[", "]", "* * *", "I", "II.", "1", "2 A boat.", "²", "by", "von", "\x0c", "..."),
@@ -54,17 +75,46 @@ def check(folder, content, name):
     assert flow(text).replace("\n", " ") == text.replace("\n", " ")
 
 
-@pytest.mark.parametrize("name", SAMPLES)
-@seeded
-@given(
-    st.lists(st.tuples(st.floats(0, 1), st.integers(0, 30), st.binary(max_size=4)), min_size=1, max_size=3)
+DAMAGES = st.lists(
+    st.tuples(st.floats(0, 1), st.integers(0, 30), st.binary(max_size=4)), min_size=1, max_size=3
 )
-def test_damaged_bytes(folder, name, damages):
-    data = SAMPLES[name]
+
+
+def damaged(data, damages):
     for place, length, junk in damages:
         start = int(place * len(data))
         data = data[:start] + junk + data[start + (len(junk) if length % 2 else length) :]
-    check(folder, data, name)
+    return data
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@seeded
+@given(DAMAGES)
+def test_damaged_bytes(folder, name, damages):
+    check(folder, damaged(SAMPLES[name], damages), name)
+
+
+@seeded
+@given(DAMAGES)
+def test_a_damaged_archive_gives_whole_novels_or_refusals(folder, damages):
+    (path := folder / "a.zip").write_bytes(damaged(zipped({"a.txt": novel(), "b/c.txt": novel()}), damages))
+    for source in sources([path]):
+        with suppress(Problem):
+            assert [document.text for _, document in read_novels(source, "en")] == [novel()]
+
+
+@seeded
+@given(
+    st.lists(
+        st.lists(
+            st.tuples(st.sampled_from(LINES), *[st.integers(0, 400)] * 2, st.integers(0, 30)), max_size=8
+        ),
+        min_size=1,
+        max_size=4,
+    )
+)
+def test_any_lines_anywhere_on_a_page(folder, pages):
+    check(folder, pdf(pages), "a.pdf")
 
 
 @seeded

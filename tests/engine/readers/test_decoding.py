@@ -50,3 +50,9 @@ def test_older_encodings(text, encoding):
 def test_utf_8_with_a_stray_byte_is_refused_not_garbled(stray):
     with pytest.raises(Problem, match="line 3, after “She had”"):
         decode(TEXT.encode() + b"She had " + stray)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850"])
+def test_a_few_accents_late_in_an_english_novel(encoding):
+    text = "Orla waited for the boat.\n" * 2000 + "Her protégé came tête-à-tête from the café with £20."
+    assert decode(text.encode(encoding)) == text

@@ -5,7 +5,7 @@ import pytest
 
 from engine.errors import Problem
 from engine.readers.novel import read_novel
-from tests.engine.readers.novel_samples import LAST_LINE, PARAGRAPH, epub, page, read, story
+from tests.engine.readers.novel_samples import LAST_LINE, PARAGRAPH, epub, page, read, story, zipped
 
 NAV = page('<nav><a href="part%201.xhtml">Salt</a> <a href="part%202.xhtml#top">Smoke</a></nav>')
 METADATA = (
@@ -98,3 +98,49 @@ def test_a_page_is_found_however_its_name_is_composed(tmp_path):
         for name in book.namelist():
             copy.writestr(name.replace("ü", "U\u0308"), book.read(name))
     assert read_novel(tmp_path / "mac.epub").text == LAST_LINE
+
+
+def repacked(book, old, new):
+    with zipfile.ZipFile(io.BytesIO(book)) as archive:
+        return zipped({name: archive.read(name).decode().replace(old, new) for name in archive.namelist()})
+
+
+def test_what_interrupts_the_story_is_set_behind_it(tmp_path):
+    pages = {
+        "one": page('<p>Rain.</p><aside epub:type="footnote"><p>She dies.</p></aside><p>Wind.</p>'),
+        "extra": page("<p>A first draft.</p>"),
+        "two": page("<p>They wed.</p>"),
+        "thanks": page("<p>Made by volunteers.</p>"),
+        "nav": page(
+            '<nav epub:type="landmarks"><a epub:type="bodymatter" href="one.xhtml">Begin</a>'
+            '<a epub:type="colophon" href="thanks.xhtml">About</a></nav>'
+        ),
+    }
+    document = read(
+        tmp_path, repacked(epub(pages), 'idref="extra"', 'idref="extra" linear="no"'), "a.epub", "en"
+    )
+    assert story(document) == "Rain.\n\nWind.\n\nThey wed."
+    assert document.text.endswith("She dies.\n\nA first draft.")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("<spine>", '<spine><itemref idref="coverpage"/>'),
+        ("<container>", '<container><rootfile full-path="a.pdf" media-type="application/pdf"/>'),
+    ],
+)
+def test_harmless_faults_of_the_package(tmp_path, old, new):
+    book = repacked(epub({"one": page("<p>They wed.</p>")}), old, new)
+    assert read(tmp_path, book, "a.epub", "en").text == "They wed."
+
+
+def test_the_package_says_who_wrote_what(tmp_path):
+    metadata = (
+        '<dc:title>A Series</dc:title><dc:title id="t">Salt</dc:title>'
+        '<meta refines="#t" property="title-type">main</meta><dc:creator id="a">Kim Lee</dc:creator>'
+        '<meta refines="#a" property="role">trl</meta><dc:creator>Orla Vey</dc:creator>'
+    )
+    pages = {"one": page("<p>From Project Gutenberg’s shelves, read by volunteers.</p>")}
+    details = read(tmp_path, epub(pages, metadata), "a.epub", "en").metadata
+    assert (details["title"], details["author"]) == ("Salt", "Orla Vey")

@@ -58,3 +58,22 @@ def test_a_word_processors_notes_and_revisions_are_no_story(tmp_path, markup, ch
     document = read(tmp_path, markup.format(text=ABSATZ, charset=charset).encode(charset), "novel.htm")
     assert story(document) == f"{ABSATZ}\n\nSie heirateten bald."
     assert document.metadata == {"title": "Novel", "language": "de"}
+
+
+def test_a_story_sites_tags_and_notes_are_no_story(tmp_path):
+    def said(what, words):
+        return f'<p>{what}</p><blockquote class="userstuff"><p>{words}</p></blockquote>'
+
+    chapters = "".join(
+        f'<div class="meta group"><h2 class="heading">Chapter {n}</h2>{said("Chapter Notes", "Hello!")}</div>'
+        f'<div class="userstuff"><p>Rain.</p></div><div id="endnotes{n}">{said("End Notes", "Thanks!")}</div>'
+        for n in (1, 2)
+    )
+    source = (
+        '<html><title>Salt - vey - Original</title><div id="preface"><h2 class="toc-heading">Preface</h2>'
+        f'<p>Sad Ending. Published: 2019-03-04 by <a rel="author">vey</a></p></div>{chapters}'
+        '<div id="afterword"><h2 class="toc-heading">Afterword</h2><p>I love you all.</p></div></html>'
+    )
+    document = read(tmp_path, source, "a.html", "en")
+    assert story(document) == "Chapter 1\n\nRain.\n\nChapter 2\n\nRain."
+    assert [document.metadata[key] for key in ("title", "author", "year")] == ["Salt", "vey", 2019]

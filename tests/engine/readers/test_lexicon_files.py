@@ -1,5 +1,6 @@
 import pytest
 
+from engine.endings.lexicon import load, read_source
 from engine.errors import Problem
 from engine.readers.lexicon_files import Lexicon, read_lexicon
 from tests.engine.readers.workbooks import workbook
@@ -143,3 +144,53 @@ def test_words_about_novels_and_a_few_phrases_are_still_a_lexicon(read):
 def test_a_lexicon_may_follow_a_sheet_about_it(tmp_path):
     (path := tmp_path / "words.xlsx").write_bytes(workbook([["Read me"]], [["word", "joy"], ["glad", 0.5]]))
     assert read_lexicon([path]) == Lexicon(("joy",), {"glad": (0.5,)})
+
+
+def saved(folder, name, *lines):
+    (folder / name).write_text("\n".join(line.replace("⇥", "\t") for line in lines), "utf-8")
+    return folder / name
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["English Word⇥Emotion⇥Emotion-Intensity-Score⇥German Word", "bliss⇥joy⇥0.5⇥Wonne"],
+        ["word⇥German-de⇥emotion⇥emotion-intensity-score", "bliss⇥Wonne⇥joy⇥0.5"],
+        ["English (en)⇥French (fr)⇥German (de)⇥Joy", "bliss⇥joie⇥Wonne⇥0.5"],
+    ],
+)
+@pytest.mark.parametrize(("language", "word"), [("de", "Wonne"), ("en", "bliss")])
+def test_the_words_of_the_chosen_language(tmp_path, lines, language, word):
+    assert read_lexicon([saved(tmp_path, "a.txt", *lines)], language) == Lexicon(("joy",), {word: (0.5,)})
+
+
+def test_a_file_for_each_emotion(tmp_path):
+    files = [
+        saved(tmp_path, "negative-NRC.txt", "grief⇥1", "bliss⇥0"),
+        saved(tmp_path, "NRC_positive.txt", "grief⇥0", "bliss⇥1"),
+    ]
+    assert read_lexicon(files) == Lexicon(("positive", "negative"), {"bliss": (1, 0), "grief": (0, 1)})
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["bliss⇥2.5⇥0.9⇥[3, 2]", "grief⇥-2.5⇥0.5⇥[-3, -2]"],
+        [",Word,V.Mean.Sum,V.SD.Sum,V.Rat.Sum,V.Mean.F", "1,bliss,8,1.2,20,7", "2,grief,2,1.1,19,3"],
+        ["Word⇥Valence", "bliss⇥1", "grief⇥0"],
+        ["Wort;Valenz;Anzahl", "bliss;4,5;12", "grief;1,5;30", "Summe;6;42"],
+    ],
+    ids=["VADER", "Warriner", "NRC VAD", "own"],
+)
+def test_valence_is_the_polarity_and_statistics_are_nothing(tmp_path, lines):
+    lexicon = read_lexicon([saved(tmp_path, "a.txt", *lines)])
+    assert lexicon.dimensions == ("polarity",) and list(lexicon.entries) == ["bliss", "grief"]
+    assert lexicon.entries["bliss"][0] == -lexicon.entries["grief"][0] > 0
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "form"), [("fr", "amour", "L’amour"), ("it", "anima", "dell'anima")]
+)
+def test_an_elided_article_hides_no_word(tmp_path, language, word, form):
+    source = read_source([saved(tmp_path, "a.txt", "word;joy", f"{word};1")], language)
+    assert load(source).rows([form, "la"]).tolist() == [0, -1]

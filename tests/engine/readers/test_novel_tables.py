@@ -173,3 +173,12 @@ def test_another_files_row_does_not_take_over_a_novel_by_its_title(table):
 
 def test_a_file_name_does_not_become_a_title(table):
     assert read_metadata(table("novel,genre\n0042.txt,saga"), NOVELS).fields == {4: {"genre": "saga"}}
+
+
+@pytest.mark.parametrize(
+    ("date", "fields"),
+    [("1877", {"year": 1877}), ("3.4.1877", {"year": 1877}), ("2024-03-01", {"Datum": "2024-03-01"})],
+)
+def test_a_date_is_the_year_unless_it_is_a_day_of_work(table, date, fields):
+    read = read_metadata(table(f"file;Datum;author\nemma.txt;{date};Vey,Orla"), NOVELS)
+    assert read.fields == {1: fields | {"author": "Vey, Orla"}}

@@ -161,3 +161,86 @@ def test_entities_that_multiply_are_refused(tmp_path):
 def test_a_text_whose_ending_is_in_another_file_is_refused(tmp_path):
     with pytest.raises(Problem, match="other files"):
         read_tei(tmp_path, '<p>Rain.</p><include xmlns="http://www.w3.org/2001/XInclude" href="end.xml"/>')
+
+
+@pytest.mark.parametrize("between", ["", "\n  ", " "], ids=["touching", "one a line", "spaced"])
+@pytest.mark.parametrize(
+    ("tokens", "text"),
+    [
+        ("“ I do n't know , ” said Orla 's son ( aged 9 ) .", "“I don't know,” said Orla's son (aged 9)."),
+        (
+            '" Go ! " he said . " The boys \' boat ca n’t wait . "',
+            '"Go!" he said. "The boys\' boat can’t wait."',
+        ),
+        ("Er rief : » Wenn 's geht , ja ! « Sie ging .", "Er rief: »Wenn's geht, ja!« Sie ging."),
+        ("„ Nein , “ sagte er , „ nie . “", "„Nein,“ sagte er, „nie.“"),
+        ("« C' est l' amour » , dit - il .", "«C'est l'amour», dit-il."),
+    ],
+    ids=range(5),
+)
+def test_a_tag_for_each_word(tmp_path, between, tokens, text):
+    tags = [f"<w>{each}</w>" if each[-1].isalnum() else f"<pc>{each}</pc>" for each in tokens.split()]
+    assert read_tei(tmp_path, f"<p>{between}<s>{between.join(tags)}</s></p>", HEADER).text == text
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('<w join="right">can</w> <w>not</w> <w>go</w> <pc join="both">–</pc> <w>no</w>', "cannot go–no"),
+        ("<w>I</w> <w>can</w><w>not</w> <w>go</w> <w>there</w><pc>.</pc>", "I cannot go there."),
+        ("<w>I </w><w>can</w><w>not </w><w>go </w><w>there</w><c>.</c>", "I cannot go there."),
+        (
+            "<w>I</w><c> </c><w>can</w><w>not</w><c> </c><w>go</w><c> </c><w>on</w><pc>.</pc>",
+            "I cannot go on.",
+        ),
+        (
+            "<s><w>Ja</w><note><w>Anm</w></note><pc>.</pc></s><s><w>Früh<lb break='no'/>ling</w></s>",
+            "Ja. Frühling",
+        ),
+        ("a<gap/>b c<gap unit='chars'/>d<stage>aside</stage>e", "a b cd aside e"),
+        ("<app><note>MS</note><rdg>x</rdg><rdgGrp><lem>glad</lem><rdg>sad</rdg></rdgGrp></app>", "glad"),
+        ("Tr<subst>\n<del>ue</del>\n<add>ü</add>\n</subst>b", "Trüb"),
+        (
+            'See <ref target="#c2">II</ref>, <ref target="#a">her.</ref><ref target="#n">[*]</ref>',
+            "See II, her.",
+        ),
+    ],
+    ids=range(9),
+)
+def test_spacing_and_readings(tmp_path, markup, text):
+    assert read_tei(tmp_path, f"<p>{markup}</p>", HEADER).text == text
+
+
+def test_people_however_they_are_marked(tmp_path):
+    people = '<listPerson><person xml:id="o"><persName>Orla Vey</persName></person></listPerson>'
+    marks = [
+        '<rs type="PERS"><w>Tam</w><w>Reed</w></rs>',
+        '<name type="person" ref="cast.xml#o"><w>Orla</w></name>',
+        '<persName ref="#o #t"><w>Veys</w></persName>', '<rs type="LOC"><w>Bern</w></rs>',
+        '<rs type="person"><w>somebody</w></rs>', '<rs type="person" ref="#o"><w>she</w></rs>',
+    ]  # fmt: skip
+    document = read_tei(tmp_path, f"<p>{'<w>and</w>'.join(marks)}</p>", HEADER + people)
+    marked = [(document.text[name.start : name.end], name.character) for name in document.names]
+    assert marked == [("Tam Reed", "Tam Reed"), ("Orla", "Orla Vey"), ("she", "Orla Vey")]
+
+
+def test_own_entities_are_expanded_and_others_stay_whole(tmp_path):
+    doctype = '?><!DOCTYPE TEI SYSTEM "a.dtd" [<!ENTITY o "Orla"><!ENTITY ov "<hi>&o;</hi> V&eacute;y">]>'
+    source = tei("<p>&ov; &notes; &copyright;</p>", HEADER).replace("?>", doctype, 1)
+    assert read(tmp_path, source, "novel.xml").text == "Orla Véy &notes; &copyright;"
+
+
+@pytest.mark.parametrize("wrapped", ["<text><group>{}</group></text>", "<TEI>{}</TEI>"])
+def test_each_volumes_front_and_back_matter_lies_outside_the_story(tmp_path, wrapped):
+    volumes = "".join(
+        f"<text><front>Title {n}</front><body><p>{PARAGRAPH}</p></body><back>Buy {n}</back></text>"
+        for n in (1, 2)
+    )
+    document = read(tmp_path, f"<TEI><teiHeader/>{wrapped.format(volumes)}</TEI>", "novel.xml")
+    assert story(document) == f"{PARAGRAPH}\n\n{PARAGRAPH}"
+    assert all(f"{word} {n}" in document.text for word in ("Title", "Buy") for n in (1, 2))
+
+
+def test_a_year_in_the_words_of_a_source(tmp_path):
+    header = "<sourceDesc><bibl>Scanned in 2004.</bibl><bibl>Vey: Salz, Bern 1897.</bibl></sourceDesc>"
+    assert read_tei(tmp_path, f"<p>{PARAGRAPH}</p>", header).metadata["year"] == 1897

@@ -20,6 +20,16 @@ from tests.engine.readers.novel_samples import novel, read
         ("scan", "Title: Salt\n\nAuthor: Anonymous", "Salt", None, None),
         ("salt", "SALT\n\nBy the Author of Smoke", "Salt", None, None),
         ("Tam_Vey_A_Life", "Tam Vey\nA Life", "Tam Vey a Life", None, None),
+        ("EN_1877_Vey,OrlaMay_GreySalt_Novel", "", "Grey Salt", "Vey, Orla May", 1877),
+        ("DE_1877_Vey,Orla_DasSalzderSee_Roman", "DAS SALZ DER SEE.", "Das Salz der See", "Vey, Orla", 1877),
+        ("Vey, Orla - Salt (1877)", "", "Salt", "Vey, Orla", 1877),
+        (
+            "saltnovel02veyouoft_djvu",
+            "LIBRARY\nTHE SALT.\nVOL. II.\nLONDON:\nMDCCCXIX.",
+            "The Salt",
+            None,
+            1819,
+        ),
     ],
 )
 def test_title_page_and_file_name(tmp_path, name, page, title, author, year):
