@@ -26,9 +26,9 @@ class AnswerButtons(QGridLayout):
         """Tab leads to the buttons from `after`."""
         if self._shown == question.definition():
             return
-        for key in self.keys:
-            self._owner.removeAction(key)
-            key.deleteLater()
+        for unused in self.keys:
+            self._owner.removeAction(unused)
+            unused.deleteLater()
         for old in self.buttons.values():
             self.removeWidget(old)
             old.hide()

@@ -151,7 +151,8 @@ class Results(Manager):
     def _parts(self, question: Question, groups: dict[Key, list[Novel]], vouched: set[int]) -> list[_Part]:
         given, sights = self.project.labels.of(question), self.project.visibility
         gold, read, predictions = given.gold(), given.all(), self._predictions(question)
-        allowed = sights.suggestions(question) | sights.seen(SAW_SUGGESTION, question)
+        me, seen = self.project.people.current(), given.values(SAW_SUGGESTION)
+        allowed = sights.suggestions(question) | {novel for novel in seen if me and me.id in seen[novel]}
         (picked, drawn), authors = self._ways(question), self._authors()
         rows = {id: tuple(float(id == other) for other in question.ids) for id in question.ids}
         unknown, parts = (np.nan,) * len(rows), []

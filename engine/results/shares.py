@@ -123,7 +123,9 @@ class Shares:
         what = self.measure.title[0].lower() + self.measure.title[1:] + "," * bool(self.measure.ends)
         figures = ", ".join(self._in_words(group, group.together) for group in groups if group.together)
         first = f"On the question “{self.wording}”{self.by}{among}, the {what} is {figures}."
-        return " ".join(filter(None, [first, compared and self.describe(compared), self.method(groups)]))
+        return " ".join(
+            filter(None, [first, self.describe(compared) if compared else "", self.method(groups)])
+        )
 
     def _in_words(self, group: Group, found: Estimate) -> str:
         value, low, high = map(self.measure.figure, (found.value, found.low, found.high))

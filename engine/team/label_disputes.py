@@ -77,11 +77,11 @@ class Verdicts(PerQuestion):
         def make(novel: int) -> Disagreement:
             ruling = rulings.get(novel)
             is_hidden = novel not in visible and (novel in read or ruling is not None)
-            ruled = ruling and ("Hidden" if is_hidden else capitalised(question.name_of(ruling.label)))
+            ruled = capitalised(question.name_of(ruling.label)) if ruling else None
             return Disagreement(
                 *(topic, novel, books[novel].last.id, subject, question.name, question.wording),
                 sides=() if is_hidden else sides(novel),
-                ruling=ruled,
+                ruling="Hidden" if ruled and is_hidden else ruled,
                 asked=question,
                 reason=ruling.reason if ruling and not is_hidden else "",
                 is_hidden=is_hidden,

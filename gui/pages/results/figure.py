@@ -130,7 +130,8 @@ class _Sheet:
         return max((self.metrics.horizontalAdvance(text(dot)) + 2 for dot in self.content.dots), default=0)
 
     def _lay_key(self) -> dict[str, QRect]:
-        key, left, line = {}, _MARGIN, self.metrics.height() + 6
+        key: dict[str, QRect] = {}
+        left, line = _MARGIN, self.metrics.height() + 6
         for series in dict.fromkeys(dot.series for dot in self.content.dots if dot.series):
             width = self.metrics.horizontalAdvance(series) + 4 * _GAP
             if key and left + width > self.width:
