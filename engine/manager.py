@@ -16,6 +16,10 @@ class Manager:
         self.store = project.store
         self.memory: dict[Any, tuple[Any, Any]] = {}
 
+    def stamps(self) -> dict[str, int]:
+        """Those by which its results are remembered."""
+        return self.project.stamps()
+
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -29,7 +33,7 @@ def remembered(*topics: str) -> Callable[[Method], Method]:
     def decorate(method: Any) -> Any:
         @wraps(method)
         def recall(self: Manager, *arguments: Any) -> Any:
-            stamps = self.project.stamps()
+            stamps = self.stamps()
             inputs = ([stamps.get(topic) for topic in topics], arguments)
             if method not in self.memory or self.memory[method][0] != inputs:
                 self.memory[method] = (inputs, method(self, *arguments))

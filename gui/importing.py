@@ -71,7 +71,9 @@ def add_labels(session: Session, table: Path | None = None, overwrite: bool | No
         _tell(session, Notice(" ".join(part for part in parts if parts[part]), lines, offer))
 
     session.run(
-        "Importing labels", lambda project, _: project.labels.import_table(chosen, overwrite=overwrite), done
+        "Importing labels",
+        lambda project, _: project.codebook.import_table(chosen, overwrite=overwrite),
+        done,
     )
 
 

@@ -16,8 +16,8 @@ from engine.decisions import people
 from gui import importing, preferences, theme, upkeep
 from gui.dialogs.annotator import ask_annotator
 from gui.dialogs.authors import AuthorsDialog
+from gui.dialogs.blind import finish_blind
 from gui.dialogs.common import tell
-from gui.dialogs.guideline import GuidelineDialog
 from gui.dialogs.history import HistoryDialog, turn_history
 from gui.dialogs.lexicons import LexiconsDialog
 from gui.dialogs.manual import ManualDialog
@@ -118,7 +118,10 @@ class Menus(QObject):
         self._add_for_project(menu, "&History…", _opened(HistoryDialog), "Ctrl+Shift+H")
         menu.addSeparator()
         self._add_for_project(menu, "&Authors…", _opened(AuthorsDialog))
-        self._add_for_project(menu, "&Guideline…", _opened(GuidelineDialog))
+        self._add_for_project(
+            menu, "&Codebook…", _opened(_later("gui.dialogs.codebook", "CodebookDialog")), "Ctrl+K"
+        )
+        self._add_for_project(menu, "I have &finished labelling blind…", finish_blind)
         self._add_for_project(menu, "&Lexicons…", _opened(LexiconsDialog))
         self._add_for_project(menu, "&Model settings…", _opened(SettingsDialog))
         self._add_for_project(menu, "&Who is labelling…", ask_annotator)

@@ -13,7 +13,7 @@ from engine.learning import review
 from gui import preferences
 from gui.dialogs.annotator import Introduction, ask_annotator
 from gui.dialogs.passage import PassageWindow
-from gui.notice import NoticeBar
+from gui.notice import Notice, NoticeBar
 from gui.pages.page import Page, after_a_frame
 from gui.session import Session
 from gui.widgets import STRETCH, EmptyState, button, column, label, literal, named, panel, row
@@ -37,6 +37,7 @@ class Workspace(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._task = self.project.team.assignment() if self.project.visibility.is_hand_out() else None
         self.pages: dict[str, QWidget] = {}
         self.passage: PassageWindow | None = None
         self._tabs, self._stack = named(QTabBar(expanding=False), "Pages"), QStackedWidget()
@@ -49,6 +50,8 @@ class Workspace(Page):
         self.introduction = Introduction(session)
         self.notices = NoticeBar()
         session.noticed.connect(self.notices.post)
+        if self._task:
+            self.notices.post(Notice(f"This file was handed out to you. {self._task.summary}", []))
         # The menus reach both. Here they would catch the focus whenever a page hides a button.
         for each in (self._tabs, self._annotator):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -70,8 +73,10 @@ class Workspace(Page):
         return list(PAGES)[self._tabs.currentIndex()]
 
     def first_page(self) -> str:
-        """A review goes on where it stopped."""
-        return "Review" if preferences.get("reviewing", "") == str(self.project.path) else "Library"
+        """A review goes on where it stopped, and a hand-out opens on its task."""
+        if preferences.get("reviewing", "") == str(self.project.path):
+            return "Review"
+        return "Review" if self._task and self._task.unlabelled else "Library"
 
     def page(self, title: str) -> Any:
         if title not in self.pages:

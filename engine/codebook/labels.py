@@ -6,8 +6,9 @@ A label is stored with a novel's last volume, whatever it is about.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from engine.codebook.kinds import (
     SAW_LABELS,
     SAW_SUGGESTION,
 )
-from engine.codebook.per_question import PerQuestion
+from engine.codebook.per_question import Mirror, PerQuestion, Values
 from engine.codebook.questions import ENDING, HAPPY, NOT_HAPPY, PASSAGE, UNSURE, Question
 from engine.decisions import people
 from engine.decisions.editions import read_span, span_subject
@@ -30,7 +31,7 @@ from engine.errors import Problem
 from engine.library import novels
 from engine.library.novel import Novel, Volume
 from engine.manager import remembered
-from store.decisions import WHOLE_PROJECT, Decision
+from store.decisions import WHOLE_PROJECT
 
 LABELS = (HAPPY, NOT_HAPPY, UNSURE)
 BLIND, ASSISTED, IMPORTED = "blind", "assisted", "imported"
@@ -80,37 +81,42 @@ class LabelImport:
 class Labels(PerQuestion):
     _typing: tuple[int, int] | None = None  # a novel, and the step that its note is being typed in
 
-    def _read(self, kind: str) -> list[Decision]:
-        """One reading of the file serves all questions."""
-        memory, stamp = self._family[ENDING].memory, self.project.stamps().get(kind)
-        if kind not in memory or memory[kind][0] != stamp:
-            by_question = defaultdict(list)
-            for decision in self.project.decisions.read(kind):
-                by_question[decision.subject].append(decision)
-            memory[kind] = (stamp, by_question)
-        return memory[kind][1].get(self.id, [])
+    @cached_property
+    def _mirrors(self) -> dict[str, Mirror]:
+        if self.id != ENDING:
+            return self._family[ENDING]._mirrors
+        made: dict[str, Callable[[Any], Any]] = {
+            LABEL: lambda value: Label(**value),
+            FIRST_LABEL: lambda value: Label(**value),
+            REMARKS: lambda value: Remarks(**value),
+            SAW_LABELS: dict,
+            SAW_SUGGESTION: bool,
+        }
+        return {kind: Mirror(self.project, kind, make) for kind, make in made.items()}
+
+    def stamps(self) -> dict[str, int]:
+        # An answer to one question must not make all the others work out their labels again.
+        return super().stamps() | {LABEL: self._mirrors[LABEL].stamp(self.id)}
 
     @remembered(*novels.TOPICS)
     def _novel_of(self) -> dict[int, int]:
         return {novel.last.id: novel.id for novel in self.project.novels.all()}
 
-    def values(self, kind: str) -> dict[int, dict[int, list[Any]]]:
+    def values(self, kind: str) -> dict[int, Values]:
         """Novel id to annotator id to their standing values of a personal kind, earliest first."""
-        novel_of, found = self._novel_of(), dict[int, dict[int, list[Any]]]()
-        for made in self._read(kind):
-            if made.text in novel_of:
-                found.setdefault(novel_of[made.text], {}).setdefault(made.annotator, []).append(made.value)
-        return found
+        by_text = self._mirrors[kind].of(self.id)
+        return {novel: by_text[text] for text, novel in self._novel_of().items() if text in by_text}
 
     def _labels(self, kind: str) -> dict[int, dict[int, list[Label]]]:
-        current = self.question.current
-        return {
-            novel: {
-                who: [Label(**value | {"label": current(value["label"])}) for value in values]
-                for who, values in by.items()
-            }
-            for novel, by in self.values(kind).items()
-        }
+        question, found = self.question, self.values(kind)
+        if not any(answer.merged for answer in question.answers):
+            return found
+
+        def current(given: Label) -> Label:
+            id = question.current(given.label)
+            return given if id == given.label else replace(given, label=id)
+
+        return {novel: {who: list(map(current, by[who])) for who in by} for novel, by in found.items()}
 
     @remembered(LABEL, QUESTION, *novels.TOPICS)
     def standing(self) -> dict[int, dict[int, list[Label]]]:
@@ -130,20 +136,22 @@ class Labels(PerQuestion):
     @remembered(LABEL, QUESTION, *novels.TOPICS)
     def of_earlier_volumes(self) -> dict[int, list[tuple[Volume, int, Label]]]:
         """By novel, labels of a volume that is not its last, with their annotators. They make no gold."""
-        earlier = {
-            part.id: (book.id, part) for book in self.project.novels.all() for part in book.volumes[:-1]
-        }
-        found = defaultdict(list)
-        for made in self._read(LABEL):
-            if made.text in earlier:
-                novel, volume = earlier[made.text]
-                found[novel].append((volume, made.annotator, Label(**made.value)))
+        by_text, found = (
+            self._mirrors[LABEL].of(self.id),
+            defaultdict[int, list[tuple[Volume, int, Label]]](list),
+        )
+        for book in self.project.novels.all():
+            for volume in book.volumes[:-1]:
+                for who, labels in by_text.get(volume.id, {}).items():
+                    found[book.id] += [(volume, who, given) for given in labels]
         return dict(found)
 
     def answers_in_use(self) -> Answers:
-        rulings = [made for made in self._read(RULING) if made.value]
-        given = (*self._read(LABEL), *self._read(FIRST_LABEL), *rulings)
-        return set(map(self.question.current, {made.value["label"] for made in given}))
+        texts = (by for kind in (LABEL, FIRST_LABEL) for by in self._mirrors[kind].of(self.id).values())
+        given = {one.label for by in texts for labels in by.values() for one in labels}
+        rulings = self.project.decisions.latest(RULING).items()
+        ruled = {ruling["label"] for (_, subject), ruling in rulings if ruling and subject == self.id}
+        return set(map(self.question.current, given | ruled))
 
     @remembered(REMARKS, *novels.TOPICS)
     def remarks(self) -> dict[int, dict[int, Remarks]]:
@@ -165,7 +173,7 @@ class Labels(PerQuestion):
     def rulings(self) -> dict[int, Ruling]:
         """Those in force. A ruling settles the labels that it saw. A later one against it ends it."""
         novel_of, everyone, current = self._novel_of(), self.project.people.all(), self.question.current
-        standing, found = self.standing(), {}
+        standing, found = self.standing(), dict[int, Ruling]()
         for (text, subject), value in self.project.decisions.latest(RULING).items():
             if subject != self.id or text not in novel_of:
                 continue
@@ -320,10 +328,10 @@ def _is_contested(by: dict[int, list[Label]]) -> bool:
     )
 
 
-def _together(values: list[dict[str, str]]) -> Remarks:
+def _together(values: list[Remarks]) -> Remarks:
     """One person's remarks from copies that did not know of each other."""
 
     def distinct(field: str) -> list[str]:
-        return list(dict.fromkeys(filter(None, (value.get(field) for value in values))))
+        return list(dict.fromkeys(filter(None, (getattr(value, field) for value in values))))
 
     return Remarks("\n".join(distinct("note")), "; ".join(distinct("reason")), ["", *distinct("basis")][-1])

@@ -63,7 +63,7 @@ class Visibility(Manager):
         """The novels of which others' labels, notes and evidence, and the gold label, may be shown."""
         if self.has_finished(question):
             return set(self.project.novels.by_id())
-        return self.project.labels.of(question).mine().keys() | self._seen_labels(question)
+        return self.project.labels.of(question).mine().keys() | self.seen(SAW_LABELS, question)
 
     def hidden(self, question: Asked = ENDING) -> set[int]:
         """The included novels whose labels may not be shown. A summary of them is withheld whole."""
@@ -77,13 +77,22 @@ class Visibility(Manager):
             return set(self.project.novels.by_id())
         return set(self.project.labels.of(question).mine())
 
+    def may_see(
+        self, kind: str, annotator: int, novel: int, question: Asked = ENDING, afresh: bool = False
+    ) -> bool:
+        """May somebody's decision of that kind be shown? `afresh`: as if one had not labelled the novel."""
+        me = self.project.people.current()
+        if (me and me.id == annotator) or not KINDS[kind].hidden_while_blind:
+            return True
+        return not afresh and novel in self.labels(question)
+
     def hides(self, kind: str, novel: int, afresh: bool = False) -> bool:
-        """Has the novel a decision of that kind that may not be shown? `afresh`: as if it had no label."""
-        me, volumes = self.project.people.current(), self.project.novels.get(novel).volumes
-        if not KINDS[kind].hidden_while_blind or (not afresh and novel in self.labels()):
-            return False
+        """Has the novel a decision of that kind, about its ending, that may not be shown?"""
+        volumes = self.project.novels.get(novel).volumes
         decisions = (made for volume in volumes for made in self.project.decisions.read(kind, volume.id))
-        return any(made.value and not (me and made.annotator == me.id) for made in decisions)
+        return any(
+            made.value and not self.may_see(kind, made.annotator, novel, ENDING, afresh) for made in decisions
+        )
 
     def earlier_volumes(self, question: Asked = ENDING, afresh: Container[int] = ()) -> dict[int, list[str]]:
         """By novel, a sentence for each label of a volume that was joined to a later one."""
@@ -100,8 +109,9 @@ class Visibility(Manager):
                 found[novel].append(f"{people[who].name} labelled the volume {volume.file} alone{answer}.")
         return dict(found)
 
-    def _seen_labels(self, question: Asked) -> set[int]:
-        me, sights = self.project.people.current(), self.project.labels.of(question).values(SAW_LABELS)
+    def seen(self, kind: str, question: Asked = ENDING) -> set[int]:
+        """The novels with a recorded SAW_LABELS or SAW_SUGGESTION of the current annotator."""
+        me, sights = self.project.people.current(), self.project.labels.of(question).values(kind)
         return {novel for novel in sights if me and me.id in sights[novel]}
 
     def has_seen(self, kind: str, novel: int, question: Asked = ENDING) -> bool:

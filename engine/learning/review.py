@@ -54,7 +54,7 @@ class ReviewState:
 
     def moved_to(self, novel: int | None, question: str, **changes: Any) -> ReviewState:
         """The place that is left joins the trail."""
-        arrival = {"trail": self.after(self.trail), "opened": False, "random_pick": False}
+        arrival: dict[str, Any] = {"trail": self.after(self.trail), "opened": False, "random_pick": False}
         return replace(self, novel=novel, question=question, **arrival | changes)
 
     def after(self, way: list[Place]) -> list[Place]:

@@ -107,6 +107,7 @@ def library(open_window, stocked):
     fields = [{"gender": "male", "genre": "Sea story"}, {"gender": "female", "genre": 'A "tale"'}]
     stocked.novels.describe({novel: fields[novel % 2] for novel in range(1, 7)})
     stocked.labels.of(stocked.codebook.ask("big wedding", "ending")).set(3, "yes")
+    stocked.cast.mentions.mark_done(5)
     return open_window(stocked.path).workspace.page("Library")
 
 
@@ -121,6 +122,7 @@ def test_the_library_filters_by_word_field_and_range(library):
         f"{years[2]}–{years[4]}": [2, 3, 4],
         f"gender:none year:-{years[8]}": [7, 8],
         '"big wedding":yes': [3],
+        "names:done": [5],
         "colour:red": [],
     }.items():
         library.filter.setText(typed)

@@ -44,6 +44,11 @@ def _faded(row: Row) -> str | None:
     return theme.colours().muted if row.novel.exclusion else None
 
 
+def _names(row: Row) -> str:
+    done, chapters = row.names or (0, 0)
+    return "" if not done else "done" if done == chapters else f"{done} of {chapters}"
+
+
 def _of_question(question: Question, has_team: bool) -> list[Field]:
     """One's own answer first. Answers sort in the codebook's order, as a scale must."""
     places = {id: place for place, id in enumerate(question.ids)}
@@ -64,11 +69,8 @@ def _of_question(question: Question, has_team: bool) -> list[Field]:
             sight=sight,
         )
 
-    def gold(row: Row) -> str | None:
-        return "not settled" if row.of(question).is_contested else row.of(question).gold
-
     def likeliest(row: Row) -> tuple[int, float] | None:
-        odds = row.of(question).suggestion
+        odds = row.suggestion(question)
         return None if odds is None else (int(np.argmax(odds)), max(odds))
 
     def suggestion(row: Row) -> str:
@@ -79,9 +81,11 @@ def _of_question(question: Question, has_team: bool) -> list[Field]:
         return capitalised(part if question.id == ENDING else f"{question.name}: {part}")
 
     own = "Label" if question.id == ENDING else capitalised(question.name)
-    golden = answers(titled("gold"), f"{question.name} gold", gold, (SAW_LABELS, question.id))
+    golden = answers(
+        titled("gold"), f"{question.name} gold", lambda row: row.gold(question), (SAW_LABELS, question.id)
+    )
     return [
-        answers(own, question.name, lambda row: row.of(question).label, None),
+        answers(own, question.name, lambda row: row.label(question), None),
         *[golden] * has_team,
         Field(
             titled("suggestion"),
@@ -123,6 +127,7 @@ def columns_for(fields: list[str], questions: list[Question], with_team: set[str
             lambda _: "",
             sight=(SAW_SUGGESTION, ENDING),
         ),
+        Field("Names", lambda row: row.names and row.names[0] / row.names[1], 90, _names, name="names"),
         Field("Remarks", lambda row: row.remarks, 230, colour=lambda _: theme.colours().muted),
         *origin,
         Field("File", lambda row: row.novel.file, 200, name="file"),

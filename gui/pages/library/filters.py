@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from engine.codebook.questions import UNSURE, Question
 from engine.errors import Problem
 from gui.pages.library.columns import Field
-from gui.pages.library.rows import Row
+from gui.pages.library.rows import NOT_SETTLED, Row
 
 Test = Callable[[Row], object]
 NOTHING = "none"  # the value that finds empty cells
@@ -24,13 +24,11 @@ _WORD_START = r"(?<![a-z\u00df-\u04ff])"
 def kinds_of_novels(questions: Sequence[Question]) -> dict[str, Test]:
     return {
         "All novels": lambda row: True,
-        "Not labelled yet": lambda row: (
-            not row.novel.exclusion and not all(row.of(one).label for one in questions)
-        ),
-        "Unsure": lambda row: any(one.label == UNSURE for one in row.answered.values()),
+        "Not labelled yet": lambda row: not row.novel.exclusion and not all(map(row.label, questions)),
+        "Unsure": lambda row: UNSURE in map(row.label, questions),
         "With a note": lambda row: row.notes,
         "Not settled": lambda row: any(
-            one.is_contested or (one.label and not one.gold) for one in row.answered.values()
+            row.gold(one) == NOT_SETTLED or (row.label(one) and not row.gold(one)) for one in questions
         ),
         "Without an author": lambda row: not row.novel.author,
         "In several editions": lambda row: row.editions > 1,

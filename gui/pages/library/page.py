@@ -11,6 +11,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QStackedLayout
 
+from engine.characters.kinds import DONE
 from engine.codebook import visibility
 from engine.codebook.kinds import QUESTION, REMARKS, SAW_SUGGESTION
 from engine.codebook.questions import FIRST_QUESTION
@@ -27,7 +28,7 @@ from gui.pages.library.columns import Field, Sight, Watched, columns_for
 from gui.pages.library.dialogs import DetailsDialog, ExcludeDialog, JoinDialog
 from gui.pages.library.filters import NOTHING, kinds_of_novels, parse, term
 from gui.pages.library.hits import Hits
-from gui.pages.library.rows import Row, rows_of
+from gui.pages.library.rows import Row, Sheet, rows_of
 from gui.pages.page import Page, after_a_frame
 from gui.session import Session
 from gui.table import Table
@@ -74,11 +75,12 @@ def _decade(each: Row) -> str:
 
 
 class LibraryPage(Page):
-    topics = (*endings.INPUTS, endings.RESULTS, *visibility.TOPICS, review.DESK, REMARKS)
+    topics = (*endings.INPUTS, endings.RESULTS, *visibility.TOPICS, review.DESK, REMARKS, DONE)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._rows: list[Row] = []
+        self._sheets: dict[str, Sheet] = {}
         self._layout: object = None
         self._columns: list[Field] = columns_for([], [FIRST_QUESTION], set())
         self._kinds, self._advice = kinds_of_novels([]), ""
@@ -162,12 +164,7 @@ class LibraryPage(Page):
                 if kind == SAW_SUGGESTION:
                     seeing.see_suggestions(novels, question)
                 else:
-                    shared = (
-                        each
-                        for each in self._rows
-                        if question in each.answered and each.answered[question].others
-                    )
-                    seeing.see_labels(novels & {each.novel.id for each in shared}, question)
+                    seeing.see_labels(novels & self._sheets[question].others.keys(), question)
             self._unrecorded.clear()
 
     def _offer_filters(self, menu: QMenu) -> None:
@@ -230,9 +227,7 @@ class LibraryPage(Page):
         add(
             "Withdraw my labels",
             edit(lambda ids: self._withdraw(ids[0])),
-            lambda chosen: (
-                one(chosen) and any(each.label for each in self.table.selected_rows()[0].answered.values())
-            ),
+            lambda chosen: one(chosen) and any(chosen[0].id in sheet.mine for sheet in self._sheets.values()),
         )
         add(
             "Join as volumes…",
@@ -290,14 +285,11 @@ class LibraryPage(Page):
         if not changed.isdisjoint((*people.TOPICS, QUESTION)):
             self._seen.clear()  # What one person saw says nothing of the next.
             self._unrecorded.clear()
-        self._rows, questions = rows_of(self.project), self.project.codebook.of_novels()
+        questions = self.project.codebook.of_novels()
+        self._sheets = {question.id: Sheet(self.project, question) for question in questions}
+        self._rows = rows_of(self.project, self._sheets)
         self._views.setCurrentIndex(0 if self._rows else 1)
-        with_team = {
-            id
-            for each in self._rows
-            for id, one in each.answered.items()
-            if one.others or one.gold != one.label
-        }
+        with_team = {id for id, sheet in self._sheets.items() if sheet.has_team}
         if (layout := (self.project.novels.field_names(), questions, with_team)) != self._layout:
             self._layout, self._columns, self._kinds = (
                 layout,

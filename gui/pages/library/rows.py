@@ -3,44 +3,64 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-from engine.codebook.labels import Remarks
+from engine.characters.kinds import DONE
 from engine.codebook.questions import Question
 from engine.learning.queues import Probabilities
 from engine.library.novel import Novel
 from engine.project import Project
 from engine.wording import counted
 
-
-class Answered(NamedTuple):
-    """One question about one novel."""
-
-    label: str | None  # one's own
-    gold: str | None  # only if it may be shown
-    is_contested: bool  # likewise
-    others: frozenset[int]  # who else has labelled it
-    suggestion: Probabilities | None
-    note: str
+NOT_SETTLED = "not settled"
 
 
-_NOTHING = Answered(None, None, False, frozenset(), None, "")
+class Sheet:
+    """What may be shown of one question, by novel."""
+
+    def __init__(self, project: Project, question: Question) -> None:
+        labels, me = project.labels.of(question), project.people.current()
+        gold, visible, who = labels.gold(), project.visibility.labels(question), me.id if me else 0
+        self.mine = {novel: given.label for novel, given in labels.mine().items()}
+        self.gold = {novel: gold[novel] for novel in visible & gold.keys()}
+        self.contested = (labels.contested() & visible) - gold.keys()
+        self.others = {
+            novel: by.keys() - {who} for novel, by in labels.all().items() if len(by) > (who in by)
+        }
+        self.suggested = project.review.suggested(question)
+        self.notes = {novel: by[who].note for novel, by in labels.remarks().items() if who in by}
+        self.volumes = project.visibility.earlier_volumes(question)
+
+    @property
+    def has_team(self) -> bool:
+        """Could the gold label tell more than one's own?"""
+        return bool(self.others) or self.gold != self.mine
 
 
 @dataclass
 class Row:
     novel: Novel
-    answered: dict[str, Answered]  # by question
+    sheets: dict[str, Sheet]  # by question
     arc: Any
     editions: int
-    volume_labels: list[str]
+    names: tuple[int, int] | None  # how many chapters' names are done, and of how many
 
-    def of(self, question: Question) -> Answered:
-        return self.answered.get(question.id, _NOTHING)
+    def label(self, question: Question) -> str | None:
+        """One's own."""
+        return self.sheets[question.id].mine.get(self.novel.id)
+
+    def gold(self, question: Question) -> str | None:
+        sheet = self.sheets[question.id]
+        return NOT_SETTLED if self.novel.id in sheet.contested else sheet.gold.get(self.novel.id)
+
+    def suggestion(self, question: Question) -> Probabilities | None:
+        return self.sheets[question.id].suggested.get(self.novel.id)
 
     @property
     def notes(self) -> str:
-        return "; ".join(" ".join(one.note.split()) for one in self.answered.values() if one.note)
+        return "; ".join(
+            " ".join(note.split()) for one in self.sheets.values() if (note := one.notes.get(self.novel.id))
+        )
 
     @cached_property
     def searchable(self) -> str:
@@ -50,11 +70,12 @@ class Row:
 
     @property
     def remarks(self) -> str:
-        others = len({who for one in self.answered.values() for who in one.others})
+        sheets, id = self.sheets.values(), self.novel.id
+        others = len({who for one in sheets for who in one.others.get(id, ())})
         remarks = {
             f"excluded: {self.novel.exclusion}": self.novel.exclusion,
             f"{len(self.novel.volumes)} volumes": len(self.novel.volumes) > 1,
-            **{sentence.removesuffix("."): True for sentence in self.volume_labels},
+            **{sentence.removesuffix("."): True for one in sheets for sentence in one.volumes.get(id, ())},
             f"one of {self.editions} editions ({self.novel.file})": self.editions > 1,
             f"labelled by {counted(others, 'colleague')}": others,
             self.notes: self.notes,
@@ -62,36 +83,17 @@ class Row:
         return "; ".join(remark for remark, holds in remarks.items() if holds)
 
 
-def _answered(project: Project, question: Question) -> dict[int, Answered]:
-    labels, me = project.labels.of(question), project.people.current()
-    given, mine, gold, remarks = labels.all(), labels.mine(), labels.gold(), labels.remarks()
-    visible, suggested = project.visibility.labels(question), project.review.suggested(question)
-    contested, who, silent = labels.contested() - gold.keys(), me.id if me else 0, Remarks()
-    return {
-        novel: Answered(
-            mine[novel].label if novel in mine else None,
-            gold.get(novel) if novel in visible else None,
-            novel in contested and novel in visible,
-            frozenset(given.get(novel, ())) - {who},
-            suggested.get(novel),
-            remarks.get(novel, {}).get(who, silent).note,
-        )
-        for novel in {*given, *gold, *suggested, *remarks}
-    }
+def _names_done(project: Project) -> dict[int, tuple[int, int]]:
+    if not (begun := {one.text for one in project.decisions.activity([DONE])}):
+        return {}
+    from engine.characters.sections import sections
+
+    novels = (one for one in project.novels.all() if any(volume.id in begun for volume in one.volumes))
+    parts = {novel.id: [part.done for part in sections(project, novel)] for novel in novels}
+    return {novel: (sum(done), len(done)) for novel, done in parts.items() if any(done)}
 
 
-def rows_of(project: Project) -> list[Row]:
-    novels, questions, arcs = project.novels.all(), project.codebook.of_novels(), project.review.arcs()
-    answered = {question.id: _answered(project, question) for question in questions}
-    volumes = [project.visibility.earlier_volumes(question) for question in questions]
+def rows_of(project: Project, sheets: dict[str, Sheet]) -> list[Row]:
+    novels, arcs, names = project.novels.all(), project.review.arcs(), _names_done(project)
     editions = Counter(novel.work for novel in novels)
-    return [
-        Row(
-            novel,
-            {id: by_novel[novel.id] for id, by_novel in answered.items() if novel.id in by_novel},
-            arcs.get(novel.id),
-            editions[novel.work],
-            [sentence for by_novel in volumes for sentence in by_novel.get(novel.id, ())],
-        )
-        for novel in novels
-    ]
+    return [Row(one, sheets, arcs.get(one.id), editions[one.work], names.get(one.id)) for one in novels]

@@ -19,7 +19,7 @@ class Answers(QWidget):
         self,
         page: QWidget,
         answer: Callable[[str], None],
-        turn_to: Callable[[str], None],
+        turn_to: Callable[[str], object],
         before: QPushButton,
         after: QPushButton,
     ) -> None:
@@ -32,7 +32,7 @@ class Answers(QWidget):
             label("", "heading", wrap=True),
         )
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.tabs.tabBarClicked.connect(lambda place: place >= 0 and self._turn(place))
+        self.tabs.tabBarClicked.connect(self._turn)
         self.wording.setAlignment(Qt.AlignmentFlag.AlignCenter)
         action(page, "Next question about this novel", lambda: self._turn(self.tabs.currentIndex() + 1), "Q")
         self._grid, self._before = AnswerButtons(page, answer, _LETTERS_A_ROW), before
@@ -47,7 +47,7 @@ class Answers(QWidget):
         return {key.shortcut().toString() for key in self._grid.keys}
 
     def _turn(self, place: int) -> None:
-        if len(self._questions) > 1:
+        if len(self._questions) > 1 and place >= 0:
             self._turn_to(self._questions[place % len(self._questions)].id)
 
     def show_for(self, questions: list[Question], question: Question, given: dict[str, str] | None) -> None:
