@@ -1,6 +1,7 @@
 """A question's shares in groups of novels: the figure, the sentence, and how to make them more precise."""
 
 from contextlib import suppress
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QCheckBox, QSpinBox, QStackedWidget, QWidget
@@ -96,15 +97,15 @@ class SharesView(Page):
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.sentence.setMinimumWidth(1)
         self.copy = button("Copy", self._copy, "link")
-        self.corpus_only = QCheckBox("Speak of this corpus alone", toolTip=tooltip(_CORPUS_ONLY))
+        self.corpus_only = QCheckBox("Speak of this corpus alone")
+        self.corpus_only.setToolTip(tooltip(_CORPUS_ONLY))
         self.corpus_only.clicked.connect(self._choose)
         heading = row(label("In words", "heading"), STRETCH, self.copy)
         return card(heading, self._compare, self.sentence, self.corpus_only)
 
     def _precision(self) -> Card:
-        self.at_random = QCheckBox(
-            "The novels labelled so far were drawn at random", toolTip=tooltip(_AT_RANDOM)
-        )
+        self.at_random = QCheckBox("The novels labelled so far were drawn at random")
+        self.at_random.setToolTip(tooltip(_AT_RANDOM))
         self.at_random.clicked.connect(self._vouch)
         self.within = named(QSpinBox(minimum=1, maximum=50, prefix="±", suffix=" %"), "Wanted precision")
         self.within.setToolTip("In percentage points or, for a mean, as a part of the scale's length")
@@ -252,5 +253,5 @@ class SharesView(Page):
             self.novels_wanted.emit(self.project.codebook.get(self.shares.question).id, group)
 
     def _start_queue(self) -> None:
-        if (shares := self.shares) and self.session.perform(lambda: self.project.results.start_queue(shares)):
+        if self.shares and self.session.perform(partial(self.project.results.start_queue, self.shares)):
             self.session.page_wanted.emit("Review")

@@ -57,7 +57,7 @@ class TeamPage(Page):
         self.adjudication = Adjudication(session)
         self._organise = self._buttons("primary")
         self._take_part = [
-            button("Label endings", lambda: session.page_wanted.emit("Review"), "primary"),
+            button("Label novels", lambda: session.page_wanted.emit("Review"), "primary"),
             button("Mark names", lambda: session.cast_wanted.emit(self._unmarked[0])),
             button("Send back…", lambda: send_back(session)),
         ]
