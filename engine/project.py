@@ -26,6 +26,7 @@ from engine.errors import Problem
 from engine.files import data_folder, dated, is_replaceable, note_written, whole
 from engine.jobs import Progress, quietly
 from engine.learning.review import Review
+from engine.learning.word_vectors import WordVectors
 from engine.library.authors import Authors
 from engine.library.bookmarks import Bookmarks
 from engine.library.novels import Novels
@@ -81,6 +82,7 @@ class Project:
         self.visibility = Visibility(self)
         self.guideline = Guideline(self)
         self.lexicons = Lexicons(self)
+        self.vectors = WordVectors(self)
         self.endings = Endings(self)
         self.review = Review(self)
 
