@@ -5,6 +5,7 @@ Ids are made from the first name, so that colleagues who add the same question a
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -22,12 +23,13 @@ UNSURE_KEY = "U"
 # Review keeps the other letters for itself.
 ANSWER_KEYS = "123456789ACDFGHIJKLMNOPRVXYZ0"
 MOST_ANSWERS, LONGEST_NAME = 20, 60
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f]")
 _UNSURE_NAMES = (UNSURE, "cannot tell", "?")
 _COLUMNS = ("label", "file", "title", "author", "year", "language", "annotator", "note")
 
 
 def tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", readable(text)).split())
+    return " ".join(_CONTROLS.sub(" ", unicodedata.normalize("NFC", readable(text))).split())
 
 
 def capitalised(name: str) -> str:
@@ -36,7 +38,7 @@ def capitalised(name: str) -> str:
 
 
 def id_of(name: str) -> str:
-    return tidy(name).casefold()
+    return tidy(tidy(name).casefold())
 
 
 @dataclass(frozen=True)

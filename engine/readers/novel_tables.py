@@ -104,17 +104,21 @@ def read_labels(path: Path, novels: Sequence[Known], scheme: Scheme | None = Non
     read, choices = (scheme.read, scheme.choices) if scheme else (read_label, "happy, not happy or unsure")
     if scheme and not scheme.is_ending and not columns.shared and not columns.personal:
         raise Problem(f"{sheet.name} has no column “{scheme.name}” or “label”. Head the answers with either.")
+
+    def is_blank(cell: str) -> bool:
+        return is_missing(cell) and not read(cell)  # a scale may have the answer “-”
+
     annotators = _annotators(sheet, columns)
     notes = note_columns(sheet.table, scheme)
     names: dict[str, str] = {}
     found: defaultdict[tuple[Known, str], list[tuple[int, str, str]]] = defaultdict(list)
     for row, novel in sheet.matches(novels, check_author=True):
         gold = columns.shared and read(row.cells[columns.shared[0]])
-        if gold and all(is_missing(row.cells[column]) for column in annotators):
+        if gold and columns.personal and all(is_blank(row.cells[column]) for column in annotators):
             sheet.report([row.number], "its label is in no annotator's column. Copy it into one.")
         for column, annotator in annotators.items():
             cell = row.cells[column]
-            if is_missing(cell):
+            if is_blank(cell):
                 continue
             if (label := read(cell)) is None:
                 advice = f"Write {choices}."

@@ -223,3 +223,9 @@ def test_a_chosen_novel_is_asked_only_what_is_open(project, two):
     project.review.start("selection", [two[0]])
     project.review.label("yes")
     assert project.review.desk().novel is None
+
+
+def test_an_answer_that_looks_like_an_empty_cell_is_read(project, two, tmp_path):
+    (table := tmp_path / "coding.csv").write_text("title,mood\nSalt,-\nMill,NA\n")
+    mood = project.labels.of(project.codebook.ask("mood", "novel", answers=["-", "0", "+"], scale=True))
+    assert mood.import_table(table).problems == [] and mood.gold() == {two[0]: "-"}

@@ -5,8 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from engine.codebook.labels import Remarks
+from engine.project import Project
 from gui.dialogs.blind import finish_blind
 from gui.dialogs.codebook import CodebookDialog
+from tests.teamwork import handed_to
 
 Key = Qt.Key
 
@@ -142,3 +144,35 @@ def test_the_library_offers_values_and_remembers_its_columns(library, open_windo
     table = open_window(stocked.path).workspace.page("Library").table
     assert [one.title for at, one in enumerate(table.columns) if table.isColumnHidden(at)] == ["Words"]
     assert next(one for one in table.columns if one.title == "Big wedding").shown(table.rows[2]) == "yes"
+
+
+def test_a_colleagues_outcome_passage_is_not_highlighted_for_a_blind_reader(open_window, stocked, press):
+    novel = stocked.review.desk().novel
+    end = stocked.novels.get(novel).story[-1][1]
+    with Project(stocked.path, annotator="Ann") as ann:
+        ann.endings.mark_ending(novel, (end - 200, end))
+    page = open_window(stocked.path, "Review").workspace.page("Review")
+    assert not page.pane.reader.extraSelections()
+    press(Key.Key_H, Key.Key_B)
+    assert page.novel.id == novel and not page.pane.reader.extraSelections()
+    page.session.review(novel)
+    assert page.pane.reader.extraSelections()
+
+
+def test_a_hand_out_opens_on_its_task_and_stays_blind(open_window, stocked):
+    stocked.codebook.add_ready_made("death")
+    with handed_to(stocked, "Ann", [1, 2]) as ann:
+        window = open_window()
+        window.open_project(ann.path)
+    assert window.workspace.title == "Review"
+    assert "answer 2 questions about 2 novels" in window.workspace.notices.summary.text()
+    assert not window.workspace.page("Review").queue.modes["assisted"].isEnabled()
+
+
+def test_characters_follows_the_novel_under_review(review, stocked, press):
+    workspace = review.session.window.workspace
+    for _ in range(2):
+        workspace.show_page("Characters")
+        assert review.novel.title in workspace.page("Characters").novels.currentText()
+        workspace.show_page("Review")
+        press(Key.Key_H)
