@@ -1,6 +1,7 @@
 """Read emotion lexicons: NRC's layouts, SentiWS, VADER, ratings of valence, and tables of the user's own."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -278,7 +279,8 @@ def _roles(
 @lru_cache(1000)
 def _dimension(name: str) -> str:
     """`Positiv` is NRC's `positive`; a column without a name can only be a polarity."""
-    return meanings("dimensions").get(plain(name)) or " ".join(name.lower().split()) or "polarity"
+    written = " ".join(unicodedata.normalize("NFKC", name).lower().split()).rstrip(".")
+    return meanings("dimensions").get(plain(name)) or written or "polarity"
 
 
 @lru_cache(10_000)

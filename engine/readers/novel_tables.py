@@ -157,8 +157,8 @@ class _Sheet:
     def _dates_as_years(self) -> str | None:
         """A column `date` holds the novels' years, unless its days are those on which somebody worked."""
         cells = [cell for row in self.table.rows if not is_missing(cell := self.cell(row, "date"))]
-        are_years = all((year := _year(cell)) and (year < 2000 or cell == str(year)) for cell in cells)
-        return self.column["date"] if cells and are_years else None
+        years = sum(1 for cell in cells if (year := _year(cell)) and (year < 2000 or cell == str(year)))
+        return self.column["date"] if years and 2 * years >= len(cells) else None
 
     def cell(self, row: TableRow, meaning: str) -> str:
         return row.cells.get(self.column[meaning] or "", "")

@@ -73,13 +73,14 @@ def paragraphs_of(pages: list[Page]) -> list[Paragraph]:
         outermost = [edge(page, key=lambda line: line.baseline, default=None) for page in pages]
         furniture = set(_furniture(pages, outermost, setting))
         pages = [[line for line in page if line not in furniture] for page in pages]
-    bodies, notes = [], []
-    is_open = False
+    bodies: list[Page] = []
+    notes: list[Page] = []
     for page in pages:
-        start = _start_of_notes(page, setting, is_open)
+        start = _start_of_notes(page, setting)
+        if notes and notes[-1]:
+            start = _start_of_rest(page, start, notes[-1][-1], setting)
         bodies.append(page[:start])
         notes.append(page[start:])
-        is_open = bool(notes[-1])
     hyphens = _Hyphens([line.text for page in bodies + notes for line in page])
     story = list(_flow(bodies, setting, hyphens))
     # Where the chapters are numbered, large type would only add the lines of the title page.
@@ -145,25 +146,30 @@ def _counts(page: int, line: Line) -> set[int]:
     return {int(number) - page for number in _NUMBER.findall(text)}
 
 
-def _start_of_notes(page: Page, setting: _Setting, is_open: bool) -> int:
+def _start_of_notes(page: Page, setting: _Setting) -> int:
     """A note opens with a sign that the text above has raised, or with any sign if it is in small print."""
-    small = len(page)
-    while small and setting.is_small(page[small - 1]):
-        small -= 1
     marks: set[str] = set()
-    start = len(page)
     for number, line in enumerate(page):
-        label = _NOTE_LABEL.match(line.text)
-        is_below_gap = number and page[number - 1].baseline - line.baseline > 1.1 * setting.leading
-        if label and (number >= small or (label[1] in marks and is_below_gap)):
-            start = number
-            break
+        if (label := _NOTE_LABEL.match(line.text)) and (
+            all(map(setting.is_small, page[number:]))
+            or (label[1] in marks and _is_below_gap(page, number, setting))
+        ):
+            return number
         marks.update(mark.rstrip(")") for mark in line.marks)
-    # The last page's note may run on.
-    runs_on = (
-        is_open and 0 < small < start and page[small - 1].baseline - page[small].baseline > setting.leading
-    )
-    return small if runs_on else start
+    return len(page)
+
+
+def _start_of_rest(page: Page, start: int, last_note: Line, setting: _Setting) -> int:
+    """The last page's note may run on at the foot of this one, above its own notes."""
+    first = next((number for number in range(start - 1, 0, -1) if _is_below_gap(page, number, setting)), 0)
+    if not first or page[-1].baseline > last_note.baseline + setting.leading:
+        return start
+    is_cut = not _STOP.search(last_note.text) and page[first].text[0].islower()
+    return first if is_cut or all(map(setting.is_small, page[first:start])) else start
+
+
+def _is_below_gap(page: Page, number: int, setting: _Setting) -> bool:
+    return number > 0 and page[number - 1].baseline - page[number].baseline > 1.1 * setting.leading
 
 
 class _Hyphens:

@@ -120,3 +120,12 @@ def test_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(reader, "LARGEST_FILE", 1_000_000)
     with pytest.raises(Problem, match="unpacks to more than the limit"):
         read_pdf(tmp_path, [b" " * 600_000] * 2)
+
+
+@pytest.mark.parametrize("note_size", [8, SIZE])
+def test_a_note_that_runs_on_to_the_next_page(tmp_path, note_size):
+    text = [*lines(FULL, FULL, FULL, "last."), ("1", LEFT + 30, TOP - 3 * LEADING + 4, 6)]
+    first = [*text, *lines("1 The editor thinks that", top=60, size=note_size)]
+    second = [*lines(FULL, "last.", LAST_LINE), *lines("she died of grief.", top=60, size=note_size)]
+    document = read_pdf(tmp_path, [first, second])
+    assert story(document).endswith(LAST_LINE) and "editor" not in story(document)
