@@ -117,7 +117,8 @@ class Question:
     @classmethod
     def defined(cls, id: str, definition: dict[str, Any]) -> Question:
         answers = tuple(Answer(**one | {"merged": tuple(one["merged"])}) for one in definition["answers"])
-        return cls(id, **definition | {"answers": answers})
+        name, wording, about, scale = (definition[key] for key in ("name", "wording", "about", "scale"))
+        return cls(id, name, wording, about, answers, scale)
 
     def in_words(self) -> str:
         return f"{self.name}: {self.wording} ({', '.join(self.names)})"
