@@ -133,6 +133,13 @@ class AnswersCard(Card):
             self._session.announced.emit("The agreement figures are copied.")
 
 
+def _score_column(title: str, name: str) -> Column:
+    def score(row: Any) -> float | None:
+        return getattr(row[1], name)
+
+    return Column(title, score, 85, lambda row: describe_score(score(row)), right=True)
+
+
 class NamesCard(Card):
     def __init__(self) -> None:
         super().__init__()
@@ -143,20 +150,8 @@ class NamesCard(Card):
                 Column("Chapters", lambda row: row[1].chapters, 85, right=True),
                 Column("Mentions", lambda row: row[1].shared + row[1].unshared, 85, right=True),
                 Column("Left out", lambda row: row[1].accepted, 85, right=True),
-                Column(
-                    "Span F1",
-                    lambda row: row[1].span_f1,
-                    85,
-                    lambda row: describe_score(row[1].span_f1),
-                    right=True,
-                ),
-                Column(
-                    "B³",
-                    lambda row: row[1].b_cubed,
-                    85,
-                    lambda row: describe_score(row[1].b_cubed),
-                    right=True,
-                ),
+                _score_column("Span F1", "span_f1"),
+                _score_column("B³", "b_cubed"),
             ],
             key=lambda row: row[0],
         )
