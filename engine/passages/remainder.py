@@ -1,0 +1,101 @@
+"""How many passages with a tag are still unread, estimated from random checks.
+
+A check is drawn evenly from the passages that are unread at that moment. So its chance of being a find is
+(remaining now + found since) / (unread then), however the search chose the passages in between.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.statistics import Estimate
+from engine.wording import counted
+
+UNREAD, LACKS, HAS, PASSED_OVER = range(4)
+FEWEST_CHECKS = 20
+ENOUGH = 0.95  # of a tag's passages
+_COVERAGE, _STEPS = 0.95, 500
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What has been said of each of some passages."""
+
+    state: NDArray[np.int8]
+    turn: NDArray[np.int64]  # rises with the order in which they were first answered
+    was_check: NDArray[np.bool_]
+    lot: NDArray[np.uint32]  # checks take the unread passage with the lowest
+
+    def of(self, chosen: NDArray[Any] | slice) -> "Reading":
+        return Reading(self.state[chosen], self.turn[chosen], self.was_check[chosen], self.lot[chosen])
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How far a search has come."""
+
+    passages: int
+    unread: int
+    finds: NDArray[np.bool_]  # for each passage read, in order
+    checks: int  # those that the estimate rests on
+    remaining: Estimate | None  # None with too few checks
+
+    @property
+    def read(self) -> int:
+        return len(self.finds)
+
+    @property
+    def found(self) -> int:
+        return int(self.finds.sum())
+
+    def advice(self) -> str:
+        if not self.unread:
+            return "Every passage has been read."
+        if (left := self.remaining) is None:
+            return f"An estimate of how many remain needs {counted(FEWEST_CHECKS - self.checks, 'random check')} more."
+        estimate = f"About {left.value:,.0f} remain ({left.low:,.0f} to {left.high:,.0f})."
+        allowed = self.found * (1 - ENOUGH) / ENOUGH
+        if left.high <= allowed:
+            return f"{estimate} You can stop: you have found {ENOUGH:.0%} or more."
+        if not self.found:
+            return estimate
+        least = f"You have found at least {self.found * 100 // (self.found + left.high):.0f}%"
+        if left.value > allowed:
+            return f"{estimate} {least}. Go on."
+        return f"{estimate} {least}. The checks no longer find new ones; more of them will narrow the range."
+
+
+def tally(reading: Reading) -> Tally:
+    answered = np.flatnonzero(reading.state != UNREAD)
+    unread = len(reading.state) - len(answered)
+    # Checks count as far as they have left no gap, which a wider search or a new novel opens.
+    reached = np.min(reading.lot, where=reading.state == UNREAD, initial=np.iinfo(np.uint32).max)
+    read = reading.of(answered[np.argsort(reading.turn[answered], kind="stable")])
+    finds, told = read.state == HAS, read.state != PASSED_OVER
+    checks = np.flatnonzero(read.was_check & (read.lot <= reached) & told)
+    found_since, read_since = (np.cumsum(each[::-1])[::-1][checks] for each in (finds, told))
+    remaining = None if unread else Estimate(0, 0, 0)
+    if unread and len(checks) >= FEWEST_CHECKS:
+        remaining = _likeliest(unread, finds[checks], found_since, unread + read_since)
+    return Tally(len(reading.state), unread, finds, len(checks), remaining)
+
+
+def _likeliest(unread: int, hits: NDArray[np.bool_], since: NDArray[Any], among: NDArray[Any]) -> Estimate:
+    """The likeliest count, and the range of counts that holds 95% of the likelihood."""
+    counts = np.unique(np.geomspace(1, unread + 1, _STEPS).round()) - 1
+    chances = (counts[:, None] + since) / among
+    likelihood = np.log(np.where(hits, chances, 1 - chances)).sum(axis=1)
+    order = np.argsort(-likelihood)
+    held = np.cumsum((np.exp(likelihood - likelihood.max()) * np.gradient(counts))[order])
+    likely = counts[order[: np.searchsorted(held, _COVERAGE * held[-1]) + 1]]
+    return Estimate(float(likely[0]), float(likely.min()), float(likely.max()))
+
+
+def lots(seed: int, starts: NDArray[Any]) -> NDArray[np.uint32]:
+    """The same for a passage in every copy of the project, so that colleagues draw the same checks."""
+    mixed = starts.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(seed)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):  # SplitMix64
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    return (mixed >> np.uint64(32)).astype(np.uint32)
