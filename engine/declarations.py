@@ -4,4 +4,5 @@ import engine.characters.kinds
 import engine.codebook.kinds
 import engine.endings.kinds
 import engine.library.kinds
+import engine.passages.kinds
 import engine.team.kinds  # noqa: F401

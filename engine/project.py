@@ -30,6 +30,7 @@ from engine.learning.word_vectors import WordVectors
 from engine.library.authors import Authors
 from engine.library.bookmarks import Bookmarks
 from engine.library.novels import Novels
+from engine.passages.tags import Tags
 from engine.readers.files import readable
 from engine.team.kinds import SENT_BACK
 from store.database import is_database
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from engine.characters.cast import Cast
     from engine.embeddings.maps import Maps
     from engine.exports.exports import Exports
+    from engine.passages.passages import Passages
     from engine.results.insights import Insights
     from engine.results.results import Results
     from engine.team.team import Team
@@ -84,6 +86,7 @@ class Project:
         self.lexicons = Lexicons(self)
         self.vectors = WordVectors(self)
         self.endings = Endings(self)
+        self.tags = Tags(self)
         self.review = Review(self)
 
     # The larger topics load on first use, to keep the way to the first window short.
@@ -105,6 +108,12 @@ class Project:
         from engine.characters.cast import Cast
 
         return Cast(self)
+
+    @cached_property
+    def passages(self) -> Passages:
+        from engine.passages.passages import Passages
+
+        return Passages(self)
 
     @cached_property
     def maps(self) -> Maps:

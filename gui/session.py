@@ -37,6 +37,7 @@ class Session(QObject):
     job_ended = Signal()
     page_wanted = Signal(str)  # by title
     cast_wanted = Signal(int)  # of a novel
+    tag_wanted = Signal(str)  # its search, by the id of the tag
     passage_wanted = Signal(int, int, int)  # novel, start, end
 
     def __init__(self, path: Path, window: QWidget, create: bool = False) -> None:

@@ -22,6 +22,7 @@ from gui.widgets import STRETCH, EmptyState, button, column, label, literal, nam
 PAGES = {
     "Library": ("gui.pages.library.page", "LibraryPage"),
     "Review": ("gui.pages.review.page", "ReviewPage"),
+    "Passages": ("gui.pages.passages.page", "PassagesPage"),
     "Characters": ("gui.pages.characters.page", "CharactersPage"),
     "Word map": ("gui.pages.wordmap.page", "WordMapPage"),
     "Model": ("gui.pages.model.page", "ModelPage"),
@@ -66,6 +67,7 @@ class Workspace(Page):
         self._tabs.currentChanged.connect(self._open_tab)
         session.page_wanted.connect(self.show_page)
         session.cast_wanted.connect(self._show_cast)
+        session.tag_wanted.connect(self._find_more)
         session.passage_wanted.connect(self._show_passage)
 
     @property
@@ -132,6 +134,15 @@ class Workspace(Page):
             self.show_page("Characters")
 
         self.with_page("Characters", show, self)
+
+    def _find_more(self, tag: str) -> None:
+        def show(page: Any) -> None:
+            self.show_page("Passages")
+            page.find_more(tag)
+
+        if self.passage:
+            self.passage.close()
+        self.with_page("Passages", show, self)
 
     def _show_passage(self, novel: int, start: int, end: int) -> None:
         self.passage = self.passage or PassageWindow(self, self.session)

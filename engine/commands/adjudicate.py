@@ -59,7 +59,7 @@ def adjudicate(
 
         if reveal:
             hidden = [each for each in waiting() if each.is_hidden]
-            for one in project.codebook.of_novels():
+            for one in project.codebook.questions():
                 team.reveal((each.novel for each in hidden if each.asked == one), one)
         if take or rule or gold is not None:
             with project.edit("Adjudicate"):

@@ -53,7 +53,8 @@ def shares(
     """Give the share of an answer by decade, author or other fields."""
     from dataclasses import replace
 
-    from engine.results.grouping import DECADE, YEAR
+    from engine.results.grouping import DECADE, YEAR, Grouping
+    from engine.results.tag_rates import TagRates, tag_rates
 
     if queue and within is None:
         raise click.UsageError("--queue needs --within.")
@@ -68,7 +69,20 @@ def shares(
             replace(found, differences=[found.compare(*compare)]) if compare and not found.hidden else found
         )
 
+    def rates(each: str) -> TagRates:
+        grouping = Grouping.of(by, choices["periods"], project.results.fields())
+        return tag_rates(
+            project, choices["question"], grouping, None if each == _ALL else each, show_progress
+        )
+
     with opened(path) as project:
+        if project.codebook.get(choices["question"]) in project.codebook.of_passages():
+            if compare or within is not None or choices["answer"] or choices["at_random"]:
+                raise click.UsageError("A tag's rates take no --answer, --compare, --random or --within.")
+            if choices["reveal"]:
+                project.visibility.finish(choices["question"])
+            report_each(project, code, rates, TagRates.lines, table, as_json)
+            return
         project.results.train(choices["question"], show_progress)
         report_each(project, code, work, _lines, table, as_json)
         if queue and any(each.to_label() for each in results):

@@ -1,17 +1,19 @@
 """Cut a story into the passages that a search offers."""
 
+import re
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.text.language import Language
-from engine.text.tokens import STOP, Tokens, code_points
+from engine.text.language import Language, language
+from engine.text.tokens import STOP, Tokens, code_points, tokenise
 
 Offsets = NDArray[np.int32]
 
 FEWEST_WORDS, LONGEST_PARAGRAPH = 100, 250
 _LONGEST_SENTENCE = 1000  # words; a text without punctuation must be cut somewhere
+_REACH = 3000  # characters, within which the next sentence is looked for
 _LAST_FEW = 20  # words, such as “The End”, which join the passage before them
 # Chinese and Japanese put no spaces between words, so each of their characters counts as one.
 UNSPACED = (0x3040, 0x9FFF)
@@ -51,3 +53,18 @@ def _cut_volume(codes: NDArray[np.uint32], sentences: NDArray[np.intp]) -> NDArr
     if len(cuts) > 2 and count - cuts[-2] < _LAST_FEW:
         del cuts[-2]
     return np.c_[starts[cuts[:-1]], ends[np.array(cuts[1:]) - 1]]
+
+
+def nudged(flowed: str, code: str, offset: int, by: int, is_end: bool) -> int:
+    """The start or end of a passage, moved to that of the next sentence (1) or the one before (-1)."""
+    first = max(offset - _REACH, 0)
+    near = flowed[first : offset + _REACH]
+    tokens = tokenise(near)
+    stops = np.flatnonzero(language(code).pauses(tokens)[:-1] >= STOP)
+    edges = [len(near.rstrip()) if is_end else len(near) - len(near.lstrip())]
+    for end, start in zip(tokens.ends[stops].tolist(), tokens.starts[stops + 1].tolist(), strict=True):
+        # Closing marks stay with the sentence before, and opening ones with the next.
+        gap = re.search(r"\s+|$", near[end:start])
+        edges.append(end + gap.span()[not is_end] if gap else start)
+    beyond = [first + edge for edge in edges if (first + edge - offset) * by > 0]
+    return min(beyond, key=lambda edge: abs(edge - offset), default=offset)

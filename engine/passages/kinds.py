@@ -16,8 +16,9 @@ class _Tag(TypedDict):
 
 
 class _Ruling(TypedDict):
-    label: Literal["yes", "no"]
+    label: _Label
     saw: list[str]  # the UUIDs of the annotators whom it overrules
+    reason: NotRequired[str]
 
 
 TAG = declare(
@@ -43,6 +44,7 @@ TAG_RULING = declare(
         "rulings",
         move=move_passage,
         hidden_while_blind=True,
+        private=("reason",),
         caption=lambda subject: f"ruling on a passage for “{read_span(subject)[1]}”",
         in_words=lambda ruling: ruling["label"] if ruling else "No ruling",
     ),

@@ -4,13 +4,17 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from engine.library.novel import Novel
+
 Span = tuple[int, int]
 
 YES, NO, SKIPPED = "yes", "no", "unsure"
 BY_HAND, HIT, SEARCH, CHECK = "hand", "hit", "search", "check"
 # How a label stands: enough people agree, too few have answered, they differ, or a ruling went against it.
 GOLD, WAITING, DISPUTED, OVERRULED = "gold", "waiting", "disputed", "overruled"
-LEAST_OVERLAP = 1 / 3
+_LEAST_OVERLAP = 1 / 3
 
 
 class PassageLabel(NamedTuple):
@@ -34,7 +38,13 @@ class PassageLabel(NamedTuple):
 def is_same_passage(one: Span, other: Span) -> bool:
     """People choose different edges. Two spans mean one passage if they share a third of the shorter."""
     shared = min(one[1], other[1]) - max(one[0], other[0])
-    return shared > 0 and shared >= LEAST_OVERLAP * min(one[1] - one[0], other[1] - other[0])
+    return shared > 0 and shared >= _LEAST_OVERLAP * min(one[1] - one[0], other[1] - other[0])
+
+
+def position(novel: Novel, offsets: Any) -> Any:
+    """How far into the story an offset is, from 0 to 1. Takes arrays too."""
+    before = sum(np.clip(offsets, start, end) - start for start, end in novel.story)
+    return before / max(1, sum(end - start for start, end in novel.story))
 
 
 def finder(labels: Sequence[PassageLabel]) -> Callable[[Span], list[PassageLabel]]:
@@ -55,7 +65,8 @@ class Dispute(NamedTuple):
 
     span: Span  # as it was turned down
     labels: list[PassageLabel]
-    ruling: str | None
+    ruling: str | None = None
+    reason: str = ""
 
 
 def disputes(
@@ -70,7 +81,8 @@ def disputes(
             holds = ruling and all(
                 each.label == ruling["label"] or uuids[each.annotator] in ruling["saw"] for each in votes
             )
-            found.append(Dispute(span, votes, ruling["label"] if ruling and holds else None))
+            settled = (ruling["label"], ruling.get("reason", "")) if ruling and holds else ()
+            found.append(Dispute(span, votes, *settled))
     return found
 
 

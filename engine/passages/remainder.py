@@ -10,26 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.passages.reading import HAS, PASSED_OVER, UNREAD, Reading
 from engine.statistics import Estimate
 from engine.wording import counted
 
-UNREAD, LACKS, HAS, PASSED_OVER = range(4)
 FEWEST_CHECKS = 20
 ENOUGH = 0.95  # of a tag's passages
 _COVERAGE, _STEPS = 0.95, 500
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What has been said of each of some passages."""
-
-    state: NDArray[np.int8]
-    turn: NDArray[np.int64]  # rises with the order in which they were first answered
-    was_check: NDArray[np.bool_]
-    lot: NDArray[np.uint32]  # checks take the unread passage with the lowest
-
-    def of(self, chosen: NDArray[Any] | slice) -> "Reading":
-        return Reading(self.state[chosen], self.turn[chosen], self.was_check[chosen], self.lot[chosen])
 
 
 @dataclass(frozen=True)
@@ -50,19 +37,23 @@ class Tally:
     def found(self) -> int:
         return int(self.finds.sum())
 
+    @property
+    def can_stop(self) -> bool:
+        return self.remaining is not None and self.found >= ENOUGH * (self.found + self.remaining.high)
+
     def advice(self) -> str:
         if not self.unread:
             return "Every passage has been read."
         if (left := self.remaining) is None:
-            return f"An estimate of how many remain needs {counted(FEWEST_CHECKS - self.checks, 'random check')} more."
+            more = counted(FEWEST_CHECKS - self.checks, "more random check")
+            return f"An estimate of how many remain needs {more}."
         estimate = f"About {left.value:,.0f} remain ({left.low:,.0f} to {left.high:,.0f})."
-        allowed = self.found * (1 - ENOUGH) / ENOUGH
-        if left.high <= allowed:
+        if self.can_stop:
             return f"{estimate} You can stop: you have found {ENOUGH:.0%} or more."
         if not self.found:
             return estimate
         least = f"You have found at least {self.found * 100 // (self.found + left.high):.0f}%"
-        if left.value > allowed:
+        if self.found < ENOUGH * (self.found + left.value):
             return f"{estimate} {least}. Go on."
         return f"{estimate} {least}. The checks no longer find new ones; more of them will narrow the range."
 
@@ -91,11 +82,3 @@ def _likeliest(unread: int, hits: NDArray[np.bool_], since: NDArray[Any], among:
     held = np.cumsum((np.exp(likelihood - likelihood.max()) * np.gradient(counts))[order])
     likely = counts[order[: np.searchsorted(held, _COVERAGE * held[-1]) + 1]]
     return Estimate(float(likely[0]), float(likely.min()), float(likely.max()))
-
-
-def lots(seed: int, starts: NDArray[Any]) -> NDArray[np.uint32]:
-    """The same for a passage in every copy of the project, so that colleagues draw the same checks."""
-    mixed = starts.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(seed)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):  # SplitMix64
-        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    return (mixed >> np.uint64(32)).astype(np.uint32)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from engine.codebook.codebook import Asked
@@ -46,6 +48,10 @@ class Tagging:
     disputes: list[Dispute]
     visible: list[PassageLabel]  # those that the current annotator may see
 
+    @cached_property
+    def count(self) -> int:
+        return sum(each.label == YES for each in self.visible)
+
 
 class Tags(Manager):
     _known: tuple[list[int | None], dict[str, dict[int, Tagging]]] = ([], {})
@@ -56,14 +62,28 @@ class Tags(Manager):
             raise Problem(f"“{question.name}” is a question about whole novels. Choose one about passages.")
         return question
 
+    def create(self, name: str, words: str = "") -> Question:
+        """`words` are typical of it, with commas or spaces between."""
+        if name.strip() and self.project.codebook.find(name):
+            raise Problem(f"“{name}” is or was the name of another tag or question. Choose another.")
+        return self.project.codebook.ask(name, PASSAGE, answers={YES: _listed(words)})
+
+    def set_words(self, tag: Asked, words: str) -> None:
+        question = self.get(tag)
+        self.project.codebook.ask(question.name, answers={question.names[0]: _listed(words)})
+
     def by_novel(self, tag: Asked) -> dict[int, Tagging]:
         """After an answer, each other novel's value is the same object as before."""
         return self._all().get(self.get(tag).id, {})
 
-    def tagged(self, tag: Asked) -> list[PassageLabel]:
-        """Every yes that the current annotator may see, novel by novel."""
+    def given(self, tag: Asked, label: str = YES) -> list[PassageLabel]:
+        """Those that the current annotator may see, novel by novel."""
         visible = (each for tagging in self.by_novel(tag).values() for each in tagging.visible)
-        return sorted(each for each in visible if each.label == YES)
+        return sorted(each for each in visible if each.label == label)
+
+    def count(self, tag: Asked) -> int:
+        """The length of `given`, without making it."""
+        return sum(tagging.count for tagging in self.by_novel(tag).values())
 
     def hidden(self, tag: Asked) -> int:
         """How many of other people's labels the current annotator may not see yet."""
@@ -127,7 +147,7 @@ class Tags(Manager):
         """Tag search hits, or other rows that begin with novel, start and end. Returns how many were new."""
         question, me = self.get(tag), self.project.people.me().id
         mine = defaultdict(list)
-        for each in self.tagged(question):
+        for each in self.given(question):
             if each.annotator == me:
                 mine[each.novel].append(each)
         find = {novel: finder(labels) for novel, labels in mine.items()}
@@ -175,7 +195,9 @@ class Tags(Manager):
             for novel, span, label, how in given:
                 seen = find[novel](span)
                 replaced = [
-                    each for each in seen if each.annotator == me and (each.label != label or each.span == span)
+                    each
+                    for each in seen
+                    if each.annotator == me and (each.label != label or each.span == span)
                 ]
                 rows |= {self._place(question, novel, each.span): None for each in replaced}
                 value = _value(label, how, comment, replaced, any(each.annotator != me for each in seen))
@@ -196,20 +218,25 @@ class Tags(Manager):
             raise Problem("No passage is selected. Select some of the text first.")
         return volume.id, span_subject(start, end, question.id)
 
-    def rule(self, tag: Asked, novel: int, span: Span, label: str | None) -> None:
-        """Settle a dispute with yes or no. None opens it again."""
+    def rule(self, tag: Asked, novel: int, span: Span, answer: str | None, reason: str = "") -> None:
+        """Settle a dispute with yes, no or unsure. None opens it again."""
         question, everyone = self.get(tag), self.project.people.all()
         tagging = self.by_novel(question).get(novel)
         dispute = next((each for each in tagging.disputes if each.span == span), None) if tagging else None
         if dispute is None:
             raise Problem("Nobody differs on that passage any more.")
-        if label not in (YES, NO, None):
-            raise Problem(f"“{label}” is no ruling on a passage. Use yes or no.")
+        label = answer and dict(zip(question.ids, (YES, NO), strict=True)).get(
+            question.id_of(answer), SKIPPED
+        )
         saw = sorted({everyone[each.annotator].uuid for each in dispute.labels if each.label != label})
         title = self.project.novels.get(novel).title
         with self.project.edit(f"{'Settle' if label else 'Reopen'} “{question.name}” in “{title}”"):
-            value = {"label": label, "saw": saw} if label else False
+            value = {"label": label, "saw": saw, "reason": readable(reason).strip()} if label else False
             self.project.decide(TAG_RULING, [(*self._place(question, novel, span), value)])
+
+
+def _listed(words: str) -> list[str]:
+    return re.findall(r"[^\s,;，、]+", words)
 
 
 def _answered_by(annotator: int, labels: list[PassageLabel]) -> list[PassageLabel]:
@@ -223,9 +250,10 @@ def _answered_by(annotator: int, labels: list[PassageLabel]) -> list[PassageLabe
 def _value(
     label: str, how: str, comment: str | None, replaced: list[PassageLabel], saw_others: bool
 ) -> dict[str, str]:
-    """A label that replaces one's own keeps its comment, what was said blind, and its place among the checks."""
+    """A label that replaces one's own keeps its comment and what was said blind, and stays a check."""
     how = CHECK if any(each.how == CHECK for each in replaced) else how
     comments = dict.fromkeys(each.comment for each in replaced if each.comment)
     blind = next((each.blind for each in replaced if each.blind), None) if saw_others else label
     words = readable("\n".join(comments) if comment is None else comment).strip()
-    return {key: text for key, text in dict(label=label, how=how, blind=blind, comment=words).items() if text}
+    value = {"label": label, "how": how, "blind": blind, "comment": words}
+    return {key: text for key, text in value.items() if text}

@@ -10,10 +10,11 @@ from store.cache import key_of
 Span = tuple[int, int]
 # ANSWERS are to any question of the codebook but the first.
 ENDING, ANSWERS, NAMES, BOUNDS, DETAILS = "ending", "answers", "names", "bounds", "details"
-CHANGES = "changes"
+CHANGES, PASSAGES = "changes", "passages"
 TOPICS = {
     ENDING: "endings",
     ANSWERS: "other questions",
+    PASSAGES: "tagged passages",
     NAMES: "names",
     BOUNDS: "story bounds",
     DETAILS: "details",
@@ -41,7 +42,9 @@ class Disagreement:
     question: str
     sides: tuple[Side, ...]  # none while they are hidden. One annotator may have several
     ruling: str | None = None  # how it was settled, in words
-    places: tuple[Span, ...] = ()  # for names: every mention on which they differ in this way
+    places: tuple[
+        Span, ...
+    ] = ()  # for names: every mention on which they differ in this way. For a tag: its passage
     votes: Any = field(default=None, repr=False)  # what a ruling records as seen
     asked: Question | None = field(default=None, repr=False)  # for labels: the codebook's question
     reason: str = ""  # for the ruling

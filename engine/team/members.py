@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine.decisions.kinds import KINDS
 from engine.errors import Problem
 from engine.manager import Manager
+from engine.passages.kinds import TAG
 from engine.team.kinds import SAME_PERSON
 from store.decisions import WHOLE_PROJECT
 
@@ -22,15 +23,17 @@ class Member:
 
 class Members(Manager):
     def all(self) -> list[Member]:
-        """Those who have labelled endings or marked names, and the current annotator."""
-        me, given = self.project.people.current(), self.project.labels.all().values()
+        """Those who have labelled novels, tagged passages or marked names, and the current annotator."""
+        me, asked = self.project.people.current(), self.project.codebook.of_novels()
+        given = [by for question in asked for by in self.project.labels.of(question).all().values()]
         labels = Counter(who for each in given for who in each)
         shared = Counter(who for each in given if len(each) > 1 for who in each)
         names = Counter(who for each in self.project.team.names.markers().values() for who in each)
+        taggers = {who for each in self.project.decisions.activity([TAG]) for who in each.makers}
         return [
             Member(who.id, who.name, who == me, labels[who.id], shared[who.id], names[who.id])
             for who in sorted(self.project.people.all().values(), key=lambda who: who.name.casefold())
-            if who == me or labels[who.id] or names[who.id]
+            if who == me or labels[who.id] or names[who.id] or who.id in taggers
         ]
 
     def rename(self, annotator: int, name: str) -> None:

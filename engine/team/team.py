@@ -16,11 +16,12 @@ from engine.errors import Problem
 from engine.jobs import Progress, quietly
 from engine.learning.queues import SELECTION
 from engine.manager import Manager
-from engine.team import handout, label_disputes, offers, register
+from engine.passages import tags
+from engine.team import handout, label_disputes, offers, register, tag_disputes
 from engine.team.agreement import Agreement
 from engine.team.allocation import Shares, share_out
 from engine.team.assignment import Assignment, assignment_in
-from engine.team.disagreement import NAMES, Disagreement, Side
+from engine.team.disagreement import NAMES, PASSAGES, Disagreement, Side
 from engine.team.kinds import OWN_SHARE
 from engine.team.members import Members
 from engine.team.names import Names
@@ -32,7 +33,14 @@ if TYPE_CHECKING:
     from engine.project import Project
     from engine.transfer.merge_report import MergeReport
 
-TOPICS = (*label_disputes.TOPICS, *cast.KINDS, *offers.TOPICS, *register.TOPICS, f"state:{OWN_SHARE}")
+TOPICS = (
+    *label_disputes.TOPICS,
+    *tags.TOPICS,
+    *cast.KINDS,
+    *offers.TOPICS,
+    *register.TOPICS,
+    f"state:{OWN_SHARE}",
+)
 MOST_FOR_GOLD = 20
 
 
@@ -129,11 +137,14 @@ class Team(Manager):
         """On these novels, or on all that are not excluded. Comparing names takes most of the time."""
         asked = self.project.codebook.get(question)
         if asked.about == PASSAGE:
-            raise Problem(f"“{asked.name}” is asked of passages. Choose a question about novels.")
+            raise Problem(f"“{asked.name}” is asked of passages. Use `tag_agreement`.")
         chosen = self._included() if novels is None else set(novels)
         if with_names:
             self.names.compare(chosen)
         return Agreement.of(self.project, asked, chosen, self.names.scores(chosen) if with_names else {})
+
+    def tag_agreement(self, tag: Asked) -> tag_disputes.TagAgreement:
+        return tag_disputes.agreement(self.project, self.project.tags.get(tag), self._included())
 
     def disagreements(self, settled: bool = False, compare_names: bool = True) -> list[Disagreement]:
         """The open ones, or those that a ruling has settled. Settled mentions are not listed."""
@@ -141,6 +152,8 @@ class Team(Manager):
             self.names.compare(self.names.markers())
         asked = map(self.verdicts.of, self.project.codebook.of_novels())
         found = [each for verdicts in asked for each in verdicts.disagreements()]
+        for tag in self.project.codebook.of_passages():
+            found += tag_disputes.disagreements(self.project, tag)
         found += [*self.offers.disagreements(), *self.names.disagreements()]
         return [each for each in found if (each.ruling is not None) == settled]
 
@@ -169,7 +182,11 @@ class Team(Manager):
             self.names.settle(disagreement, ruling, only)
             return
         value = ruling.value if isinstance(ruling, Side) else ruling
-        if disagreement.asked:
+        if disagreement.asked and disagreement.topic == PASSAGES:
+            self.project.tags.rule(
+                disagreement.asked, disagreement.novel, disagreement.places[0], str(value), reason
+            )
+        elif disagreement.asked:
             self.verdicts.of(disagreement.asked).rule(disagreement, str(value), reason)
         else:
             self.offers.settle(disagreement, value)
@@ -178,7 +195,10 @@ class Team(Manager):
         """Take back the ruling on a label."""
         if not disagreement.asked:
             raise Problem("Only the ruling on a label can be taken back. Settle this one anew instead.")
-        self.project.labels.of(disagreement.asked).rule(disagreement.novel, None)
+        if disagreement.topic == PASSAGES:
+            self.project.tags.rule(disagreement.asked, disagreement.novel, disagreement.places[0], None)
+        else:
+            self.project.labels.of(disagreement.asked).rule(disagreement.novel, None)
 
     def require_for_gold(self, labels: int) -> None:
         """How many agreeing labels make gold."""

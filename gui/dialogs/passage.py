@@ -14,7 +14,7 @@ class PassageWindow(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "")
         self.finished.disconnect(self.deleteLater)
-        self._session, self.pane = session, ReadingPane()
+        self._session, self.pane = session, ReadingPane(session)
         self.buttons.addButton(button("Open in Review", self._review), QDialogButtonBox.ButtonRole.ActionRole)
         self.buttons.addButton(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
         self.arrange(self.pane, grow=self.pane, width=800, height=620)

@@ -33,6 +33,10 @@ class Page(QWidget):
     def refresh(self, changed: set[str]) -> None:
         raise NotImplementedError
 
+    def mark_stale(self) -> None:
+        """Something other than the project has changed what the page should show."""
+        self._on_change(set(self.topics))
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._catch_up()

@@ -16,6 +16,8 @@ from gui import preferences, theme
 from gui.focus import pass_focus
 from gui.reading.novel_map import NovelMap
 from gui.reading.reader import Mark, Marks, Reader
+from gui.reading.tags import TagButton
+from gui.session import Session
 from gui.widgets import action, button, choice, column, fill, label, named, panel, row, search_box, shrinkable
 
 _SMALLEST, _USUAL, _LARGEST = 9, 13, 28  # points
@@ -27,12 +29,13 @@ def marks_of(spans: Sequence[tuple[int, int]], colour: QColor) -> Marks:
 
 
 class ReadingPane(QFrame):
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.novel: Novel | None = None
         self.chapters: list[Chapter] = []
         self.reader, self.map = Reader(), NovelMap()
+        self.tags = TagButton(session, self.reader, self.map)
         self._hits: list[tuple[int, int]] = []
         self._contents = shrinkable(choice("Chapters", {}, self._open_chapter), 6)
         self.finder, self._found = search_box("Find in this novel"), label("", "muted")
@@ -43,7 +46,15 @@ class ReadingPane(QFrame):
         larger = named(button("A+", lambda: self._resize_type(1), tip="Larger type"), "Larger type")
         ending = button("Ending", self._show_ending, tip="Go to the end of the story (End)")
         self.tools = row(
-            self._contents, ending, self._found, self.finder, smaller, larger, margin=8, grow=self._contents
+            self._contents,
+            ending,
+            self.tags,
+            self._found,
+            self.finder,
+            smaller,
+            larger,
+            margin=8,
+            grow=self._contents,
         )
         self.setLayout(
             column(panel(self.tools, "bar"), row(self.reader, self.map, spacing=0), margin=2, spacing=0)
@@ -79,6 +90,7 @@ class ReadingPane(QFrame):
             self.reader.set_story(novel.story)
         self.novel = novel
         self.map.set_novel(len(self.reader.text), novel.story, self.chapters)
+        self.tags.show_novel(novel)
         return is_new
 
     def _on_move(self, first: int, last: int) -> None:

@@ -31,6 +31,7 @@ class Mark(NamedTuple):
     end: int
     colour: QColor
     underline: QTextCharFormat.UnderlineStyle = QTextCharFormat.UnderlineStyle.NoUnderline
+    caption: str = ""  # shown in the margin, beside a bar
 
 
 Marks = Callable[[int, int], Iterable[Mark]]  # those that overlap a range
@@ -56,6 +57,7 @@ class Reader(QTextEdit):
         self._headings: Sequence[int] = []
         self._excerpt = Excerpt("", 0, 0)
         self._layers: dict[str, Marks] = {}
+        self._captioned: list[Mark] = []
         self._anchor = (0, 0.0)  # an offset, and how far down the view it stands
         self._placing = False
         self.verticalScrollBar().valueChanged.connect(self._on_scroll)
@@ -109,6 +111,19 @@ class Reader(QTextEdit):
             return None
         return end - len(chosen.lstrip()), start + len(chosen.rstrip())
 
+    def passage(self, shortest: int = 1) -> tuple[int, int]:
+        """The selection, brought into view so that nothing changes unseen, or else the caret's paragraph."""
+        if selection := self.selection():
+            self.select(*selection)
+            return selection
+        text, caret = self.text, self.caret()
+        start, end = text.rfind("\n", 0, caret) + 1, text.find("\n", caret)
+        # The gap after a paragraph, or a line of under `shortest` words such as THE END.
+        while start and len(text[start : len(text) if end < 0 else end].split()) < shortest:
+            end = len(text[:start].rstrip())
+            start = text.rfind("\n", 0, end) + 1
+        return start, len(text) if end < 0 else end
+
     def caret(self) -> int:
         return self._excerpt.offset(self.textCursor().position())
 
@@ -159,17 +174,19 @@ class Reader(QTextEdit):
             self.document().rootFrame().setFrameFormat(frame)
 
     def _highlight(self) -> None:
-        selections = []
-        for marks in self._layers.values():
-            for mark in marks(self._excerpt.start, self._excerpt.end):
-                look = QTextCharFormat()
-                look.setBackground(mark.colour)
-                look.setUnderlineStyle(mark.underline)
-                selection = QTextEdit.ExtraSelection()
-                selection.cursor = self._excerpt.cursor(self.document(), mark.start, mark.end)
-                selection.format = look
-                selections.append(selection)
+        selections, reach = [], (self._excerpt.start, self._excerpt.end)
+        marks = [mark for layer in self._layers.values() for mark in layer(*reach)]
+        for mark in marks:
+            look = QTextCharFormat()
+            look.setBackground(mark.colour)
+            look.setUnderlineStyle(mark.underline)
+            selection = QTextEdit.ExtraSelection()
+            selection.cursor = self._excerpt.cursor(self.document(), mark.start, mark.end)
+            selection.format = look
+            selections.append(selection)
         self.setExtraSelections(selections)
+        self._captioned = [mark for mark in marks if mark.caption]
+        self.viewport().update()
 
     def _on_scroll(self, value: int) -> None:
         if self._placing or not self.text:
@@ -242,8 +259,32 @@ class Reader(QTextEdit):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
+        if self._captioned:
+            self._paint_margin()
         if self._story and self._excerpt.start <= (end := self._story[-1][1]) <= self._excerpt.end:
             last_line = self.cursorRect(self._excerpt.cursor(self.document(), end - 1, end - 1))
             with QPainter(self.viewport()) as painter:
                 rule = QRectF(self.viewport().width() / 2 - 60, last_line.bottom() + 9, 120, 1.5)
                 painter.fillRect(rule, QColor(theme.colours().accent))
+
+    def _paint_margin(self) -> None:
+        """Bars of marks that overlap stand side by side, and their captions one below the other."""
+        margin, line = self.document().rootFrame().frameFormat().leftMargin(), self.fontMetrics().height()
+        lanes: list[int] = []  # how far down each is taken
+        bars = []
+        for mark in self._captioned:
+            last = self.cursorRect(self._excerpt.cursor(self.document(), mark.end, mark.end))
+            top, bottom = self._top_of(mark.start), last.bottom()
+            lane = next((lane for lane, taken in enumerate(lanes) if taken < top), len(lanes))
+            lanes[lane : lane + 1] = [bottom]
+            bars.append((mark, QRectF(margin - 10 - 5 * lane, top, 3, bottom - top)))
+        room, free = round(margin) - 18 - 5 * len(lanes), 0.0
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(QColor(theme.colours().muted))
+            for mark, bar in bars:
+                painter.fillRect(bar, QColor(mark.colour.name()))
+                if bar.bottom() > 0 and room > 2 * line:
+                    place = QRectF(4, max(bar.top(), free), room, line)
+                    caption = self.fontMetrics().elidedText(mark.caption, Qt.TextElideMode.ElideRight, room)
+                    painter.drawText(place, Qt.AlignmentFlag.AlignRight, caption)
+                    free = place.bottom()

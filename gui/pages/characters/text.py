@@ -39,7 +39,7 @@ _ADVICE = "Select any words to give them to a character. Dotted names are propos
 class TextView(View):
     def __init__(self, casting: CastState) -> None:
         super().__init__(casting)
-        self.pane, self.status = ReadingPane(), named(Elided(), "Selected mention")
+        self.pane, self.status = ReadingPane(casting.session), named(Elided(), "Selected mention")
         self.reader, self._edits = self.pane.reader, self.project.cast.mentions
         self._accept = button("Accept (A)", self._focused(self.accept), tip="Confirm this and go to the next")
         self._give = button("Give to… (G)", self._focused(self.give), tip="Or press a character's digit")

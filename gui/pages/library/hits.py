@@ -2,18 +2,20 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from engine.codebook.questions import AT_ENDING, AT_OPENING
+from engine.codebook.questions import AT_ENDING, AT_OPENING, Question
 from engine.library.novel import Novel
 from engine.library.search import Hit
 from engine.wording import counted
 from gui.concordance import hit_table
+from gui.dialogs.tags import ask_new_tag, fill_tag_menu
 from gui.session import Session
 from gui.table import Column
-from gui.widgets import STRETCH, choice, column, label, row
+from gui.widgets import STRETCH, choice, column, label, menu_button, row
 
 _MOST_HITS = 5000
 _PART = 0.1  # of a story: its opening or its ending
@@ -41,7 +43,9 @@ class Hits(QWidget):
         self._phrase = ""
         places = {"": "Anywhere", AT_ENDING: "In the last tenth", AT_OPENING: "In the first tenth"}
         self.place = choice("Where in the story", places, lambda _: self.search(self._phrase))
-        self.setLayout(column(row(self.summary, STRETCH, self.place), self.table, spacing=4))
+        self.tag = menu_button("Tag", [])
+        self.tag.menu().aboutToShow.connect(self._offer_tags)
+        self.setLayout(column(row(self.summary, STRETCH, self.place, self.tag), self.table, spacing=4))
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._advance)
         self.hide()
@@ -86,3 +90,20 @@ class Hits(QWidget):
 
     def _open(self, hit: Hit) -> None:
         self._session.passage_wanted.emit(hit.novel, hit.start, hit.end)
+
+    def _offer_tags(self) -> None:
+        menu, chosen = self.tag.menu(), self.table.selected_rows()
+        give = partial(self._give_tag, chosen or list(self._hits))
+        menu.clear()
+        which = counted(len(chosen), "selected hit") if chosen else f"all {counted(len(self._hits), 'hit')}"
+        menu.addAction(f"Tag {which} as").setEnabled(False)
+        if self._hits:
+            fill_tag_menu(menu, self._session.project.codebook.of_passages(), give)
+            menu.addAction("New tag…", lambda: ask_new_tag(self._session, give))
+
+    def _give_tag(self, hits: list[Hit], tag: Question) -> None:
+        def give() -> None:
+            new = counted(self._session.project.tags.add_all(tag, hits), "more hit")
+            self._session.announced.emit(f"Tagged as “{tag.name}”: {new}. The Passages page lists them.")
+
+        self._session.perform(give)

@@ -10,6 +10,7 @@ from gui.focus import pass_focus
 from gui.pages.page import Page
 from gui.pages.results.readings import ReadingsView
 from gui.pages.results.shares import SharesView
+from gui.pages.results.tags import TagsView
 from gui.session import Session
 from gui.widgets import STRETCH, column, named, row
 
@@ -17,6 +18,7 @@ SHARES, NOVELS = "Shares", "Novels"
 VIEWS: dict[str, Callable[[Session], Page]] = {
     SHARES: SharesView,
     NOVELS: ReadingsView,
+    "Tags": TagsView,
 }
 
 

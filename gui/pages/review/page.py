@@ -43,7 +43,7 @@ class ReviewPage(Page):
         super().__init__(session)
         self.novel: Novel | None = None
         self.question = FIRST_QUESTION
-        self.pane = ReadingPane()
+        self.pane = ReadingPane(session)
         self.title, self.byline = Elided("title"), label("", "muted")
         self.byline.setMaximumWidth(460)
         self.caveats = label("", "muted", wrap=True)

@@ -21,15 +21,19 @@ class Passages(QObject):
         self._novel, self._labels = 0, session.project.labels
         self._evidence: list[tuple[int, int]] = []
         self._mark_as_ending = action(
-            pane, "The model should read this as the ending", lambda: self._mark_ending(self._passage())
+            pane,
+            "The model should read this as the ending",
+            lambda: self._mark_ending(self._reader.passage()),
         )
         self._forget_ending = action(
             pane, "The model should read the last pages again", lambda: self._mark_ending(None)
         )
         self.actions = [
             action(pane, "Mark or unmark as evidence for my answer", self._toggle_evidence, "E"),
-            action(pane, "The story starts here", lambda: self._move_story(start=self._passage()[0]), "["),
-            action(pane, "The story ends here", lambda: self._move_story(end=self._passage()[1]), "]"),
+            action(
+                pane, "The story starts here", lambda: self._move_story(start=self._reader.passage()[0]), "["
+            ),
+            action(pane, "The story ends here", lambda: self._move_story(end=self._reader.passage()[1]), "]"),
             self._mark_as_ending,
             self._forget_ending,
         ]
@@ -59,21 +63,8 @@ class Passages(QObject):
         menu.addSeparator()
         menu.addActions(self.actions)
 
-    def _passage(self, shortest: int = 1) -> tuple[int, int]:
-        """It is brought into view, so that nothing changes unseen."""
-        if selection := self._reader.selection():
-            self._reader.select(*selection)
-            return selection
-        text, caret = self._reader.text, self._reader.caret()
-        start, end = text.rfind("\n", 0, caret) + 1, text.find("\n", caret)
-        # The gap after a paragraph, or a line such as THE END.
-        while start and len(text[start : len(text) if end < 0 else end].split()) < shortest:
-            end = len(text[:start].rstrip())
-            start = text.rfind("\n", 0, end) + 1
-        return start, len(text) if end < 0 else end
-
     def _toggle_evidence(self) -> None:
-        (start, end), labels = self._passage(shortest=3), self._labels
+        (start, end), labels = self._reader.passage(shortest=3), self._labels
         marked = next((span for span in self._evidence if span[0] < end and start < span[1]), None)
         if self._session.perform(
             lambda: labels.mark_evidence(self._novel, *(marked or (start, end)), not marked)

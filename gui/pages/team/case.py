@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from engine.codebook.questions import AT_ENDING
 from engine.library.novel import Novel
-from engine.team.disagreement import BOUNDS, DETAILS, NAMES, Disagreement, Side, Span
+from engine.team.disagreement import BOUNDS, DETAILS, NAMES, PASSAGES, Disagreement, Side, Span
 from gui import theme
 from gui.pages.team.ruling import RulingBar
 from gui.pages.team.sides import MOST_KEYS, SideCard, side_colour
@@ -49,7 +49,7 @@ class Case(QWidget):
         self.disagreement: Disagreement | None = None
         self.sides: list[SideCard] = []
         self._place, self._layers = 0, 0
-        self.pane, self.title, self.question = ReadingPane(), Elided("title"), Elided("muted")
+        self.pane, self.title, self.question = ReadingPane(session), Elided("title"), Elided("muted")
 
         self.label_first = button("Label it first", self._label_first, "primary")
         self.reveal = button("Show their labels", lambda: self._reveal(every=False))
@@ -103,6 +103,7 @@ class Case(QWidget):
         self.title.set_text(novel.title)
         self.question.set_text(disagreement.question)
         self.hidden.setVisible(disagreement.is_hidden)
+        self.label_first.setVisible(disagreement.topic != PASSAGES)
         self._ruled.setVisible(disagreement.ruling is not None and not disagreement.is_hidden)
         self.ruling.setText(f"Settled: {disagreement.ruling}")
         self.one_character.setVisible(len(disagreement.characters) > 1)
@@ -154,6 +155,8 @@ class Case(QWidget):
     def _go_to_issue(self, disagreement: Disagreement) -> None:
         if disagreement.asked and disagreement.asked.about == AT_ENDING:
             self.pane.reader.go_to_ending()
+        elif disagreement.topic == PASSAGES:
+            self.pane.reader.go_to(disagreement.places[0][0], 0.2)
         elif disagreement.topic == BOUNDS:
             starts, ends = zip(*(side.passages[0] for side in disagreement.sides), strict=True)
             self.pane.reader.go_to(min(ends) if len(set(ends)) > 1 else max(starts), 0.4)
@@ -228,7 +231,11 @@ class Case(QWidget):
 
     def _reveal(self, every: bool) -> None:
         if self.disagreement and (asked := self.disagreement.asked):
-            others = [each.novel for each in self._team.verdicts.of(asked).disagreements()] if every else []
+            others = (
+                [each.novel for each in self._team.disagreements(compare_names=False) if each.asked == asked]
+                if every
+                else []
+            )
             novels = [self.disagreement.novel, *others]
             self._session.perform(lambda: self._team.reveal(novels, asked))
             self.pane.setFocus()

@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar, QWidget
 from engine.codebook import visibility
 from engine.codebook.kinds import FIRST_LABEL, RULING
 from engine.jobs import Progress
+from engine.passages.kinds import TAG
 from engine.project import Project
 from engine.team import team
 from engine.team.agreement import Agreement
 from engine.team.names import Comparison
+from engine.team.tag_disputes import TagAgreement
 from gui.jobs import Job
 from gui.pages.page import Page, after_a_frame
 from gui.pages.team.adjudication import Adjudication
@@ -22,6 +24,7 @@ from gui.pages.team.handout import HandOutDialog, send_back
 from gui.pages.team.merge import merge_files
 from gui.pages.team.offers import OffersCard
 from gui.pages.team.people import GoldCard, PeopleCard
+from gui.pages.team.tags import TagsCard
 from gui.session import Session
 from gui.widgets import (
     STRETCH,
@@ -42,7 +45,7 @@ _ALONE = (
     "then shows how far you agree, and lets you settle your differences. It takes no server, only files."
 )
 _LEFT_WIDTH = 360
-_AGREEMENT_TOPICS = {FIRST_LABEL, *visibility.TOPICS} - {RULING}
+_AGREEMENT_TOPICS = {FIRST_LABEL, TAG, *visibility.TOPICS} - {RULING}
 _NEWS = "news"  # no topic of the project: the page has something of its own to show
 
 
@@ -86,11 +89,11 @@ class TeamPage(Page):
         session = self.session
         self.people, self.gold = PeopleCard(session), GoldCard(session)
         self.handed_out, self.answers, self.names = HandedOutCard(session), AnswersCard(session), NamesCard()
-        self.offers, overview = OffersCard(session), QWidget()
+        self.offers, self.tags, overview = OffersCard(session), TagsCard(), QWidget()
         self._sections.addWidget(scrolling(overview, "Overview"))
         self._sections.addWidget(self.adjudication)
         left = column(self.gold, self.people, STRETCH, spacing=10)
-        right = column(self.offers, self.handed_out, self.answers, self.names, STRETCH, spacing=10)
+        right = column(self.offers, self.handed_out, self.answers, self.tags, self.names, STRETCH, spacing=10)
         overview.setLayout(row(left, right, spacing=10, grow=right))
         for card in (self.gold, self.people):
             card.setFixedWidth(_LEFT_WIDTH)
@@ -184,9 +187,16 @@ class TeamPage(Page):
     def _measure(self, uncompared: list[int]) -> None:
         question = self.question.currentData()
 
-        def work(project: Project, progress: Progress) -> tuple[Agreement, dict[int, Comparison]]:
+        def work(
+            project: Project, progress: Progress
+        ) -> tuple[Agreement, list[TagAgreement], dict[int, Comparison]]:
             project.team.names.compare(uncompared, progress)
-            return project.team.agreement(with_names=False, question=question), project.team.names.compared
+            on_tags = list(map(project.team.tag_agreement, project.codebook.of_passages()))
+            return (
+                project.team.agreement(with_names=False, question=question),
+                on_tags,
+                project.team.names.compared,
+            )
 
         self._are_labels_outdated = False
         self._job = self.session.run("Measuring agreement", work)
@@ -195,7 +205,8 @@ class TeamPage(Page):
     def _take_figures(self) -> None:
         job, self._job = self._job, None
         if job and job.result:
-            self._on_labels, compared = job.result
+            self._on_labels, on_tags, compared = job.result
+            self.tags.show_agreement(on_tags)
             self.project.team.names.compared |= compared
             self._on_change({_NEWS})
         else:

@@ -1,0 +1,145 @@
+"""Words as the passage search counts them, and the work of getting one novel ready."""
+
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from engine.learning.vectors import Vectors, is_shipped, shipped
+from engine.library.novels import join_bodies
+from engine.passages.cutting import UNSPACED, cut
+from engine.text.language import language
+from engine.text.paragraphs import flow
+from engine.text.tokens import Tokens, tokenise
+from store.packing import Arrays
+
+Floats = NDArray[np.float32]
+Recipe = tuple[str, bytes | None]  # a language, and its vectors unless they are shipped
+
+VERSION = 1
+# A word with a vector is known by its row, and any other by a hash above those.
+TERMS = 1 << 18
+_COMMON = 1e-3  # a word with this share of all words counts half
+_TOO_COMMON = 3e-3  # and one above this is left out, which saves a third of the index
+_RARE_WEIGHT = 0.7  # of a word without a vector, which is mostly a name
+_LIGHTEST = 20  # a passage of a few words counts as if its terms weighed this much
+_FAR_RARER = 0.05
+_REMEMBERED_FORMS = 300_000
+
+
+class Terms:
+    """Those of one language. Without vectors, words match only as they are spelt."""
+
+    def __init__(self, code: str, vectors: Vectors | None) -> None:
+        self.code, self.vectors = code, vectors
+        self.key = f"{code} {vectors.key if vectors else ''}"
+        self.known = len(vectors) if vectors else 0
+        self.frequency = vectors.frequency if vectors else np.zeros(0)
+        # In a few short texts, any word may seem common.
+        self.is_counted = (self.frequency <= _TOO_COMMON) | (np.arange(self.known) >= self.known // 200)
+        self.of = lru_cache(_REMEMBERED_FORMS)(self._of)
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.code, self.vectors.packed if self.vectors and not is_shipped(self.code) else None
+
+    @cached_property
+    def weights(self) -> Floats:
+        weights = np.full(TERMS, _RARE_WEIGHT, np.float32)
+        weights[: self.known] = _COMMON / (_COMMON + self.frequency)
+        return weights
+
+    def _of(self, form: str) -> tuple[int, ...]:
+        """One term as a rule. Where no spaces part the words, each character and each pair is one."""
+        if any(UNSPACED[0] <= ord(end) <= UNSPACED[1] for end in (form[0], form[-1])):
+            return tuple(
+                self._hashed(form[at : at + size]) for size in (1, 2) for at in range(len(form) - size + 1)
+            )
+        if self.vectors and (row := self.vectors.row(form)) >= 0:
+            return (row,) if self.is_counted[row] else ()
+        return (self._hashed(form),)
+
+    def _hashed(self, form: str) -> int:
+        return self.known + zlib.crc32(language(self.code).fold(form).encode()) % (TERMS - self.known)
+
+    def of_words(self, words: Iterable[str]) -> list[int]:
+        return sorted({term for word in words for form in tokenise(word).forms for term in self.of(form)})
+
+    def matrix(self, tokens: Tokens, spans: NDArray[np.int32]) -> csr_array:
+        """A row for each span, true for each term in it."""
+        meanings = list(map(self.of, tokens.forms))
+        bounds = np.cumsum([0, *map(len, meanings)], dtype=np.int32)
+        flat = np.fromiter((term for terms in meanings for term in terms), np.int32)
+        forms = csr_array((np.ones(len(flat), bool), flat, bounds), shape=(len(meanings), TERMS))
+        firsts = np.r_[tokens.starts.searchsorted(spans[:, 0]), len(tokens)].astype(np.int32)
+        firsts[0] = 0
+        words = csr_array((np.ones(len(tokens), bool), tokens.ids, firsts), shape=(len(spans), len(meanings)))
+        return words @ forms
+
+
+@lru_cache(8)
+def terms_of(code: str, vectors: Vectors | None) -> Terms:
+    return Terms(code, vectors)
+
+
+@lru_cache(4)
+def _from_recipe(code: str, packed: bytes | None) -> Terms:
+    return Terms(code, Vectors(packed) if packed else shipped(code) if is_shipped(code) else None)
+
+
+def describe(work: tuple[list[bytes], list[tuple[int, int]], Recipe]) -> Arrays:
+    """In a worker: a novel's passages, and the terms of each."""
+    bodies, story, recipe = work
+    terms, text = _from_recipe(*recipe), flow(join_bodies(bodies))
+    tokens = tokenise(text).within(story)
+    spans = cut(text, story, tokens, language(terms.code))
+    matrix = terms.matrix(tokens, spans)
+    return {
+        "spans": spans,
+        "terms": matrix.indices.astype(np.int32),
+        "bounds": matrix.indptr.astype(np.int32),
+        "lengths": np.sqrt(np.maximum(matrix @ terms.weights, _LIGHTEST), dtype=np.float32),
+    }
+
+
+class Typed(NamedTuple):
+    """A tag's words, as one language's terms."""
+
+    typical: list[int]
+    untypical: list[int]
+    struck: list[int]
+    rare: set[str]  # the typical words that have no vector
+
+
+def typed(
+    languages: Mapping[str, Terms], typical: Sequence[str], untypical: Sequence[str], struck: Sequence[str]
+) -> dict[str, Typed]:
+    """One list serves all languages. A word is not taken for one in which it is far rarer than in another."""
+
+    def frequency(word: str, terms: Terms) -> float:
+        return min(
+            (terms.frequency[term] if term < terms.known else 0 for term in terms.of_words([word])), default=0
+        )
+
+    found = {
+        word: {code: frequency(word, terms) for code, terms in languages.items()}
+        for word in (*typical, *untypical)
+    }
+
+    def chosen(words: Sequence[str], code: str) -> list[int]:
+        kept = (word for word in words if found[word][code] >= _FAR_RARER * max(found[word].values()))
+        return languages[code].of_words(kept)
+
+    return {
+        code: Typed(
+            chosen(typical, code),
+            chosen(untypical, code),
+            terms.of_words(struck),
+            {word for word in typical if not found[word][code]},
+        )
+        for code, terms in languages.items()
+    }
