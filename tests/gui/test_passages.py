@@ -129,7 +129,7 @@ def test_a_disputed_passage_is_settled_on_the_team_page(project, books, open_win
     qtbot.waitUntil(lambda: page.tabs.tabText(1) == "Disagreements (1)" and page.tags.table.rows != [])
     page.tabs.setCurrentIndex(1)
     reader = page.adjudication.case.pane.reader
-    qtbot.waitUntil(reader.isVisible)
+    qtbot.waitUntil(lambda: reader.text != "")
     reader.setFocus()
     first, last = reader.in_view()
     assert first <= found.start <= last
