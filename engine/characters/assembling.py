@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.characters.contexts import Prose
 from engine.characters.model import (
     CONFIRMED,
     DISPUTED,
     DOUBTFUL,
+    INSPECTED,
     PERSON,
     PROPOSED,
+    SINGLY,
+    WAYS,
     Character,
     Mentions,
     NovelCast,
@@ -26,6 +32,7 @@ from engine.characters.model import (
 )
 from engine.characters.proposals import Proposals, ProposedCharacter
 from engine.characters.roster import ANYBODY, Roster
+from engine.characters.teaching import Offers, everywhere, is_name, redecide
 from engine.characters.votes import ANNOTATOR, DETECTED, END, KEY, START, WAY, Tally, Votes
 from engine.library.novel import Novel
 
@@ -37,8 +44,8 @@ _UNKNOWN = ProposedCharacter("", "")
 class Wording:
     """A novel's text, with a number for each alias in it. Spans are remembered between edits."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, language: str) -> None:
+        self.text, self.prose = text, Prose(text, language)
         self.aliases: list[str] = []
         self.numbers: dict[str, int] = {}
         self._spellings: dict[str, int] = {}
@@ -118,47 +125,102 @@ class Proposed:
         return owners
 
 
+class Elsewhere(NamedTuple):
+    """What the project's other novels in this language teach."""
+
+    added: frozenset[str] = frozenset()  # names that somebody had to add, since nothing proposed them
+    rejected: frozenset[str] = frozenset()
+
+
+def _offers(
+    wording: Wording,
+    proposed: Proposed,
+    hints: Votes,
+    decided: NDArray[np.int64],
+    added: frozenset[str],
+    numbers: dict[str, int],
+    follow: Callable[[str], str],
+) -> Offers:
+    """The detector's proposals, with those that follow from answers and from names that people marked."""
+
+    def number(key: str) -> int:
+        return numbers.setdefault(follow(key), len(numbers))
+
+    found, prose = proposed.found, wording.prose
+    rows = np.column_stack([found.starts, found.ends, proposed.owners(numbers)]).astype(np.int64)
+    offers = Offers.of(rows, found.doubtful, detected=True)
+    marked = decided[np.isin(decided[:, WAY], [WAYS.index(SINGLY), WAYS.index(INSPECTED)])]
+    marked = marked[~np.isin(marked[:, START] << 32 | marked[:, END], rows[:, 0] << 32 | rows[:, 1])]
+    uses = Counter(zip(wording.number(marked[:, START], marked[:, END]), marked[:, KEY], strict=True))
+    names = {wording.aliases[alias]: owner for (alias, owner), _ in reversed(uses.most_common())}
+    if names := {name: owner for name, owner in names.items() if is_name(name, prose.language)}:
+        offers = offers.beside(everywhere(prose, names))
+    if added and len(rows):
+        listed = sorted(added)
+        others = everywhere(prose, {name: place for place, name in enumerate(listed)})
+        others = others.take(~others.doubtful & ~overlapping(others.starts, others.ends, offers.rows))
+        owners = [number(listed[place]) for place in others.owners.tolist()]
+        offers = offers.under(Offers.of(np.column_stack([others.rows, owners]).astype(np.int64), True))
+    hinted = hints.rows[:, [START, END, KEY]]
+    hinted[:, 2] = np.array([number(key) for key in hints.keys], np.int64)[hinted[:, 2]]
+    at = np.searchsorted(rows[:, 0], hinted[:, 0])
+    is_detected = (np.append(rows, [[-1] * 3], axis=0)[at] == hinted).all(axis=1)
+    return offers.under(Offers.of(hinted, detected=is_detected, hinted=True))
+
+
 def assemble(
     novel: Novel,
     wording: Wording,
     roster: Roster,
     proposed: Proposed,
     votes: Votes,
+    hints: Votes | None,
+    elsewhere: Elsewhere,
     sections: list[Section],
     me: int,
     is_sample: bool,
 ) -> NovelCast:
+    """Without `hints`, nothing is proposed."""
     votes = votes.followed(roster.follow)
     tally, found = Tally(votes, me), proposed.found
     numbers = {key: number for number, key in enumerate(votes.keys)}
-    proposed_owners = proposed.owners(numbers)
+    decided, offers = tally.shown, Offers.of(np.zeros(0, np.int64))
+    if hints:
+        offers = _offers(wording, proposed, hints, decided, elsewhere.added, numbers, roster.follow)
     for key in roster.facts:
         numbers.setdefault(roster.follow(key), len(numbers))
     keys = list(numbers)
-    is_rejected = np.array([bool(roster.fact(key, "rejected")) for key in keys], bool)
+    lessons = np.concatenate([decided[~tally.disputed], tally.objections])[:, [START, END, KEY]]
+    alias_ids = wording.number(offers.starts, offers.ends)
+    offers, risks = redecide(wording.prose, offers, wording.aliases, alias_ids, lessons)
+    is_rejected = np.array([bool(roster.fact(key, "rejected")) for key in keys], bool)[offers.owners]
+    suspects = elsewhere.rejected.intersection(keys[len(votes.keys) :]) - roster.facts.keys()
+    is_suspect = np.isin(offers.owners, [numbers[key] for key in suspects])
     # In a chapter that is done, whatever nobody confirmed is no mention.
-    is_open = inside(found.starts, [(part.start, part.end) for part in sections if not part.done])
-    is_open &= ~overlapping(found.starts, found.ends, votes.rows)
-    turned_down = np.unique(proposed_owners[is_open & is_rejected[proposed_owners]])
-    is_open &= ~is_rejected[proposed_owners]
+    is_open = inside(offers.starts, [(part.start, part.end) for part in sections if not part.done])
+    is_open &= ~overlapping(offers.starts, offers.ends, votes.rows)
+    turned_down = np.unique(offers.owners[is_open & is_rejected])
+    is_open &= ~is_rejected
 
-    decided, blank = tally.shown, np.zeros(is_open.sum(), np.int64)
-    starts = np.concatenate([decided[:, START], found.starts[is_open]])
-    ends = np.concatenate([decided[:, END], found.ends[is_open]])
+    waiting, blank = offers.take(is_open), np.zeros(is_open.sum(), np.int64)
+    starts = np.concatenate([decided[:, START], waiting.starts])
+    ends = np.concatenate([decided[:, END], waiting.ends])
     mentions = Mentions(
         starts,
         ends,
-        np.concatenate([decided[:, KEY], proposed_owners[is_open]]),
+        np.concatenate([decided[:, KEY], waiting.owners]),
         wording.number(starts, ends),
         np.concatenate(
             [
                 np.where(tally.disputed, DISPUTED, CONFIRMED),
-                np.where(found.doubtful[is_open], DOUBTFUL, PROPOSED),
+                np.where(waiting.doubtful | is_suspect[is_open], DOUBTFUL, PROPOSED),
             ]
         ),
         np.concatenate([decided[:, WAY], blank - 1]),
         np.concatenate([decided[:, ANNOTATOR], blank]),
-        np.concatenate([decided[:, DETECTED], blank + 1]).astype(bool),
+        np.concatenate([decided[:, DETECTED], waiting.detected]).astype(bool),
+        np.concatenate([np.zeros(len(decided), bool), waiting.hinted]),
+        np.concatenate([np.zeros(len(decided)), risks[is_open]]),
     ).take(np.argsort(starts, kind="stable"))
 
     guesses = dict(zip(proposed.keys, found.characters, strict=True))
@@ -170,7 +232,16 @@ def assemble(
     aliases = list(wording.aliases)
     objections = tally.objections[:, [START, END]]
     return NovelCast(
-        novel, wording.text, characters, aliases, mentions, sections, rejected, objections, is_sample
+        novel,
+        wording.text,
+        characters,
+        aliases,
+        mentions,
+        sections,
+        rejected,
+        objections,
+        is_sample,
+        set(suspects),
     )
 
 

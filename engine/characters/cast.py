@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.characters import finding, sections
-from engine.characters.assembling import Proposed, Wording, assemble
+from engine.characters.assembling import Elsewhere, Proposed, Wording, assemble
 from engine.characters.character_edits import CharacterEdits
-from engine.characters.kinds import ALIAS, ANSWER, DONE, MENTION, RULING
+from engine.characters.contexts import Prose
+from engine.characters.kinds import ALIAS, ANSWER, AUDIT, DONE, HINT, MENTION, RULING
 from engine.characters.mention_edits import MentionEdits
 from engine.characters.model import NovelCast, own_fields
 from engine.characters.reviewing import CastReview
 from engine.characters.roster import FACTS, Roster
-from engine.characters.votes import ANNOTATOR, Dispute, Tally, Votes, own_votes, read_votes
+from engine.characters.teaching import Lesson, is_name, lesson
+from engine.characters.votes import ANNOTATOR, Dispute, Tally, Votes, own_votes, read_hints, read_votes
 from engine.characters.words import can_find
 from engine.decisions import people
 from engine.jobs import Progress, in_parallel, quietly
@@ -31,8 +33,8 @@ if TYPE_CHECKING:
     from engine.project import Project
     from engine.readers.document import MarkedName
 
-_SHAPING = (*FACTS, ALIAS, MENTION, RULING, DONE)
-KINDS = (*_SHAPING, ANSWER)
+_SHAPING = (*FACTS, ALIAS, MENTION, HINT, RULING, DONE)
+KINDS = (*_SHAPING, ANSWER, AUDIT)
 _PROPOSAL_TOPICS = (f"cache:{finding.CACHE}", f"state:{sections.SAMPLE}", *novels.TOPICS)
 TOPICS = (*KINDS, *_PROPOSAL_TOPICS, *people.TOPICS)
 PROTAGONIST_TOPICS = (*FACTS, *novels.TOPICS)
@@ -45,7 +47,7 @@ class Cast(Manager):
         self.mentions = MentionEdits(self)
         self.review = CastReview(self)
 
-    @remembered(*TOPICS)
+    @remembered(*_SHAPING, *_PROPOSAL_TOPICS, *people.TOPICS)
     def of(self, novel: int) -> NovelCast:
         """Everyone's decisions, with the proposals that are still open."""
         book, me = self.project.novels.get(novel), self.project.people.current()
@@ -64,14 +66,63 @@ class Cast(Manager):
         self, book: Novel, roster: Roster, proposed: Proposed, votes: Votes, only: int | None, me: int
     ) -> NovelCast:
         parts, is_sample = sections.sections(self.project, book, only), sections.is_sample(self.project, book)
-        return assemble(book, self._wording(book), roster, proposed, votes, parts, me, is_sample)
+        hints = None if is_sample or only is not None else self._hints(book.id)
+        elsewhere = self._elsewhere(book) if hints else Elsewhere()
+        wording = self._wording(book)
+        return assemble(book, wording, roster, proposed, votes, hints, elsewhere, parts, me, is_sample)
+
+    def prose(self, novel: int) -> Prose:
+        return self._wording(self.project.novels.get(novel)).prose
+
+    def lesson(self, before: NovelCast) -> Lesson | None:
+        """What the corrections since an earlier `of(novel)` did to the proposals."""
+        return lesson(before, self.of(before.novel.id), self.prose(before.novel.id))
+
+    @remembered(HINT, *novels.TOPICS)
+    def _hints(self, novel: int) -> Votes:
+        return read_hints(self.project, self.project.novels.get(novel))
+
+    def _elsewhere(self, book: Novel) -> Elsewhere:
+        """Work on this novel leaves the other novels' checksums alone, so nothing is read again."""
+        own = {volume.id for volume in book.volumes}
+        checksums = [checksum for text, checksum in self._checksums() if text not in own]
+        return self._taught_to(book.id, book.language, checksums)
+
+    @remembered(*FACTS)
+    def _checksums(self) -> list[tuple[int, object]]:
+        return [(each.text, each.checksum) for each in self.project.decisions.activity(FACTS)]
+
+    @remembered(*novels.TOPICS)
+    def _taught_to(self, novel: int, language: str, checksums: list[object]) -> Elsewhere:
+        taught = self._names_taught() if checksums else {}
+        return Elsewhere(
+            *(
+                frozenset(
+                    name for name, where in taught.get((language, is_added), {}).items() if where != [novel]
+                )
+                for is_added in (True, False)
+            )
+        )
+
+    @remembered(*PROTAGONIST_TOPICS)
+    def _names_taught(self) -> dict[tuple[str, bool], dict[str, list[int]]]:
+        """By language and by whether they were added or rejected: names, with the novels where they were."""
+        taught: dict[tuple[str, bool], dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for novel, roster in self.rosters().items():
+            language = self.project.novels.get(novel).language
+            for key, facts in roster.facts.items():
+                if facts.get("rejected"):
+                    taught[language, False][key].append(novel)
+                elif facts.get("name") and not facts.get("anchor") and is_name(key, language):
+                    taught[language, True][key].append(novel)
+        return taught
 
     def _wording(self, book: Novel) -> Wording:
-        return self._wording_of(book.id, *(volume.hash for volume in book.volumes))
+        return self._wording_of(book.id, book.language, *(volume.hash for volume in book.volumes))
 
     @remembered()
-    def _wording_of(self, novel: int, *hashes: str) -> Wording:
-        return Wording(self.project.novels.text(novel))
+    def _wording_of(self, novel: int, language: str, *hashes: str) -> Wording:
+        return Wording(self.project.novels.text(novel), language)
 
     @remembered(*FACTS, ALIAS, *novels.TOPICS)
     def roster(self, novel: int) -> Roster:
@@ -105,7 +156,11 @@ class Cast(Manager):
         book = self.project.novels.get(novel)
         activity = (self.project.decisions.activity(_SHAPING, volume.id) for volume in book.volumes)
         decided = [[sum(each.checksum[part] for each in kinds) for part in (0, 1)] for kinds in activity]
-        return key_of(decided, book.story_key, self._found().get(str(novel)))
+        found = self._found().get(str(novel))
+        added = self._names_taught().get((book.language, True), {}) if found else {}
+        return key_of(
+            decided, book.story_key, found, *sorted(name for name in added if added[name] != [novel])
+        )
 
     @remembered(f"cache:{finding.CACHE}")
     def _found(self) -> dict[str, str]:

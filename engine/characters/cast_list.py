@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,17 +12,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from engine.characters.model import (
+    ENTRY_KINDS,
     GENDERS,
     IN_BULK,
     LONGEST_NAME,
     Character,
     NovelCast,
+    Span,
     alias_key,
     as_rows,
-    overlapping,
+    inside,
     tidy,
 )
-from engine.characters.occurrences import occurrences
+from engine.characters.occurrences import Phrases, markable
 from engine.characters.roster import ANYBODY, write_aliases
 from engine.characters.words import in_any_language, is_pronoun
 from engine.errors import Problem
@@ -58,8 +61,11 @@ class CastList:
         return {name: [form for key, form in forms.items() if uses[key] == 1] for name, forms in own.items()}
 
 
-def read_cast_list(path: str | Path, novel: Novel) -> CastList:
-    """A character may take one row or several. Of a table for many novels, this novel's rows count."""
+def read_cast_list(path: str | Path, novel: Novel, fields: Iterable[str] = ()) -> CastList:
+    """A character may take one row or several. Of a table for many novels, this novel's rows count.
+
+    Columns that are headed like one of `fields` are read as fields of the project's own.
+    """
     path, names = Path(path), in_any_language("columns", "name")
     table = read_table(path, names)
     name_column = table.find(names) or ""
@@ -67,6 +73,8 @@ def read_cast_list(path: str | Path, novel: Novel) -> CastList:
     alias_columns = [
         column for column in table.columns if plain(column).rstrip(" 0123456789") in alias_headers
     ]
+    own_headers = set(map(plain, [*fields, *in_any_language("columns", "own")]))
+    own_columns = [column for column in table.columns if plain(column) in own_headers]
     found: dict[str, Listed] = {}
     problems = []
     for row in _rows_of(table, novel, path):
@@ -86,6 +94,8 @@ def read_cast_list(path: str | Path, novel: Novel) -> CastList:
             alias for alias in dict.fromkeys(aliases) if _is_name(alias) and alias not in listed.aliases
         ]
         listed.details |= _details(table, row, problems)
+        if filled := {column: row.cells[column] for column in own_columns if _is_name(row.cells[column])}:
+            listed.details["fields"] = listed.details.get("fields", {}) | filled
     if not 0 < len(found) <= MOST_CHARACTERS:
         raise Problem(
             f"{path.name} lists {counted(len(found), 'character')}. Give from 1 to {MOST_CHARACTERS:,}."
@@ -118,7 +128,7 @@ def _rows_of(table: Table, novel: Novel, path: Path) -> list[TableRow]:
 def _details(table: Table, row: TableRow, problems: list[str]) -> dict[str, Any]:
     headers = {
         detail: in_any_language("columns", detail)
-        for detail in ("gender", "protagonist", "narrator", "figure")
+        for detail in ("gender", "protagonist", "narrator", "figure", "kind")
     }
     headers["note"] = list(spellings("columns")["note"])
     details: dict[str, Any] = {}
@@ -130,6 +140,8 @@ def _details(table: Table, row: TableRow, problems: list[str]) -> dict[str, Any]
             meanings = {
                 plain(word): gender for gender in GENDERS for word in in_any_language("genders", gender)
             }
+        elif detail == "kind":
+            meanings = {plain(word): kind for kind in ENTRY_KINDS for word in in_any_language("kinds", kind)}
         elif detail in ("protagonist", "narrator"):
             meanings = dict.fromkeys({"1", *words("marks", "set")}, True)
             meanings |= dict.fromkeys({"0", *words("marks", "unset")}, False)
@@ -175,15 +187,11 @@ def import_cast_list(project: Project, novel: int, cast_list: CastList, mark: bo
         edits.describe_all(novel, {keys[one.name]: one.details for one in cast_list.characters})
 
 
-def _unmarked(cast: NovelCast, forms: dict[str, list[str]]) -> dict[tuple[int, int], str]:
-    """Longer forms go first, so that `Tam` does not break up `Tam Vey`."""
-    found: dict[tuple[int, int], str] = {}
-    taken = as_rows([])
-    pairs = [(form, name) for name, own in forms.items() for form in own]
-    for form, name in sorted(pairs, key=lambda pair: -len(pair[0])):
-        if not is_pronoun(form, cast.novel.language):
-            spans = as_rows(occurrences(cast, form, name).spans)
-            spans = spans[~overlapping(spans[:, 0], spans[:, 1], taken)]
-            taken = np.concatenate([taken, spans])
-            found |= dict.fromkeys(map(tuple, spans.tolist()), name)
-    return found
+def _unmarked(cast: NovelCast, forms: dict[str, list[str]]) -> dict[Span, str]:
+    """The places of the listed forms on which nobody has decided, each with its character's name."""
+    language = cast.novel.language
+    names = {form: name for name, own in forms.items() for form in own if not is_pronoun(form, language)}
+    found = dict(Phrases(cast.text, language).longest_first(names))
+    spans = as_rows(found)
+    spans = spans[inside(spans[:, 0], [(part.start, part.end) for part in cast.sections])]
+    return {span: names[found[span]] for span in markable(cast, spans, "", False, False).spans}

@@ -20,6 +20,7 @@ from engine.characters.model import (
     tidy,
 )
 from engine.characters.roster import Fact, write_aliases, write_defaults, write_facts
+from engine.characters.votes import write_hints
 from engine.characters.words import is_pronoun
 from engine.errors import Problem
 from engine.wording import counted
@@ -169,6 +170,13 @@ class CharacterEdits:
         with self.project.edit(f"Split {name} from {old.name}"):
             new = known.key if known else self.add(novel, name)
             self._move_proposals(cast, key, forms, new)
+            # The rules move what the detector proposed, but not what answers and lessons have.
+            write_hints(
+                self.project,
+                cast.novel,
+                moved.take(moved.hinted | moved.undecided & ~moved.detected).spans(),
+                new,
+            )
             decided = moved.take(~moved.undecided)
             for way in np.unique(decided.ways):
                 part = decided.take(decided.ways == way)

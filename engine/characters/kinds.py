@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, TypedDict
 
 import numpy as np
+from msgspec import Meta
 
 from engine.decisions.editions import read_span, span_subject
 from engine.decisions.kinds import Holder, Kind, Scope, Wording, declare
@@ -20,6 +21,16 @@ class _Edit(TypedDict):
     how: str
     marks: list[tuple[str | None, bool, list[int]]]  # key, whether detected, and start and length in turn
     over: NotRequired[list[str]]  # its maker's latest edits until then; without it, all earlier ones
+
+
+class _Hint(TypedDict):
+    marks: list[tuple[str, bool, list[int]]]
+
+
+class _Audited(TypedDict):
+    of: Literal["mention", "passage"]
+    right: Annotated[int, Meta(ge=0)]  # of a passage: the names that were marked
+    wrong: Annotated[int, Meta(ge=0)]  # of a passage: those that were not
 
 
 class _Ruling(TypedDict):
@@ -56,6 +67,11 @@ def _move_ruling(subject: str, ruling: Any, editions: Editions) -> list[tuple[st
     if ruling:
         ruling = ruling | {"saw": [[who, new, key] for who, old, key in ruling["saw"] if (new := moved(old))]}
     return [(place, ruling)] if (place := moved(subject)) else []
+
+
+def _move_audit(subject: str, verdict: Any, editions: Editions) -> list[tuple[str, Any]]:
+    span = editions.alignment.passage(*read_span(subject)[0])
+    return [(span_subject(*span), verdict)] if span else []
 
 
 def _move_done(subject: str, mark: Any, editions: Editions) -> list[tuple[str, Any]]:
@@ -161,6 +177,24 @@ MENTION = declare(
         move=_move_mentions,
         wording=Wording.NAMES,
         passages=_mentioned,
+    ),
+)
+# What an answer makes likely, though nobody has looked at it. These mentions stay proposals.
+HINT = declare(
+    "mention hint",
+    Kind(
+        Scope.PERSONAL,
+        _ITS,
+        _Hint,
+        ("5f0c2a", {"marks": [["Orla", False, [17, 4]]]}),
+        move=_move_mentions,
+        wording=Wording.NAMES,
+    ),
+)
+AUDIT = declare(
+    "name audit",
+    Kind(
+        Scope.PERSONAL, _ITS, _Audited, ("17-21", {"of": "mention", "right": 1, "wrong": 0}), move=_move_audit
     ),
 )
 RULING = declare(

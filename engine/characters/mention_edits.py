@@ -23,7 +23,7 @@ from engine.characters.model import (
     overlapping,
     tidy,
 )
-from engine.characters.occurrences import all_trimmed, trimmed
+from engine.characters.occurrences import all_trimmed, first_person, trimmed
 from engine.characters.votes import (
     ANNOTATOR,
     END,
@@ -37,6 +37,7 @@ from engine.characters.votes import (
     read_votes,
     span_of,
     subject,
+    write_hints,
     write_votes,
 )
 from engine.errors import Problem
@@ -63,6 +64,30 @@ class MentionEdits:
             key = known.key if known else self.cast.characters.add(novel, name)
             self.write(cast, chosen, [key] * len(chosen), how)
             self.cast.characters.note_roles(novel)
+        return key
+
+    def propose(self, novel: int, spans: Iterable[Span], name: str) -> str:
+        """Like `give`, but the mentions stay proposals, and what people have decided there stands."""
+        chosen = _checked(self.cast.of(novel), spans)
+        with self.project.edit(f"Propose {counted(len(chosen), 'mention')} of {tidy(name)}"):
+            cast = self.cast.of(novel)
+            known = cast.named(name)
+            key = known.key if known else self.cast.characters.add(novel, name)
+            self.cast.characters.anchor(novel, [key])
+            write_hints(self.project, cast.novel, [(start, end) for start, end in chosen.tolist()], key)
+            self.cast.characters.note_roles(novel)
+        return key
+
+    def narrate(self, novel: int, start: int, end: int, name: str) -> str:
+        """Make a character the narrator, and give them the `I`, `me` and `my` outside speech in a range."""
+        spans = first_person(self.cast.of(novel), start, end, name)
+        if not spans:
+            raise Problem(
+                "No “I”, “me” or “my” outside speech is left to mark there. Choose another stretch."
+            )
+        with self.project.edit(f"{tidy(name)} narrates: mark {counted(len(spans), 'pronoun')}"):
+            key = self.give(novel, spans, name, IN_BULK)
+            self.cast.characters.describe(novel, key, narrator=True)
         return key
 
     def accept(self, novel: int, spans: Iterable[Span], how: str = IN_BULK) -> None:

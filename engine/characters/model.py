@@ -61,6 +61,8 @@ class Mentions:
     ways: NDArray[np.int64]  # positions in WAYS; -1 for a proposal
     annotators: NDArray[np.int64]  # 0 for a proposal
     detected: NDArray[np.bool_]  # the detector proposed this span for this character
+    hinted: NDArray[np.bool_]  # a proposal that an answer has covered
+    risks: NDArray[np.float64]  # the chance that a proposal is wrong, as far as corrections tell
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -115,6 +117,7 @@ class NovelCast:
     rejected: dict[str, str]  # key to name, of proposed characters that a person turned down
     rejected_spans: NDArray[np.int64]  # rows of start and end that a person said are no mention
     is_sample: bool  # handed out to measure agreement: some chapters only, and no proposals
+    suspects: set[str]  # the keys of proposed characters whose like somebody rejected in another novel
 
     @cached_property
     def positions(self) -> dict[str, int]:

@@ -1,18 +1,31 @@
 """Where else a selected phrase stands in a novel."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.characters.model import NovelCast, Section, Span, as_rows, inside, overlapping, tidy
+from engine.characters.model import (
+    IN_BULK,
+    WAYS,
+    NovelCast,
+    Section,
+    Span,
+    as_rows,
+    inside,
+    overlapping,
+    tidy,
+)
 from engine.characters.quotations import quoted_ranges
-from engine.characters.words import is_pronoun, opens_description
+from engine.characters.words import is_pronoun, listed, opens_description
+from engine.text.tokens import tokenise
 
 _WORD = re.compile(r"[^\W_]+")
 _NEARBY = 100
+_FEW_PHRASES = 25
 _STRAY = ' \t\n\xa0_*,;:!?"“”„«»‹›()[]—–'
 
 
@@ -59,26 +72,78 @@ class Occurrences:
     in_longer: int  # part of a longer mention, as `Bennet` is of `Mr. Bennet`
 
 
-def places(cast: NovelCast, phrase: str, match_case: bool = True) -> NDArray[np.int64]:
-    """Rows of start and end: the phrase as whole words in the story, also across line breaks.
+class Phrases:
+    """Finds phrases in a text as whole words, also across line breaks, and remembers where."""
 
-    Even with `match_case` it may open a sentence (`The old man`) or stand in capitals.
-    """
-    words = tidy(phrase).split()
-    if not words:
-        return as_rows([])
-    language, openings = cast.novel.language, {words[0], words[0][0].upper() + words[0][1:]}
-    if len(words) > 1 and opens_description(words[0], language):
-        openings.add(words[0].lower())
-    spellings = {tuple(map(str.upper, words)), *((opening, *words[1:]) for opening in openings)}
-    found: set[Span] = set()
-    for first, *rest in spellings if match_case else [tuple(words)]:
-        # With the look-behind after the first word, the search can skip ahead to that word.
-        pattern = rf"{_spelt(first)}(?<![^\W_].{{{len(first)}}})"
-        pattern += "".join(rf"[\s_]+{_spelt(word)}" for word in rest) + r"(?![^\W_])"
-        found.update(match.span() for match in re.finditer(pattern, cast.text, 0 if match_case else re.I))
-    spans = as_rows(sorted(found))
-    spans = spans[np.append(True, spans[1:, 0] >= spans[:-1, 1])[: len(spans)]]
+    def __init__(self, text: str, language: str) -> None:
+        self.text, self.language = text, language
+        self._found: dict[tuple[str, bool], NDArray[np.int64]] = {}
+
+    @cached_property
+    def _index(self) -> dict[str, NDArray[np.intp]]:
+        """Where each word starts, in any letter case. An apostrophe ends a word here."""
+        tokens = tokenise(self.text.replace("'", " ").replace("’", " "))
+        numbers: dict[str, int] = {}
+        ids = np.array([numbers.setdefault(form.upper(), len(numbers)) for form in tokens.forms], np.intp)
+        ids = ids[tokens.ids]
+        starts = np.split(tokens.starts[np.argsort(ids, kind="stable")], np.cumsum(np.bincount(ids))[:-1])
+        return dict(zip(numbers, starts, strict=False))
+
+    def find(self, phrase: str, match_case: bool = True, by_index: bool = False) -> NDArray[np.int64]:
+        """Rows of start and end. Even with `match_case` a phrase may open a sentence or stand in capitals.
+
+        The index takes as long to make as some dozen searches, and then makes each of them next to free.
+        """
+        if (phrase, match_case) not in self._found:
+            found: set[Span] = set()
+            stretches = self._stretches(phrase) if by_index else [(0, len(self.text))]
+            for pattern in self._patterns(phrase, match_case) if stretches else []:
+                for start, end in stretches:
+                    # The text goes on after a stretch, so a word that it cuts is no whole word.
+                    matches = pattern.finditer(self.text, start, end + 1)
+                    found.update(match.span() for match in matches if match.end() <= end)
+            spans = as_rows(sorted(found))
+            self._found[phrase, match_case] = spans[
+                np.append(True, spans[1:, 0] >= spans[:-1, 1])[: len(spans)]
+            ]
+        return self._found[phrase, match_case]
+
+    def longest_first(self, phrases: Collection[str]) -> list[tuple[Span, str]]:
+        """Sorted places that do not overlap, each with its phrase: `Tam` does not break up `Tam Vey`."""
+        by_index = sum((phrase, True) not in self._found for phrase in phrases) > _FEW_PHRASES
+        taken, found = bytearray(len(self.text)), []
+        for phrase in sorted(phrases, key=len, reverse=True):
+            for start, end in self.find(phrase, by_index=by_index).tolist():
+                if taken.find(1, start, end) < 0:
+                    taken[start:end] = b"\1" * (end - start)
+                    found.append(((start, end), phrase))
+        return sorted(found)
+
+    def _stretches(self, phrase: str) -> list[Span]:
+        """Around each place of the phrase's rarest word."""
+        words = tokenise(phrase.replace("'", " ").replace("’", " ")).forms
+        rarest = min((self._index.get(word.upper(), ()) for word in words), key=len, default=())
+        reach = len(phrase) + _NEARBY
+        return [(max(int(start) - reach, 0), int(start) + reach) for start in rarest]
+
+    def _patterns(self, phrase: str, match_case: bool) -> Iterator[re.Pattern[str]]:
+        if not (words := tidy(phrase).split()):
+            return
+        openings = {words[0], words[0][0].upper() + words[0][1:]}
+        if len(words) > 1 and opens_description(words[0], self.language):
+            openings.add(words[0].lower())
+        spellings = {tuple(map(str.upper, words)), *((opening, *words[1:]) for opening in openings)}
+        for first, *rest in spellings if match_case else [tuple(words)]:
+            # With the look-behind after the first word, the search can skip ahead to that word.
+            pattern = rf"{_spelt(first)}(?<![^\W_].{{{len(first)}}})"
+            pattern += "".join(rf"[\s_]+{_spelt(word)}" for word in rest) + r"(?![^\W_])"
+            yield re.compile(pattern, 0 if match_case else re.IGNORECASE)
+
+
+def places(cast: NovelCast, phrase: str, match_case: bool = True) -> NDArray[np.int64]:
+    """Rows of start and end: the phrase as whole words in the story."""
+    language = cast.novel.language
+    spans = Phrases(cast.text, language).find(phrase, match_case)
     # The I of “Chapter I” is nobody.
     skips_headings = is_pronoun(phrase, language)
     ranges = [
@@ -136,3 +201,14 @@ def markable(
     decided &= ~in_longer & ~own & (not overrule)
     free = list(zip(*spans[~(in_longer | own | decided)].T.tolist(), strict=True))
     return Occurrences(free, *(int(passed.sum()) for passed in (own, decided, quoted, in_longer)))
+
+
+def first_person(cast: NovelCast, start: int, end: int, name: str) -> list[Span]:
+    """A narrator's pronouns outside speech. Those of an earlier narrator, marked in bulk, are taken over."""
+    pronouns = listed("first_person", cast.novel.language)
+    spans = np.concatenate([as_rows([]), *(places(cast, pronoun) for pronoun in pronouns)])
+    spans = np.unique(spans[(start <= spans[:, 0]) & (spans[:, 1] <= end)], axis=0)
+    in_bulk = cast.mentions.take(cast.mentions.ways == WAYS.index(IN_BULK))
+    is_taken_over = np.isin(spans[:, 0], in_bulk.starts)
+    parts = (markable(cast, spans[is_taken_over == over], name, True, over) for over in (True, False))
+    return sorted(span for part in parts for span in part.spans)

@@ -7,7 +7,7 @@ votes on those spans, but not one that they gave in another copy of the project:
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.characters.kinds import MENTION, RULING
+from engine.characters.kinds import HINT, MENTION, RULING
 from engine.characters.model import IN_BULK, SETTLED, WAYS, Span, inside, overlapping
 from engine.characters.sections import done_ranges
 from engine.library.novel import Novel, Volume
@@ -169,6 +169,28 @@ def write_votes(
             "over": [edit.subject for place, edit in enumerate(own) if not covered >> place & 1],
         }
         project.decisions.write(MENTION, annotator, [(volume.id, token_hex(6), value)])
+
+
+def read_hints(project: Project, novel: Novel) -> Votes:
+    """Everyone's, sorted, with only the columns up to KEY filled. Of those that overlap, the last holds."""
+    keys, rows = _Keys(), np.zeros((0, KEY + 1), np.int64)
+    for volume in novel.volumes:
+        for made in project.decisions.read(HINT, volume.id):
+            for key, _, places in made.value["marks"]:
+                new = np.zeros((len(places) // 2, KEY + 1), np.int64)
+                new[:, START] = np.add(places[::2], volume.offset)
+                new[:, END], new[:, KEY] = new[:, START] + places[1::2], keys.number(key)
+                rows = np.concatenate([rows[~overlapping(rows[:, START], rows[:, END], new)], new])
+    return Votes(rows[np.argsort(rows[:, START])], list(keys))
+
+
+def write_hints(project: Project, novel: Novel, spans: Collection[Span], key: str) -> None:
+    """Inside a step: propose these spans, which do not overlap, for a character."""
+    for volume in novel.volumes:
+        own = [(a - volume.offset, b - a) for a, b in spans if 0 <= a - volume.offset < volume.length]
+        if own:
+            marks = [[key, False, [number for place in own for number in place]]]
+            project.decide(HINT, [(volume.id, token_hex(6), {"marks": marks})])
 
 
 def _ruled(

@@ -10,21 +10,20 @@ def can_find(language: str) -> bool:
 
 
 @cache
-def _listed(name: str, language: str) -> frozenset[str]:
-    return frozenset(map(str.strip, by_language("cast.toml").get(language, {}).get(name, "").split(",")))
+def listed(name: str, language: str) -> frozenset[str]:
+    entries = by_language("cast.toml").get(language, {}).get(name, "").split(",")
+    return frozenset(filter(None, map(str.strip, entries)))
 
 
 def is_pronoun(alias: str, language: str) -> bool:
-    return alias.casefold() in _listed("pronouns", language)
+    return alias.casefold() in listed("pronouns", language)
 
 
 def opens_description(word: str, language: str) -> bool:
     """As in `the old man` and `my father`."""
-    return is_pronoun(word, language) or word.casefold() in _listed("articles", language)
+    return is_pronoun(word, language) or word.casefold() in listed("articles", language)
 
 
 def in_any_language(section: str, meaning: str) -> list[str]:
-    listed = [
-        file[section][meaning] for file in by_language("cast.toml").values() if meaning in file[section]
-    ]
-    return [word.strip() for words in listed for word in words.split(",")]
+    lists = [file[section][meaning] for file in by_language("cast.toml").values() if meaning in file[section]]
+    return [word.strip() for words in lists for word in words.split(",")]

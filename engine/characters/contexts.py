@@ -1,0 +1,118 @@
+"""What stands around the mentions of a name, and how alike that makes two of them."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.characters.model import inside
+from engine.characters.occurrences import Phrases
+from engine.characters.quotations import quotations
+from engine.characters.words import can_find, listed
+from engine.text.paragraphs import flow
+
+Numbers, Values = NDArray[np.int64], NDArray[np.float64]
+PLAIN, YOUNGER, OLDER = range(3)
+
+# What each thing that two mentions share adds to their likeness. Set by judgement, not fitted.
+_NAME, _SCENE, _PART, _NEIGHBOURS, _SPEECH, _EPITHET = 0.08, 0.3, 0.25, 0.18, 0.07, 2.0
+_SCENE_LENGTH, _PART_SHARE = 4000, 0.15  # characters, and a share of the novel
+_NEAR, _MOST_NEIGHBOURS = 1500, 40
+_WORD_BEFORE, _WORD_AFTER = re.compile(r"([^\W_]+)[\s_]+$"), re.compile(r",?\s+(?:the |der |die )?([^\W_]+)")
+_REACH = 20
+
+
+class Contexts(NamedTuple):
+    """A row for each of some mentions."""
+
+    places: Numbers
+    spoken: NDArray[np.bool_]
+    epithets: Numbers
+    neighbours: Values  # who is named nearby, more or less than is usual for these mentions
+    length: int  # of the novel
+
+    def take(self, chosen: NDArray[np.bool_] | Numbers) -> Contexts:
+        columns = (self.places, self.spoken, self.epithets, self.neighbours)
+        return Contexts(*(column[chosen] for column in columns), self.length)  # type: ignore[arg-type,call-arg]
+
+    def likeness(self, others: Contexts) -> Values:
+        """A kernel: a row for each of these, a column for each of the others."""
+        apart = np.abs(self.places[:, None] - others.places).astype(np.float32)
+        is_alike = self.epithets[:, None] == others.epithets
+        return (
+            _NAME
+            + _SCENE * np.exp(-apart / _SCENE_LENGTH) * is_alike
+            + _PART * np.exp(-apart / (_PART_SHARE * self.length))
+            + _NEIGHBOURS * self.neighbours @ others.neighbours.T
+            + _SPEECH * (self.spoken[:, None] == others.spoken)
+            + _EPITHET * (is_alike & (others.epithets != PLAIN))
+        )
+
+    @property
+    def own_likeness(self) -> Values:
+        return _NAME + _SCENE + _PART + _NEIGHBOURS + _SPEECH + _EPITHET * (self.epithets != PLAIN)
+
+    def resemblance(self, others: Contexts) -> Values:
+        """The likeness, scaled so that a mention resembles itself by 1."""
+        return self.likeness(others) / np.sqrt(self.own_likeness[:, None] * others.own_likeness)
+
+
+class Prose:
+    """What a novel's text tells about its mentions. Each part is worked out when it is first wanted."""
+
+    def __init__(self, text: str, language: str) -> None:
+        self.text, self.language = text, language
+        self.phrases = Phrases(text, language)
+        self.name_words = cache(self._name_words)
+        self.has_in_lower_case = cache(lambda word: f" {word.lower()} " in text)
+        self._epithet = cache(self._find_epithet)
+        self._epithets = dict.fromkeys(listed("younger", language), YOUNGER)
+        self._epithets |= dict.fromkeys(listed("older", language), OLDER)
+
+    @cached_property
+    def flowed(self) -> str:
+        return flow(self.text)
+
+    @cached_property
+    def speech(self) -> list[tuple[int, int]]:
+        return quotations(self.flowed)
+
+    def _name_words(self, alias: str) -> tuple[str, str]:
+        """An alias's title, and its own words."""
+        if not can_find(self.language):
+            return "", alias.casefold()
+        from engine.characters.detection.lexicon import lexicon
+        from engine.characters.detection.names import parse_name
+
+        name = parse_name(alias, lexicon(self.language))
+        return (name.title_word, " ".join(name.words)) if name.words else ("", name.title_word)
+
+    def _find_epithet(self, start: int, end: int) -> int:
+        before = _WORD_BEFORE.search(self.text[max(start - _REACH, 0) : start])
+        if before and (epithet := self._epithets.get(before[1].lower())):
+            return epithet
+        after = _WORD_AFTER.match(self.text, end, end + _REACH)
+        word = after[1].lower() if after else ""
+        return self._epithets.get(word, PLAIN) if word in listed("after_names", self.language) else PLAIN
+
+    def epithets(self, starts: Numbers, ends: Numbers) -> Numbers:
+        """Whether each mention is that of `little Arthur`, of `the late Mr. Vey`, or plain."""
+        return np.fromiter(map(self._epithet, starts.tolist(), ends.tolist()), np.int64, len(starts))
+
+    def contexts(self, starts: Numbers, ends: Numbers, others: Numbers, owners: Numbers) -> Contexts:
+        """`others` are the sorted starts of the mentions of other names, and `owners` say whose they are."""
+        leading = np.argsort(-np.bincount(owners), kind="stable")[:_MOST_NEIGHBOURS]
+        near = np.zeros((len(starts), len(leading)), np.float32)
+        for column, owner in enumerate(leading.tolist()):
+            own = others[owners == owner]
+            near[:, column] = np.searchsorted(own, starts + _NEAR) - np.searchsorted(own, starts - _NEAR)
+        near = np.sqrt(near)
+        near -= near.mean(0)
+        near /= np.linalg.norm(near, axis=1, keepdims=True) + 0.3
+        return Contexts(
+            starts, inside(starts, self.speech), self.epithets(starts, ends), near, len(self.text)
+        )
