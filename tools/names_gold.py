@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.characters.model import Mentions
 from engine.characters.proposals import Proposals
 from engine.readers.novel import read_novel
 from engine.text.tokens import code_points
@@ -52,7 +53,7 @@ def _locate(text: str, gold: list[dict[str, str]]) -> list[Mention]:
     return mentions
 
 
-def pair_mentions(gold: list[Mention], cast: Proposals) -> dict[int, int]:
+def pair_mentions(gold: list[Mention], cast: Proposals | Mentions) -> dict[int, int]:
     """Pairs gold mentions, shortest first, with overlapping proposed ones, one to one, by index."""
     pairs: dict[int, int] = {}
     taken = set()

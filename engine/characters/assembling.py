@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.characters.contexts import Prose
+from engine.characters.contexts import prose_of
 from engine.characters.model import (
     CONFIRMED,
     DISPUTED,
@@ -34,6 +34,7 @@ from engine.characters.proposals import Proposals, ProposedCharacter
 from engine.characters.roster import ANYBODY, Roster
 from engine.characters.teaching import Offers, everywhere, is_name, redecide
 from engine.characters.votes import ANNOTATOR, DETECTED, END, KEY, START, WAY, Tally, Votes
+from engine.characters.words import is_pronoun
 from engine.library.novel import Novel
 
 # A character with any of these stays in the cast even without a mention.
@@ -45,7 +46,7 @@ class Wording:
     """A novel's text, with a number for each alias in it. Spans are remembered between edits."""
 
     def __init__(self, text: str, language: str) -> None:
-        self.text, self.prose = text, Prose(text, language)
+        self.text, self.prose = text, prose_of(text, language)
         self.aliases: list[str] = []
         self.numbers: dict[str, int] = {}
         self._spellings: dict[str, int] = {}
@@ -264,8 +265,10 @@ def _characters(
         if origin == ANYBODY and alias_key(alias) not in map(alias_key, own):
             own[alias] = 0
 
+    language = wording.prose.language
+    pronouns = [sum(uses for alias, uses in aliases[key].items() if is_pronoun(alias, language)) for key in keys]
     characters, taken = [], set()
-    for number in sorted(range(len(keys)), key=lambda number: (-counts[number], keys[number])):
+    for number in sorted(range(len(keys)), key=lambda number: (pronouns[number] - counts[number], -counts[number], keys[number])):
         key = keys[number]
         facts = roster.facts.get(key, {})
         guess, fields = guesses.get(key, _UNKNOWN), own_fields(facts)
@@ -286,6 +289,7 @@ def _characters(
                 aliases[key],
                 counts[number],
                 confirmed[number],
+                pronouns[number],
                 is_proposed=not is_kept and not confirmed[number],
                 gender=facts.get("gender", guess.gender),
                 gender_is_proposed="gender" not in facts and bool(guess.gender),

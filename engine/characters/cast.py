@@ -11,12 +11,13 @@ import numpy as np
 
 from engine.characters import finding, sections
 from engine.characters.assembling import Elsewhere, Proposed, Wording, assemble
+from engine.characters.audit import CastAudit
 from engine.characters.character_edits import CharacterEdits
 from engine.characters.contexts import Prose
 from engine.characters.kinds import ALIAS, ANSWER, AUDIT, DONE, HINT, MENTION, RULING
 from engine.characters.mention_edits import MentionEdits
-from engine.characters.model import NovelCast, own_fields
-from engine.characters.reviewing import CastReview
+from engine.characters.model import NovelCast, Span, own_fields
+from engine.characters.checks import CastReview
 from engine.characters.roster import FACTS, Roster
 from engine.characters.teaching import Lesson, is_name, lesson
 from engine.characters.votes import ANNOTATOR, Dispute, Tally, Votes, own_votes, read_hints, read_votes
@@ -30,6 +31,7 @@ from store.cache import key_of
 from store.decisions import Decision
 
 if TYPE_CHECKING:
+    from engine.characters.unmarked import Unmarked
     from engine.project import Project
     from engine.readers.document import MarkedName
 
@@ -46,6 +48,7 @@ class Cast(Manager):
         self.characters = CharacterEdits(self)
         self.mentions = MentionEdits(self)
         self.review = CastReview(self)
+        self.audit = CastAudit(self)
 
     @remembered(*_SHAPING, *_PROPOSAL_TOPICS, *people.TOPICS)
     def of(self, novel: int) -> NovelCast:
@@ -73,6 +76,12 @@ class Cast(Manager):
 
     def prose(self, novel: int) -> Prose:
         return self._wording(self.project.novels.get(novel)).prose
+
+    def unmarked(self, novel: int) -> list[Unmarked]:
+        """Words with a capital that are in no mention, and people who are known by a role."""
+        from engine.characters.unmarked import unmarked
+
+        return unmarked(self.of(novel), self.prose(novel))
 
     def lesson(self, before: NovelCast) -> Lesson | None:
         """What the corrections since an earlier `of(novel)` did to the proposals."""
@@ -232,6 +241,6 @@ class Cast(Manager):
                     found[name].add(value)
         return {name: sorted(values) for name, values in sorted(found.items())}
 
-    def import_names(self, text: int, names: Sequence[MarkedName], annotator: int | None = None) -> None:
+    def import_names(self, text: int, story: Span, names: Sequence[MarkedName]) -> None:
         """Make mentions of the names that a source text marks itself. Call it inside the import's step."""
-        self.mentions.import_names(text, names, annotator)
+        self.mentions.import_names(text, story, names)

@@ -145,7 +145,7 @@ class CharacterEdits:
         with self.project.edit(f"Restore {counted(len(keys), 'character')}"):
             self._write(self.cast.of(novel), [(key, "rejected", False) for key in keys])
 
-    def merge(self, novel: int, keys: Sequence[str], into: str) -> None:
+    def merge(self, novel: int, keys: Sequence[str], into: str, take_fuller_name: bool = False) -> None:
         """Make one character of several. No mention is rewritten, so proposals stay proposals."""
         cast = self.cast.of(novel)
         kept, others = cast.get(into), [cast.get(key) for key in dict.fromkeys(keys) if key != into]
@@ -153,6 +153,21 @@ class CharacterEdits:
             raise Problem("Merging takes at least two characters. Choose another to merge with.")
         with self.project.edit(f"Merge {_names(cast, [other.key for other in others])} into {kept.name}"):
             self._write(cast, _merged(cast, kept, others))
+            if take_fuller_name and (name := self.fuller_name(novel, kept, others)):
+                self.rename(novel, into, name)
+
+    def fuller_name(self, novel: int, kept: Character, others: Iterable[Character]) -> str:
+        """The name of one of the others, if it tells more than that of the one who is kept and was not chosen."""
+        prose, roster = self.cast.prose(novel), self.cast.roster(novel)
+
+        def merit(one: Character) -> tuple[bool, int]:
+            title, words = prose.name_words(one.name)
+            # `Lizzy` and `Miss Vey` tell less than `Elizabeth Vey`, and so does `Mrs. John Vey`.
+            is_full = " " in words and not (title and one.gender == "female")
+            return bool(roster.fact(one.key, "name")), is_full
+
+        best = max([kept, *others], key=merit)
+        return "" if best is kept else best.name
 
     def split(self, novel: int, key: str, aliases: Sequence[str], name: str = "") -> str:
         """Move the mentions under these aliases to the character of that name, who is added if new.

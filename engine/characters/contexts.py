@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.characters.model import inside
+from engine.characters.model import tidy
 from engine.characters.occurrences import Phrases
 from engine.characters.quotations import quotations
 from engine.characters.words import can_find, listed
@@ -78,8 +78,9 @@ class Prose:
         return flow(self.text)
 
     @cached_property
-    def speech(self) -> list[tuple[int, int]]:
-        return quotations(self.flowed)
+    def speech(self) -> Numbers:
+        """Where quotations open and close, in turn."""
+        return np.array(quotations(self.flowed), np.int64).ravel()
 
     def _name_words(self, alias: str) -> tuple[str, str]:
         """An alias's title, and its own words."""
@@ -103,16 +104,32 @@ class Prose:
         """Whether each mention is that of `little Arthur`, of `the late Mr. Vey`, or plain."""
         return np.fromiter(map(self._epithet, starts.tolist(), ends.tolist()), np.int64, len(starts))
 
-    def contexts(self, starts: Numbers, ends: Numbers, others: Numbers, owners: Numbers) -> Contexts:
-        """`others` are the sorted starts of the mentions of other names, and `owners` say whose they are."""
+    def with_epithet(self, start: int, end: int) -> str:
+        before = _WORD_BEFORE.search(self.text[max(start - _REACH, 0) : start])
+        if before and before[1].lower() in self._epithets:
+            return f"{before[1].lower()} {tidy(self.text[start:end])}"
+        after = _WORD_AFTER.match(self.text, end, end + _REACH)
+        return tidy(self.text[start : after.end() if after else end])
+
+    def neighbours(self, starts: Numbers, others: Numbers, owners: Numbers) -> Values:
+        """How much each leading character is named near each place, given where `others` name whom."""
         leading = np.argsort(-np.bincount(owners), kind="stable")[:_MOST_NEIGHBOURS]
-        near = np.zeros((len(starts), len(leading)), np.float32)
+        near = np.zeros((len(starts), len(leading)))
         for column, owner in enumerate(leading.tolist()):
             own = others[owners == owner]
             near[:, column] = np.searchsorted(own, starts + _NEAR) - np.searchsorted(own, starts - _NEAR)
-        near = np.sqrt(near)
+        return np.sqrt(near)
+
+    def contexts(self, starts: Numbers, ends: Numbers, others: Numbers, owners: Numbers) -> Contexts:
+        """`others` are the sorted starts of the mentions of other names, and `owners` say whose they are."""
+        near = self.neighbours(starts, others, owners)
         near -= near.mean(0)
         near /= np.linalg.norm(near, axis=1, keepdims=True) + 0.3
-        return Contexts(
-            starts, inside(starts, self.speech), self.epithets(starts, ends), near, len(self.text)
-        )
+        spoken = np.searchsorted(self.speech, starts, "right") % 2 == 1
+        return Contexts(starts, spoken, self.epithets(starts, ends), near, len(self.text))
+
+
+@lru_cache(2)
+def prose_of(text: str, language: str) -> Prose:
+    """Shared, so that the window finds ready what a job has worked out."""
+    return Prose(text, language)

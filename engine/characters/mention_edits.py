@@ -41,6 +41,7 @@ from engine.characters.votes import (
     write_votes,
 )
 from engine.errors import Problem
+from engine.library.novel import Volume
 from engine.wording import counted
 
 if TYPE_CHECKING:
@@ -66,13 +67,18 @@ class MentionEdits:
             self.cast.characters.note_roles(novel)
         return key
 
-    def propose(self, novel: int, spans: Iterable[Span], name: str) -> str:
-        """Like `give`, but the mentions stay proposals, and what people have decided there stands."""
+    def propose(self, novel: int, spans: Iterable[Span], name: str, kind: str = "") -> str:
+        """Like `give`, but the mentions stay proposals, and what people have decided there stands.
+
+        `kind` is what a character who is added by this is, if not a person.
+        """
         chosen = _checked(self.cast.of(novel), spans)
         with self.project.edit(f"Propose {counted(len(chosen), 'mention')} of {tidy(name)}"):
             cast = self.cast.of(novel)
             known = cast.named(name)
             key = known.key if known else self.cast.characters.add(novel, name)
+            if kind and not known:
+                self.cast.characters.describe(novel, key, kind=kind)
             self.cast.characters.anchor(novel, [key])
             write_hints(self.project, cast.novel, [(start, end) for start, end in chosen.tolist()], key)
             self.cast.characters.note_roles(novel)
@@ -105,6 +111,13 @@ class MentionEdits:
         chosen = cast.mentions.at(spans).rows
         with self.project.edit(f"Remove {counted(len(chosen), 'mention')}"):
             self.write(cast, chosen, [None] * len(chosen), how)
+
+    def dismiss(self, novel: int, spans: Iterable[Span]) -> None:
+        """Say of words that are not marked that they are no mentions."""
+        cast = self.cast.of(novel)
+        chosen = _checked(cast, spans)
+        with self.project.edit(f"Dismiss {counted(len(chosen), 'unmarked word')}"):
+            self.write(cast, chosen, [None] * len(chosen), IN_BULK)
 
     def adjust(self, novel: int, old: Span, new: Span) -> None:
         """Move a mention's edges. That confirms it."""
@@ -206,13 +219,13 @@ class MentionEdits:
                         mark = {"range": [part.start - volume.offset, part.end - volume.offset], "saw": saw}
                         self.project.decide(sections.DONE, [(volume.id, part.subject, done and mark)])
 
-    def import_names(self, text: int, names: Sequence[MarkedName], annotator: int | None = None) -> None:
+    def import_names(self, text: int, story: Span, names: Sequence[MarkedName]) -> None:
         """Inside a step. Names outside the story are left out, and a text with mentions keeps its own."""
-        who = annotator or self.project.people.me().id
+        who = self.project.people.me().id
         if not names or who in [made.annotator for made in self.project.decisions.read(MENTION, text)]:
             return
-        volumes = {volume.id: volume for book in self.project.novels.all() for volume in book.volumes}
-        volume, source = volumes[text]._replace(offset=0), self.project.store.texts.read(text)
+        source = self.project.store.texts.read(text)
+        volume = Volume(text, "", "", 0, len(source), story, 0)
         keys, marks, reached = dict[str, str](), [], volume.story[0]
         for name in sorted(names, key=lambda name: name.start):
             start, end = trimmed(source, name.start, name.end)

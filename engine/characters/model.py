@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
@@ -28,6 +30,7 @@ PERSON, ROLE, ALLUSION, ANIMAL, GROUP = ENTRY_KINDS = ("person", "role", "allusi
 # Before its name, this marks a field of the project's own among a character's facts.
 OWN_FIELD = "own "
 LONGEST_NAME, LONGEST_MENTION = 200, 300
+_NUMBERED = re.compile(r"(?:\w+\.? )?([0-9]+|[IVXLC]+)\b")
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Character:
     aliases: dict[str, int]  # how many mentions each has, most first
     count: int
     confirmed: int
+    pronouns: int  # so many of the mentions
     is_proposed: bool  # nobody has named it or confirmed a mention of it
     gender: str
     gender_is_proposed: bool
@@ -104,13 +108,23 @@ class Section:
     volume: int
     subject: str
     done: bool
+    book: int = 0  # counted from 1, in a novel of several volumes or whose chapters' numbers start again
+
+    @property
+    def number(self) -> str:
+        numbered = _NUMBERED.match(self.title)
+        return numbered[1] if numbered else ""
+
+    @property
+    def caption(self) -> str:
+        return f"Vol. {self.book}, {self.title}" if self.book else self.title
 
 
 @dataclass(frozen=True, eq=False)
 class NovelCast:
     novel: Novel
     text: str
-    characters: list[Character]  # most mentioned first
+    characters: list[Character]  # the most often named first
     aliases: list[str]
     mentions: Mentions
     sections: list[Section]  # only the sampled ones, if `is_sample`
@@ -160,7 +174,19 @@ class NovelCast:
 
     @property
     def share_confirmed(self) -> float:
-        return float(np.mean(self.mentions.status == CONFIRMED)) if len(self.mentions) else 0.0
+        """Of the names. A narrator's thousands of pronouns would hide how much is left to do."""
+        status = self.mentions.status[~self.pronouns(self.mentions)]
+        return float(np.mean(status == CONFIRMED)) if len(status) else 0.0
+
+    def section_at(self, offset: int) -> Section | None:
+        passed = bisect_right(self.sections, offset, key=lambda part: part.start)
+        return self.sections[passed - 1] if passed else None
+
+    def place_of(self, offset: int) -> str:
+        part = self.section_at(offset)
+        return (
+            part.caption if part and len(self.sections) > 1 else f"{offset / len(self.text):.0%} of the text"
+        )
 
     @property
     def is_done(self) -> bool:

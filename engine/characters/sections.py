@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from engine.characters.kinds import DONE
@@ -45,7 +46,21 @@ def sections(project: Project, novel: Novel, annotator: int | None = None) -> li
                 found.append(
                     Section(title, volume.offset + start, volume.offset + end, volume.id, str(at), done)
                 )
-    return found
+    return _with_books(found)
+
+
+def _with_books(parts: list[Section]) -> list[Section]:
+    """A new book begins with a volume, and where a chapter has the number of the book's first again."""
+    books, first = [], ""
+    for before, part in zip([None, *parts], parts, strict=False):
+        is_new = before is None or before.volume != part.volume or bool(first and part.number == first)
+        first = part.number if is_new or not first else first
+        books.append(books[-1] + is_new if books else 1)
+    return (
+        [replace(part, book=book) for part, book in zip(parts, books, strict=True)]
+        if books[-1:] > [1]
+        else parts
+    )
 
 
 def _covers(ranges: list[Span], start: int, end: int) -> bool:

@@ -75,7 +75,7 @@ class Importer:
             text = self.store.texts.with_hash(new.hash) or self.store.texts.add(new, editions)
             self.project.decide(PRESENT, [(text, "", True)])
             if prepared.names:
-                self.project.cast.import_names(text, prepared.names)
+                self.project.cast.import_names(text, new.story, prepared.names)
             self.project.endings.analyses.keep(text, prepared.analysis)
             self.store.state.add_origin(origin)
         if twins := [self._files[other] for other in editions if other in self._files]:

@@ -23,9 +23,12 @@ _STRANGER = 4.0
 class Company:
     """Which mentions stand in which relation, as pairs of their indices."""
 
-    def __init__(self, flowed: str, starts: Numbers, ends: Numbers, lexicon: Lexicon) -> None:
+    def __init__(
+        self, flowed: str, starts: Numbers, ends: Numbers, lexicon: Lexicon, speech: Numbers | None = None
+    ) -> None:
         codes = code_points(f"{flowed}  ")
-        self.spoken = np.searchsorted(np.ravel(quotations(flowed)), starts, "right") % 2 == 1
+        speech = np.ravel(quotations(flowed)) if speech is None else speech
+        self.spoken = np.searchsorted(speech, starts, "right") % 2 == 1
         line_ends = np.flatnonzero(codes == ord("\n"))
         paragraph = np.searchsorted(line_ends[codes[line_ends + 1] != ord("\n")], starts)
         stops = np.flatnonzero(np.isin(codes, code_points(".!?\n")))
