@@ -45,14 +45,30 @@ def propose(project, novel, aliases=ALIASES, doubtful=("Quill",)):
     finding.keep(project.store.cache, project.novels.get(novel), proposals)
 
 
-def add_cast_novel(project, text=TEXT, title="The Coin", aliases=ALIASES, names=(), language="en"):
+def add_cast_novel(
+    project, text=TEXT, title="The Coin", aliases=ALIASES, names=(), language="en", doubtful=("Quill",)
+):
     chapters = tuple(Chapter(match[0], match.start()) for match in re.finditer("CHAPTER .*", text))
     document = Document(text, (0, len(text)), chapters, {"title": title, "language": language}, tuple(names))
     prepared = prepare(document, f"{title}.txt", project.endings.analyses.analyser())
     novel = Importer(project).add(prepared, project.path.with_name(f"{title}.txt"))
     if aliases:
-        propose(project, novel, aliases)
+        propose(project, novel, aliases, doubtful)
     return novel
+
+
+_FILLER = "The rain went on, and nobody came to the door that day. " * 30 + "\n\n"
+FAMILY = (
+    ("Then Mr. Vey came in with Tam, and old Arthur drank with Tam. Soon Arthur slept. " + _FILLER) * 30
+    + "He died, and was buried. The funeral was on the day that the baby was born. " * 5
+    + ("With his hoop little Arthur ran to Orla. Then Orla kissed Arthur, and he laughed. " + _FILLER) * 30
+)
+
+
+def add_family_novel(project):
+    """A father and then his son, both proposed as one Arthur."""
+    aliases = {"Arthur Vey": ["Arthur", r"Mr\. Vey"], "Tam": ["Tam"], "Orla": ["Orla"]}
+    return add_cast_novel(project, FAMILY, "The Veys", aliases)
 
 
 def span(phrase, nth=0, text=TEXT):

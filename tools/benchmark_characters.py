@@ -92,7 +92,7 @@ def time_page(path: Path, novel: int, phrase: str, times: Times) -> None:
         page.show_view(title)
         wait_until(lambda: title in page.views and not page.session.jobs)
 
-    for view in ("Concordance", "Questions", "Network"):
+    for view in ("Concordance", "Checks", "Network"):
         times[f"Open the {view.lower()}"].append(painted(partial(open_view, view)))
     window.close()
 

@@ -266,9 +266,14 @@ def _characters(
             own[alias] = 0
 
     language = wording.prose.language
-    pronouns = [sum(uses for alias, uses in aliases[key].items() if is_pronoun(alias, language)) for key in keys]
+    pronouns = [
+        sum(uses for alias, uses in aliases[key].items() if is_pronoun(alias, language)) for key in keys
+    ]
     characters, taken = [], set()
-    for number in sorted(range(len(keys)), key=lambda number: (pronouns[number] - counts[number], -counts[number], keys[number])):
+    for number in sorted(
+        range(len(keys)),
+        key=lambda number: (pronouns[number] - counts[number], -counts[number], keys[number]),
+    ):
         key = keys[number]
         facts = roster.facts.get(key, {})
         guess, fields = guesses.get(key, _UNKNOWN), own_fields(facts)

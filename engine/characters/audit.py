@@ -54,7 +54,9 @@ class Audit(NamedTuple):
                 f"Of {counted(found.total, 'name')} in {counted(self.passages, 'passage')}, "
                 f"{found.hits:.0f} were marked: a recall of {figure(found)}."
             )
-        return " ".join([*sentences, "This is of names as they stood then, with proposals and without pronouns."])
+        return " ".join(
+            [*sentences, "This is of names as they stood then, with proposals and without pronouns."]
+        )
 
 
 class CastAudit:
@@ -67,15 +69,21 @@ class CastAudit:
         names, verdicts = cast.mentions.take(~cast.pronouns(cast.mentions)), self._verdicts([novel])
         populations = {"mention": names.rows, "passage": as_rows(self._passages(cast))}
         sizes = {"mention": min(MENTIONS, len(names)), "passage": min(PASSAGES, len(populations["passage"]))}
-        done = {of: min(size, sum(one["of"] == of for one in verdicts.values())) for of, size in sizes.items()}
+        done = {
+            of: min(size, sum(one["of"] == of for one in verdicts.values())) for of, size in sizes.items()
+        }
         of: Literal["mention", "passage"]
         for of in ("mention", "passage"):
             for span in _shuffled(cast, populations[of]) if done[of] < sizes[of] else []:
                 volume = cast.novel.volume_at(span[0])
                 place = volume.id, subject(volume, span)
-                # What was judged before a new start may have been corrected since, and would flatter the cast.
-                if place not in verdicts and not (me and self.project.decisions.was_made(AUDIT, place[0], me.id, place[1])):
-                    return Item(novel, of, span, names.at([span]), sum(done.values()) + 1, sum(sizes.values()))
+                # What was judged before a new start may have been corrected, and would flatter the cast.
+                if place not in verdicts and not (
+                    me and self.project.decisions.was_made(AUDIT, place[0], me.id, place[1])
+                ):
+                    return Item(
+                        novel, of, span, names.at([span]), sum(done.values()) + 1, sum(sizes.values())
+                    )
         return None
 
     def judge(self, item: Item, wrong: int) -> None:
@@ -102,7 +110,9 @@ class CastAudit:
             as_rows((one["right"], one["wrong"]) for own in each for one in own.values() if one["of"] == of)
             for of in ("mention", "passage")
         )
-        return Audit(share(int(mentions[:, 0].sum()), len(mentions)), _recall(passages), len(passages), len(each))
+        return Audit(
+            share(int(mentions[:, 0].sum()), len(mentions)), _recall(passages), len(passages), len(each)
+        )
 
     def _verdicts(self, novels: Iterable[int]) -> dict[tuple[int, str], Any]:
         volumes = (volume for novel in novels for volume in self.project.novels.get(novel).volumes)
@@ -116,7 +126,9 @@ class CastAudit:
             start = part.start
             while start < part.end:
                 earliest, latest = start + _SHORTEST_PASSAGE, min(start + _LONGEST_PASSAGE, part.end)
-                found = _PARAGRAPH_END.search(text, earliest, latest) or _SENTENCE_END.search(text, earliest, latest)
+                found = _PARAGRAPH_END.search(text, earliest, latest) or _SENTENCE_END.search(
+                    text, earliest, latest
+                )
                 end = found.end() if found else text.find(" ", latest, part.end) + 1 or part.end
                 if text[start:end].strip():
                     yield start, end
@@ -126,7 +138,7 @@ class CastAudit:
 def _shuffled(cast: NovelCast, rows: np.ndarray) -> list[Span]:
     seed = cast.novel.volumes[0].hash
     spans = [(start, end) for start, end in rows.tolist()]
-    return (sorted(spans, key=lambda span: sha1(f"{seed} {span[0]}".encode()).digest()))
+    return sorted(spans, key=lambda span: sha1(f"{seed} {span[0]}".encode()).digest())
 
 
 def _recall(passages: np.ndarray) -> Share | None:

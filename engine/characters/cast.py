@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import closing
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,11 +14,11 @@ from engine.characters import finding, sections
 from engine.characters.assembling import Elsewhere, Proposed, Wording, assemble
 from engine.characters.audit import CastAudit
 from engine.characters.character_edits import CharacterEdits
-from engine.characters.contexts import Prose
+from engine.characters.checks import CastReview
+from engine.characters.contexts import Prose, prose_of
 from engine.characters.kinds import ALIAS, ANSWER, AUDIT, DONE, HINT, MENTION, RULING
 from engine.characters.mention_edits import MentionEdits
 from engine.characters.model import NovelCast, Span, own_fields
-from engine.characters.checks import CastReview
 from engine.characters.roster import FACTS, Roster
 from engine.characters.teaching import Lesson, is_name, lesson
 from engine.characters.votes import ANNOTATOR, Dispute, Tally, Votes, own_votes, read_hints, read_votes
@@ -83,9 +84,14 @@ class Cast(Manager):
 
         return unmarked(self.of(novel), self.prose(novel))
 
-    def lesson(self, before: NovelCast) -> Lesson | None:
-        """What the corrections since an earlier `of(novel)` did to the proposals."""
-        return lesson(before, self.of(before.novel.id), self.prose(before.novel.id))
+    def lesson(self, before: NovelCast, after: NovelCast) -> Lesson | None:
+        """What the corrections between two calls of `of` did to the proposals."""
+        return lesson(before, after, prose_of(after.text, after.novel.language))
+
+    def keys_in_order(self, novel: int) -> list[str]:
+        """As they were proposed or added. Unlike that of the cast, this order ignores the counts."""
+        keys = (self.proposed(novel).keys, self.votes(novel).keys, self.roster(novel).facts)
+        return list(dict.fromkeys(chain(*keys, self.of(novel).positions)))
 
     @remembered(HINT, *novels.TOPICS)
     def _hints(self, novel: int) -> Votes:

@@ -157,7 +157,7 @@ class CharacterEdits:
                 self.rename(novel, into, name)
 
     def fuller_name(self, novel: int, kept: Character, others: Iterable[Character]) -> str:
-        """The name of one of the others, if it tells more than that of the one who is kept and was not chosen."""
+        """The name of one of the others, if it tells more than the kept one's or a person chose it."""
         prose, roster = self.cast.prose(novel), self.cast.roster(novel)
 
         def merit(one: Character) -> tuple[bool, int]:

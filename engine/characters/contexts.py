@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.characters.model import tidy
-from engine.characters.occurrences import Phrases
+from engine.characters.occurrences import phrases_in
 from engine.characters.quotations import quotations
 from engine.characters.words import can_find, listed
 from engine.text.paragraphs import flow
@@ -66,7 +66,7 @@ class Prose:
 
     def __init__(self, text: str, language: str) -> None:
         self.text, self.language = text, language
-        self.phrases = Phrases(text, language)
+        self.phrases = phrases_in(text, language)
         self.name_words = cache(self._name_words)
         self.has_in_lower_case = cache(lambda word: f" {word.lower()} " in text)
         self._epithet = cache(self._find_epithet)

@@ -76,7 +76,10 @@ def _indices_by(groups: Numbers, count: int) -> list[Numbers]:
 
 
 class Doubts:
-    """`settled` pairs `same` or `turn` with a character of whom it is answered. The `joined` were added or merged by a person."""
+    """`settled` pairs `same` or `turn` with a character of whom it is answered.
+
+    The `joined` are those whom a person added, or merged with another.
+    """
 
     def __init__(
         self, prose: Prose, cast: NovelCast, settled: Collection[tuple[str, str]], joined: Collection[str]
@@ -84,7 +87,7 @@ class Doubts:
         self.prose, self.cast, self.settled, self.joined = prose, cast, settled, joined
         self.names = names = cast.mentions.take(~cast.pronouns(cast.mentions))
         self.mentions = _indices_by(names.owners, len(cast.characters))
-        self.ranked = [at for at in np.argsort([-len(own) for own in self.mentions], kind="stable").tolist()]
+        self.ranked = np.argsort([-len(own) for own in self.mentions], kind="stable").tolist()
         self.ranked = [character for character in self.ranked if len(self.mentions[character])]
         self.titles, self.words = name_groups(prose, cast.aliases, names.aliases)
         # A form is one character's name under one title, in all its spellings and cases.
@@ -201,7 +204,7 @@ class Doubts:
                 yield Doubt("who", owner, apart, rivals, wrong, wrong * (1 + (signs > 1)))
 
     def _misplaced(self) -> dict[int, tuple[float, list[int], int]]:
-        """For each form: the chance that it is not its owner's, who else may bear it, and how often they are named."""
+        """For each form: the chance that it is misplaced, its rivals, and the mentions of its sharers."""
         bearers, cases = defaultdict(list), {}
         for character in self.ranked:
             for word in self.profiles[character].words | self.profiles[character].titles:
@@ -255,7 +258,7 @@ class Doubts:
 
     @cached_property
     def _presence(self) -> tuple[Values, Values]:
-        """For the leading characters: how far the narrator has two in the same scenes, and the same circle."""
+        """For the leading characters: how far two are in the same scenes, and have the same circle."""
         leading = self.ranked[: 2 * _CHARACTERS_COMPARED]
         scenes = self.names.starts // _SCENE
         seen = np.zeros((len(self.mentions), scenes[-1] + 1))
@@ -324,7 +327,10 @@ class Doubts:
         if not (self.profiles[bride].is_called("unmarried") and _is_wife(self.profiles[wife])):
             return False
         before, after = self.mentions[bride], self.mentions[wife]
-        return len(before) > 4 and 0 < after[len(after) // 6] - before[-1 - len(before) // 6] < len(self.names) / 3
+        return (
+            len(before) > 4
+            and 0 < after[len(after) // 6] - before[-1 - len(before) // 6] < len(self.names) / 3
+        )
 
     def _brides(self, ranked: list[int], together: Values) -> dict[int, int]:
         """For each `Mrs. Vey`, the woman of another name with whom a Mr. Vey is seen most."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from engine.characters.model import (
     IN_BULK,
     WAYS,
+    Mentions,
     NovelCast,
     Section,
     Span,
@@ -140,10 +141,15 @@ class Phrases:
             yield re.compile(pattern, 0 if match_case else re.IGNORECASE)
 
 
+@lru_cache(2)
+def phrases_in(text: str, language: str) -> Phrases:
+    return Phrases(text, language)
+
+
 def places(cast: NovelCast, phrase: str, match_case: bool = True) -> NDArray[np.int64]:
     """Rows of start and end: the phrase as whole words in the story."""
     language = cast.novel.language
-    spans = Phrases(cast.text, language).find(phrase, match_case)
+    spans = phrases_in(cast.text, language).find(phrase, match_case)
     # The I of “Chapter I” is nobody.
     skips_headings = is_pronoun(phrase, language)
     ranges = [
@@ -212,3 +218,13 @@ def first_person(cast: NovelCast, start: int, end: int, name: str) -> list[Span]
     is_taken_over = np.isin(spans[:, 0], in_bulk.starts)
     parts = (markable(cast, spans[is_taken_over == over], name, True, over) for over in (True, False))
     return sorted(span for part in parts for span in part.spans)
+
+
+def near_words(text: str, mentions: Mentions, typed: str, reach: int) -> NDArray[np.bool_]:
+    """Which mentions have a word that starts with each typed word within so many characters."""
+    is_near = np.ones(len(mentions), bool)
+    for word in typed.split():
+        search = re.compile(rf"(?<![^\W_]){_spelt(word)}", re.IGNORECASE).search
+        around = mentions.take(is_near).spans()
+        is_near[is_near] = [bool(search(text, max(start - reach, 0), end + reach)) for start, end in around]
+    return is_near

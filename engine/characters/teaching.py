@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.characters.contexts import Contexts, Numbers, Prose, Values
-from engine.characters.model import Mentions, NovelCast, Span, as_rows, overlapping
+from engine.characters.model import Mentions, NovelCast, Span, overlapping
 from engine.characters.words import is_pronoun, listed, opens_description
 
 NOBODY = -1

@@ -1,4 +1,4 @@
-"""What may be missing from a cast: words with a capital that nobody has marked, and people known by a role."""
+"""What a cast may lack: words with a capital that nobody has marked, and people known by a role."""
 
 from __future__ import annotations
 
@@ -63,7 +63,9 @@ def _capitalised(prose: Prose) -> dict[Span, tuple[str, bool]]:
     before = code_points(f" {prose.flowed}")[tokens.starts]
     is_inner = (np.roll(tokens.pauses, 1) <= PUNCTUATION) & (before == ord(" "))
     inner: Counter[str] = Counter()
-    for form, count in zip(forms, np.bincount(tokens.ids[is_inner], minlength=len(forms)).tolist(), strict=True):
+    for form, count in zip(
+        forms, np.bincount(tokens.ids[is_inner], minlength=len(forms)).tolist(), strict=True
+    ):
         inner[form] += count
     ordinary = _ordinary(prose)
     is_name = [
@@ -103,7 +105,9 @@ def _roles(prose: Prose) -> dict[Span, tuple[str, bool]]:
         return {}
     known, roles = lexicon(prose.language), listed("roles", prose.language)
     endings = ["", *listed("case_endings", prose.language), *known.inflections]
-    openers = "|".join(f"[{word[0].upper()}{word[0]}]{word[1:]}" for word in listed("role_openers", prose.language))
+    openers = "|".join(
+        f"[{word[0].upper()}{word[0]}]{word[1:]}" for word in listed("role_openers", prose.language)
+    )
     found: defaultdict[tuple[str, bool], dict[Span, str]] = defaultdict(dict)
     for match in re.finditer(rf"\b({openers}) (?=((?:old )?[^\W_]+)(-| of\b|\.? [A-ZÄÖÜ])?)", prose.flowed):
         opener, word, goes_on = match[1].lower(), match[2].lower(), match[3]

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 import sys
 from contextlib import closing
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QWidget
 from engine.characters.model import INSPECTED, WAYS
 from engine.characters.sections import SAMPLE
 from engine.project import Project
-from tests.casts import add_cast_novel, counts, span
+from tests.casts import add_cast_novel, add_family_novel, counts, span
 from tests.stories import add_text
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -71,7 +72,7 @@ def test_empty_states_say_what_to_do(project, open_page, qtbot):
     page.session.look_for_changes()
     assert "cannot be found in this language" in page.panel.advice.text()
     assert not page.panel.start.isVisible()
-    for view in ("Concordance", "Questions", "Network"):
+    for view in ("Concordance", "Checks", "Network"):
         show_view(qtbot, page, view)
         assert page.views[view].empty.isVisible()
 
@@ -92,14 +93,131 @@ def test_letters_that_choose_no_novel_leave_its_title_in_the_box(page):
     assert page.novels.currentText() == "The Coin" and page.text.reader.hasFocus()
 
 
-def test_a_question_is_answered_with_no_in_the_same_way_whatever_its_kind(page, qtbot):
-    show_view(qtbot, page, "Questions")
-    view = page.views["Questions"]
-    while view.prompt.kind != "confirm":
-        assert [each.text()[-3:] for each in view.answers if each.isVisible()][-1] == "(N)"
+@pytest.fixture
+def family(project, open_page, qtbot):
+    """The page with a novel whose hero has a son of his name, at its first check."""
+    add_family_novel(project)
+    page = open_page()
+    show_view(qtbot, page, "Checks")
+    qtbot.waitUntil(lambda: page.views["Checks"].prompt is not None, timeout=60_000)
+    return page
+
+
+def skip_to(view, kind):
+    while view.prompt.kind != kind:
         press("s")
-    press("n")
-    assert page.concordance.isVisible() and not len(page.casting.cast.confirmed)
+    return view.prompt
+
+
+def test_passages_that_differ_are_answered_one_by_one_in_one_step(family, dialog):
+    view = family.views["Checks"]
+    prompt = skip_to(view, "who")
+    press("d1g")
+    dialog()
+    press("Artie", Key.Key_Return)
+    assert view.question.text() == "Who is it in passage 3 of 5?" and not len(family.casting.cast.confirmed)
+    next(each for each in view.answers if "Artie" in each.text()).click()
+    view.setFocus()
+    family.window().activateWindow()
+    for caption in ("Skip (S)", "Not a person (X)"):
+        next(each for each in view.findChildren(QAbstractButton) if each.text() == caption).click()
+    cast = family.casting.cast
+    assert cast.confirmed.spans() == prompt.passages[:3] and cast.get("Artie").confirmed == 2
+    assert not len(cast.mentions.at(prompt.passages[4:5]))
+    family.session.perform(family.project.history.undo)
+    assert not len(family.casting.cast.confirmed)
+
+
+def test_see_all_shows_just_what_was_asked_about_and_the_concordance_searches_it(family):
+    prompt = skip_to(family.views["Checks"], "who")
+    press("c")
+    view = family.concordance
+    assert [(line.start, line.end) for line in view.table.rows] == prompt.stake
+    view.show_choice()
+    view.search.setText("hoop LITTLE")
+    assert view.table.rows and all("hoop" in line.before + line.after for line in view.table.rows)
+    view.search.clear()
+    family.casting.edit(lambda: family.project.cast.characters.accept(family.casting.novel, ["Orla"]))
+    view.shown.setCurrentText("Accepted in bulk")
+    view.show_cast()
+    assert {line.owner.name for line in view.table.rows} == {"Orla"}
+
+
+def test_a_correction_says_what_moved_and_the_cast_keeps_its_order_keys_and_colours(project, family):
+    casting, novel = family.casting, family.casting.novel
+    order, digits = [one.key for one in family.panel.table.rows], dict(casting.digits)
+    colours = {key: casting.colour(key) for key in order}
+    little = [(match.start() + 7, match.end()) for match in re.finditer("little Arthur", casting.cast.text)]
+    casting.edit(lambda: family.project.cast.mentions.give(novel, little[:1], "Artie"))
+    assert family.lesson.isVisible() and "Artie" in family.lesson.summary.whole
+    family.lesson.moved.click()
+    assert set(little[1:]) <= {(line.start, line.end) for line in family.concordance.table.rows}
+    casting.edit(
+        lambda: family.project.cast.mentions.give(novel, casting.cast.mentions.spans()[:150], order[-1])
+    )
+    assert [one.key for one in family.panel.table.rows if one.key in order] == order
+    other = add_cast_novel(project)
+    family.open_novel(other)
+    family.open_novel(novel)
+    assert digits.items() <= casting.digits.items() and colours == {key: casting.colour(key) for key in order}
+
+
+def test_the_page_follows_the_novel_under_review(project, novel, page):
+    sequel = add_cast_novel(project, "Orla came back from the sea at last.", "Zed")
+    page.session.look_for_changes()
+    page.window().workspace.show_page("Library")
+    page.session.review(sequel)
+    page.window().workspace.show_page("Characters")
+    assert page.casting.novel == sequel
+    page.open_novel(novel)
+    page.hide()
+    page.show()
+    assert page.casting.novel == novel
+
+
+def test_ticking_narrator_offers_the_pronouns_and_they_do_not_count_as_progress(project, novel, page, dialog):
+    choose(page, "Lolly")
+    page.panel.details.narrator.click()
+    narration = dialog()
+    assert narration.confirm.text() == "Mark 2 pronouns"
+    narration.confirm.click()
+    assert counts(project, novel)["Lolly"] == (4, 2) and "0% confirmed" in page.progress.text()
+    assert page.panel.table.columns[2].shown(page.casting.cast.get("Lolly")) == "2"
+
+
+def test_kind_and_own_fields_are_set_among_the_details(project, novel, page, dialog):
+    choose(page, "Lolly")
+    details = page.panel.details
+    details.kind.setCurrentText("animal")
+    details.kind.activated.emit(details.kind.currentIndex())
+    details.fields.click()
+    fields = dialog()
+    fields.new_name.setText("fate")
+    fields.new_value.setText("<b>sold")
+    fields.confirm.click()
+    lolly = project.cast.of(novel).get("Lolly")
+    assert (lolly.kind, lolly.fields, details.own.whole) == ("animal", {"fate": "<b>sold"}, "fate: <b>sold")
+
+
+def test_unmarked_words_and_roles_are_added_or_dismissed_by_key(project, open_page, qtbot):
+    text = "Then Orla saw Zebulon, and my aunt saw Harbury. " * 4 + "So Zebulon left."
+    novel = add_cast_novel(project, text)
+    page = open_page()
+    show_view(qtbot, page, "Unmarked")
+    view = page.views["Unmarked"]
+    qtbot.waitUntil(lambda: bool(view.table.rows) and view.table.hasFocus(), timeout=60_000)
+    assert [one.wording for one in view.table.rows] == ["Zebulon", "Harbury", "my aunt"]
+    press("axa")
+    assert view.empty.isVisible() and project.cast.of(novel).get("my aunt").kind == "role"
+    assert counts(project, novel) == {"Zebulon": (5, 0), "Orla Quill": (4, 0), "my aunt": (4, 0)}
+
+
+def test_an_audit_by_key(project, novel, page, dialog):
+    page.casting.audit_wanted.emit()
+    audit = dialog()
+    press("nnb" + "y" * 10 + "100")
+    assert audit.item is None and "10 named the right character" in audit.result_in_words.text()
+    assert project.cast.audit.result([novel]).recall.value == 11 / 12
 
 
 def test_keys_accept_reassign_and_remove_mentions_in_the_text(project, novel, page):
@@ -239,34 +357,27 @@ def test_the_concordance_reassigns_and_removes_in_bulk(project, novel, page):
     assert page.text.isVisible() and page.text.reader.selection() == span("Miss Quill")
 
 
-def test_questions_are_answered_skipped_and_undone_by_key(project, novel, page, qtbot):
-    press(Key.Key_3, modifier=Modifier.AltModifier)
-    view = page.views["Questions"]
-    qtbot.waitUntil(lambda: view.prompt is not None, timeout=60_000)
+def test_checks_are_answered_skipped_and_undone_by_key(family):
+    view = family.views["Checks"]
     first = view.prompt.key
+    assert "may be wrong" in view.outlook.whole
     press("1")
     assert view.prompt.key != first
     press(Key.Key_Z, modifier=Modifier.ControlModifier)
     assert view.prompt.key == first
     press("s" * 20)
-    assert view.empty.title.text() == "No more questions" and not len(page.casting.cast.confirmed)
-    next(each for each in view.findChildren(QAbstractButton) if "skipped" in each.text()).click()
-    asked = view.prompt
-    press("c")
-    assert page.views["Concordance"].isVisible() and page.casting.chosen == [asked.character]
-    press(Key.Key_3, modifier=Modifier.AltModifier)
-    press("1" * 20)
-    assert "100% confirmed" in page.progress.text()
+    assert view.empty.title.text().startswith("No check is left") and not len(family.casting.cast.confirmed)
+    next(each for each in view.findChildren(QAbstractButton) if "Skipped" in each.text()).click()
+    assert view.prompt.key == first
 
 
-def test_no_key_answers_a_question_about_the_novel_that_was_left(project, novel, page, qtbot):
-    show_view(qtbot, page, "Questions")
-    sequel = add_cast_novel(project, "Orla came back from the sea at last.", "Zed")
-    page.open_novel(sequel)
+def test_no_key_answers_a_check_on_the_novel_that_was_left(project, family, qtbot):
+    novel, sequel = family.casting.novel, add_cast_novel(project, "Orla came back, and Quill too.", "Zed")
+    family.open_novel(sequel)
     press("1")
-    qtbot.waitUntil(lambda: page.views["Questions"].prompt is not None, timeout=60_000)
+    qtbot.waitUntil(lambda: not family.session.jobs, timeout=60_000)
     assert not any(len(project.cast.of(each).confirmed) for each in (novel, sequel))
-    assert page.views["Questions"].prompt.text == "Do these all name Orla Quill?"
+    assert family.project.history.next_undo().name.startswith("Add")
 
 
 def test_marking_the_novel_as_done(project, novel, page, dialog):
@@ -362,20 +473,20 @@ def test_a_locked_file_leaves_the_page_alive_and_nothing_shown_as_saved(
         other.execute("BEGIN EXCLUSIVE")
         press("na")
         assert "in use" in messages[0] and not len(page.casting.cast.confirmed)
-        page.show_view("Questions")
-    qtbot.waitUntil(lambda: page.views["Questions"].prompt is not None, timeout=60_000)
+        page.show_view("Checks")
+    qtbot.waitUntil(lambda: "Looking" not in page.views["Checks"].empty.advice.text(), timeout=60_000)
 
 
 def test_every_view_fits_a_small_window(page, qtbot):
     choose(page, "Orla Quill")
-    for view in ("Concordance", "Questions", "Network"):
+    for view in ("Concordance", "Checks", "Network", "Unmarked"):
         show_view(qtbot, page, view)
     least = page.minimumSizeHint()
     assert least.width() <= 960 and least.height() <= 440  # The window's own bars take the rest of 540.
 
 
 def test_every_control_has_a_name(page, qtbot):
-    for view in ("Concordance", "Questions", "Network"):
+    for view in ("Concordance", "Checks", "Network", "Unmarked"):
         show_view(qtbot, page, view)
     controls = [each for each in page.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
     own = [each for each in controls if each.window() is page.window() and each.parent() not in controls]

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
-from engine.characters.model import Character
+from engine.characters.model import ENTRY_KINDS, Character
 from engine.wording import counted
 from gui.dialogs.common import ask
 from gui.pages.characters.cast_state import CastState
@@ -19,10 +19,17 @@ from gui.pages.characters.view import View
 from gui.widgets import STRETCH, action, button, card, choice, column, label, row, search_box
 
 _NARROWEST = 380  # pixels, which leave room for a name
+
+
+def _is_of_kind(kind: str, character: Character) -> bool:
+    return character.kind == kind
+
+
 _FILTERS: dict[str, Callable[[Character], bool]] = {
     "All": lambda one: True,
     "To check": lambda one: one.confirmed < one.count,
     "Confirmed": lambda one: one.confirmed == one.count,
+    **{f"{kind.capitalize()}s": partial(_is_of_kind, kind) for kind in ENTRY_KINDS},
 }
 
 
@@ -30,6 +37,7 @@ class CastPanel(View):
     def __init__(self, casting: CastState, find_names: Callable[[], None]) -> None:
         super().__init__(casting)
         self._edits = self.project.cast.characters
+        self._novel, self._order = 0, list[str]()
         self.table, self.details = CastTable(casting), Details(casting)
         self.search = search_box("Find a character")
         self.filter = choice("Characters shown", {name: name for name in _FILTERS}, lambda _: self._list())
@@ -53,9 +61,7 @@ class CastPanel(View):
             caption = name.replace("…", " the character…") if "…" in name else f"{name} the character"
             self._menu.addAction(action(self.table, caption, partial(self._press, name), *keys))
         self._menu.addAction(action(self.table, "Rename the character", self._rename, "F2", "R"))
-        self._menu.addAction(
-            action(self.table, "Concordance", lambda: casting.concordance_wanted.emit(""), "C")
-        )
+        self._menu.addAction(action(self.table, "Concordance", casting.concordance_wanted.emit, "C"))
         for digit in range(1, 10):
             action(self.table, f"Give the character the key {digit}", partial(self._pin, digit), str(digit))
         action(self.search, "Go from the find box to the cast", self.enter, "Down", "Return", "Enter")
@@ -75,11 +81,23 @@ class CastPanel(View):
         self.setMinimumWidth(_NARROWEST)
 
     def show_cast(self) -> None:
+        # Rows keep their places while counts change. Newcomers go after whoever is above them by count.
+        cast = self.casting.cast
+        is_same = self._novel == cast.novel.id and 2 * len(cast.positions.keys() & self._order) > len(
+            cast.positions
+        )
+        order = [key for key in self._order if key in cast.positions] if is_same else []
+        known = set(order)
+        for place, one in enumerate(cast.characters):
+            if one.key not in known:
+                order.insert(place, one.key)
+        self._novel, self._order = cast.novel.id, order
         self.table.measure()
         self._list()
 
     def _list(self) -> None:
-        characters, keep = self.casting.cast.characters, _FILTERS[self.filter.currentData()]
+        characters = list(map(self.casting.cast.get, self._order))
+        keep = _FILTERS[self.filter.currentData()]
         found = matching(characters, self.search.text()) if self.search.text() else characters
         shown = [one for one in found if keep(one)]
         self.table.blockSignals(True)
@@ -161,13 +179,18 @@ class CastPanel(View):
 
         def merge(name: str) -> bool:
             into = cast.named(name)
-            if into is None or not casting.edit(lambda: self._edits.merge(cast.novel.id, keys, into.key)):
+            if into is None or not casting.edit(
+                lambda: self._edits.merge(cast.novel.id, keys, into.key, len(keys) == 1)
+            ):
                 return False
             casting.choose([into.key])
             return True
 
         if len(keys) == 1:
-            question, without = f"Merge {cast.get(keys[0]).name} into whom? Their name is kept.", set(keys)
+            question, without = (
+                f"Merge {cast.get(keys[0]).name} with whom? The fuller name is kept.",
+                set(keys),
+            )
         else:
             question, without = f"Which name should these {len(keys)} share?", cast.positions.keys() - keys
         PickDialog(self, question, Picker(casting, None, without), "Merge", merge).open()

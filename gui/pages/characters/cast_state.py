@@ -18,8 +18,12 @@ class CastState(QObject):
     changed = Signal()  # the cast was read again
     chosen_changed = Signal()
     passage_wanted = Signal(int, int)
-    concordance_wanted = Signal(str)  # of the chosen characters, under this alias or all
+    concordance_wanted = Signal()  # of the chosen characters
+    mentions_wanted = Signal(str, object)  # a concordance with this title, of just these spans
+    narration_wanted = Signal(str, int)  # by the character of that name, if any, from that offset
+    taught = Signal(object)  # a Lesson, or None after an edit that taught nothing
     finish_wanted = Signal()
+    audit_wanted = Signal()
 
     cast: NovelCast
 
@@ -36,12 +40,12 @@ class CastState(QObject):
         self.cast = cast = self.project.cast.of(novel)
         self.annotators = {number: person.name for number, person in self.project.people.all().items()}
         if novel != self.novel:
-            self.novel, self.chosen, self._colours = novel, [], {}
+            self.novel, self.chosen = novel, []
+            self.taught.emit(None)
             self.digits = self.project.bookmarks.get(f"{_PINS} {novel}", {})
         self.chosen = [key for key in self.chosen if key in cast.positions]
         # Colours and digits stay with their characters while the counts change under the user's hands.
-        for character in cast.characters:
-            self._colours.setdefault(character.key, len(self._colours))
+        self._colours = {key: place for place, key in enumerate(self.project.cast.keys_in_order(novel))}
         self.digits = {key: digit for key, digit in self.digits.items() if key in cast.positions}
         free = [digit for digit in range(1, _DIGITS + 1) if digit not in self.digits.values()]
         self.digits |= zip((key for key in cast.positions if key not in self.digits), free, strict=False)
@@ -68,9 +72,12 @@ class CastState(QObject):
 
     def edit(self, change: Callable[[], object]) -> bool:
         """Make an edit, and say in the status bar what Undo would take back."""
-        steps = []
+        steps, cast = [], self.cast
 
         def make() -> None:
+            # The digits are kept as they were in use, or coming back to the novel would deal them anew.
+            if self.digits != self.project.bookmarks.get(f"{_PINS} {self.novel}", {}):
+                self.project.bookmarks.set(f"{_PINS} {self.novel}", self.digits)
             before = self.project.history.next_undo()
             change()
             if (step := self.project.history.next_undo()) and step != before:
@@ -79,4 +86,7 @@ class CastState(QObject):
         is_saved = self.session.perform(make)
         if is_saved and steps:
             self.session.announced.emit(f"Saved: {steps[0]}")
+            self.taught.emit(
+                self.project.cast.lesson(cast, self.cast) if cast.novel.id == self.novel else None
+            )
         return is_saved

@@ -5,7 +5,7 @@ from PySide6.QtCore import QModelIndex, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QCursor, QImage, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from engine.characters.model import Character
+from engine.characters.model import PERSON, Character
 from gui import theme
 from gui.pages.characters.cast_state import CastState
 from gui.table import ROW, Column, Index, Table
@@ -21,6 +21,16 @@ def _state(character: Character) -> str:
     return "✓" if share == 1 else f"{min(max(share, 0.01), 0.99):.0%}"
 
 
+def _named(character: Character) -> int:
+    """Pronouns are mentions too, but thousands of them would say nothing about the name."""
+    return character.count - character.pronouns
+
+
+def _caption(character: Character) -> str:
+    kind = f" · {character.kind}" * (character.kind != PERSON)
+    return character.name + " ★" * character.protagonist + kind
+
+
 class CastTable(Table):
     place_clicked = Signal(str, int)  # a character's key, and the offset that a click on its strip means
 
@@ -30,12 +40,12 @@ class CastTable(Table):
         self._shows_digits = True
         columns = [
             Column("Key", lambda one: casting.digits.get(one.key) if self._shows_digits else None, 38),
-            Column("Character", lambda one: one.name, text=lambda one: one.name + " ★" * one.protagonist),
-            Column("Mentions", lambda one: one.count, 74, lambda one: f"{one.count:,}", right=True),
+            Column("Character", lambda one: one.name, text=_caption),
+            Column("Named", _named, 62, lambda one: f"{_named(one):,}", right=True),
             Column(
                 "✓",
                 lambda one: one.confirmed / max(one.count, 1),
-                42,
+                54,
                 _state,
                 lambda _: theme.colours().accent,
                 True,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QStackedWidget
 
@@ -14,10 +15,12 @@ from engine.characters.model import (
     DOUBTFUL,
     IN_BULK,
     INSPECTED,
-    PROPOSED,
     STATUS_NAMES,
+    WAYS,
+    Mentions,
     Span,
 )
+from engine.characters.occurrences import near_words
 from engine.wording import counted
 from gui import theme
 from gui.concordance import hit_table
@@ -37,16 +40,20 @@ from gui.widgets import (
     fill,
     label,
     row,
+    search_box,
+    shared,
     shrinkable,
 )
 
-_SHOWN = {
-    "All mentions": (PROPOSED, DOUBTFUL, CONFIRMED, DISPUTED),
-    "Not yet confirmed": (PROPOSED, DOUBTFUL, DISPUTED),
-    "Doubtful": (DOUBTFUL,),
-    "Confirmed": (CONFIRMED,),
-    "Disputed": (DISPUTED,),
+_SHOWN: dict[str, Callable[[Mentions], NDArray[np.bool_]]] = {
+    "All mentions": lambda mentions: np.ones(len(mentions), bool),
+    "Not yet confirmed": lambda mentions: mentions.status != CONFIRMED,
+    "Doubtful": lambda mentions: mentions.status == DOUBTFUL,
+    "Confirmed": lambda mentions: mentions.status == CONFIRMED,
+    "Accepted in bulk": lambda mentions: mentions.ways == WAYS.index(IN_BULK),
+    "Disputed": lambda mentions: mentions.status == DISPUTED,
 }
+_CONTEXT = 80  # characters on either side, in which the search looks
 # More rows than fit on a screen cannot have been looked at together.
 _MOST_INSPECTED = 30
 _CHARACTER, _MATCH = 2, 4  # the columns
@@ -61,8 +68,12 @@ class ConcordanceView(View):
         super().__init__(casting)
         self._edits = self.project.cast.mentions
         self.title, self.count = Elided("heading"), Elided("muted")
-        self.alias = shrinkable(choice("Alias", {}, lambda _: self.show_cast()), 18)
+        self.alias = shrinkable(choice("Alias", {}, lambda _: self.show_cast()), 12)
         self.shown = choice("Mentions shown", {name: name for name in _SHOWN}, lambda _: self.show_cast())
+        self.search = search_box("Words nearby")
+        self.search.textChanged.connect(lambda: self.show_cast())
+        self._only: tuple[int, str, list[Span]] | None = None
+        self._whole = button("Show all", self.show_choice, "link")
         status = Column(
             "✓",
             lambda line: line.status,
@@ -92,7 +103,15 @@ class ConcordanceView(View):
                 partial(self._by_digit, digit),
                 str(digit),
             )
-        top = row(self.title, self.alias, self.shown, grow=self.title, spacing=6)
+        top = shared(row(self.title, self._whole, self.search, self.alias, self.shown, spacing=6), 3, 0, 2)
+        action(
+            self.search,
+            "Go from the search to the concordance",
+            self.table.setFocus,
+            "Down",
+            "Return",
+            "Enter",
+        )
         bottom = row(self.count, *self._buttons, spacing=6, grow=self.count)
         self.setLayout(column(top, self._views, self.context, bottom, grow=self._views))
         pass_focus(self, self.table)
@@ -105,16 +124,27 @@ class ConcordanceView(View):
         return made
 
     def show_choice(self) -> None:
-        self.show_alias("")
+        self._only = None
+        self._start_anew()
 
-    def show_alias(self, alias: str) -> None:
-        fill(self.alias, {alias: alias})
+    def show_only(self, title: str, spans: list[Span]) -> None:
+        """Just these mentions, whoever has them."""
+        self._only = (self.casting.novel, title, spans)
+        self.search.clear()
+        self.shown.setCurrentIndex(0)
+        self._start_anew()
+
+    def _start_anew(self) -> None:
+        fill(self.alias, {"": ""})
         self.show_cast()
         self.table.scrollToTop()
 
     def show_cast(self) -> None:
         cast, chosen = self.casting.cast, self.casting.chosen
+        only = self._only if self._only and self._only[0] == cast.novel.id else None
+        chosen = [] if only else chosen
         keys = chosen or list(cast.positions)
+        self._whole.setVisible(only is not None)
         aliases: Counter[str] = Counter()
         for key in chosen:
             aliases.update(cast.get(key).aliases)
@@ -125,7 +155,9 @@ class ConcordanceView(View):
         self.alias.setVisible(bool(chosen))
         alias = self.alias.currentData()
         mentions = cast.mentions_of(keys, [alias] if alias else None)
-        mentions = mentions.take(np.isin(mentions.status, _SHOWN[self.shown.currentData()]))
+        mentions = mentions.at(only[2]) if only else mentions
+        mentions = mentions.take(_SHOWN[self.shown.currentData()](mentions))
+        mentions = mentions.take(near_words(cast.text, mentions, self.search.text(), _CONTEXT))
         lines = zip(mentions.starts.tolist(), mentions.ends.tolist(), mentions.status.tolist(), strict=True)
         self.table.set_rows([Line(cast, *line) for line in lines])
         widths = [
@@ -133,8 +165,12 @@ class ConcordanceView(View):
         ]
         self.table.setColumnWidth(_MATCH, min(max([48, *widths]) + 24, 150))
         self.table.setColumnHidden(_CHARACTER, len(chosen) == 1)
-        self.title.set_text(", ".join(cast.get(key).name for key in chosen) or "All characters")
-        self.empty.say("No such mentions", "Choose another character on the right, or show all mentions.")
+        names = ", ".join(cast.get(key).name for key in chosen)
+        self.title.set_text(only[1] if only else names or "All characters")
+        self.empty.say(
+            "No such mentions",
+            "Choose another character on the right, clear the search, or show all mentions.",
+        )
         self._views.setCurrentWidget(self.table if len(mentions) else self.empty)
         self._describe()
 

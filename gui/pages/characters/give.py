@@ -1,4 +1,4 @@
-"""Give a selected phrase to a character: here, in some chapters or everywhere."""
+"""Give a selected phrase to a character, here or elsewhere too, and a narrator's pronouns to the narrator."""
 
 from functools import cache, partial
 
@@ -6,14 +6,24 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QRadioButton, QWidget
 
-from engine.characters.model import IN_BULK, SINGLY, Section, Span, alias_key, as_rows, inside, tidy
-from engine.characters.occurrences import Occurrences, markable, places
+from engine.characters.model import (
+    IN_BULK,
+    LONGEST_MENTION,
+    SINGLY,
+    Section,
+    Span,
+    alias_key,
+    as_rows,
+    inside,
+    tidy,
+)
+from engine.characters.occurrences import Occurrences, first_person, markable, places
 from engine.characters.words import is_pronoun
 from engine.wording import counted
 from gui.dialogs.common import Dialog
 from gui.pages.characters.cast_state import CastState
 from gui.pages.characters.picker import Picker
-from gui.widgets import Elided, column, label, named, row, shared
+from gui.widgets import STRETCH, Elided, choice, column, label, named, row, shared, shrinkable
 
 
 class ChapterList(QListWidget):
@@ -26,7 +36,7 @@ class ChapterList(QListWidget):
         self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for section in sections:
-            item = QListWidgetItem(section.title, self)
+            item = QListWidgetItem(section.caption, self)
             item.setCheckState(Qt.CheckState.Checked if section in ticked else Qt.CheckState.Unchecked)
         self.itemChanged.connect(self._spread)
 
@@ -118,7 +128,7 @@ class GiveDialog(Dialog):
         self.chapters.blockSignals(True)
         for at, part in enumerate(self._cast.sections):
             count = np.searchsorted(starts, part.end) - np.searchsorted(starts, part.start)
-            self.chapters.item(at).setText(f"({count:,})  {part.title}")
+            self.chapters.item(at).setText(f"({count:,})  {part.caption}")
         self.chapters.blockSignals(False)
 
     def _give(self) -> bool:
@@ -126,6 +136,57 @@ class GiveDialog(Dialog):
         return self._casting.edit(
             lambda: mentions.give(self._cast.novel.id, self._spans, self.picker.name(), how)
         )
+
+
+class NarrationDialog(Dialog):
+    def __init__(self, parent: QWidget, casting: CastState, name: str, here: Span) -> None:
+        """`here` is where the narration starts, or all of it if it is longer than a mention."""
+        super().__init__(parent, "Who narrates")
+        self._casting, self._cast = casting, casting.cast
+        parts, (start, end) = self._cast.sections, here
+        starts = {part.start: f"the start of {part.caption}" for part in parts}
+        ends = {part.end: f"the end of {part.caption}" for part in parts}
+        self.first = shrinkable(choice("From", ({start: "here"} if start else {}) | starts), 24)
+        is_stretch = end - start > LONGEST_MENTION
+        self.last = shrinkable(
+            choice("To", ({end: "the end of the selection"} if is_stretch else {}) | ends), 24
+        )
+        self.last.setCurrentIndex(0 if is_stretch else self.last.count() - 1)
+        self.picker = Picker(casting, "")
+        self.picker.choose(name or next((one.name for one in self._cast.characters if one.narrator), ""))
+        self.confirm_with("Mark", self._give)
+        stretch = row(label("From"), self.first, label("to"), self.last, STRETCH)
+        advice = (
+            "The narrator is given the “I”, “me” and “my” outside quotation marks, "
+            "also those that an earlier narrator was given there."
+        )
+        parts_shown = (
+            label("Who narrates?", "title"),
+            stretch,
+            self.picker,
+            label(advice, "muted", wrap=True),
+        )
+        self.arrange(*parts_shown, grow=self.picker, width=640, height=460)
+        for signal in (self.first.activated, self.last.activated, self.picker.changed):
+            signal.connect(self._count)
+        self.picker.picked.connect(self.confirm.click)
+        self._count()
+        self.picker.setFocus()
+
+    def _count(self) -> None:
+        name = self.picker.name()
+        spans = first_person(self._cast, self.first.currentData() or 0, self.last.currentData() or 0, name)
+        self.confirm.setText(f"Mark {counted(len(spans), 'pronoun')}")
+        self.confirm.setEnabled(bool(name and spans))
+
+    def _give(self) -> bool:
+        narration = (
+            self._cast.novel.id,
+            self.first.currentData(),
+            self.last.currentData(),
+            self.picker.name(),
+        )
+        return self._casting.edit(lambda: self._casting.project.cast.mentions.narrate(*narration))
 
 
 def _passed_over(found: Occurrences) -> str:

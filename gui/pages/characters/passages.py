@@ -2,15 +2,13 @@
 
 import html
 import re
-from bisect import bisect_right
 from functools import cached_property
+from itertools import pairwise
 
-from engine.characters.model import CONFIRMED, Character, NovelCast
+from engine.characters.model import CONFIRMED, Character, NovelCast, Span
 from engine.library.search import Hit, in_context
 from gui import theme
 from gui.table import Column
-
-_NUMBERED = re.compile(r"(?:\w+\.? )?([0-9]+|[IVXLC]+)\b")
 
 
 class Line:
@@ -42,8 +40,8 @@ class Line:
 
     @property
     def chapter(self) -> str:
-        passed = bisect_right(self.cast.sections, self.start, key=lambda part: part.start)
-        return self.cast.sections[passed - 1].title if passed else ""
+        part = self.cast.section_at(self.start)
+        return part.caption if part else ""
 
     def marked_up(self, colour: str, reach: int, is_link: bool = False) -> str:
         """As rich text, with whole words for up to `reach` characters either side."""
@@ -54,9 +52,21 @@ class Line:
         before, name, after = (
             html.escape(part.replace("_", "")) for part in (before, text[start:end], after)
         )
-        look = f"background: #{theme.translucent(colour, 0.38).rgba():08x}; color: {theme.colours().ink}"
-        link = 'href="text"' * is_link
-        return f'<qt>{before}<a {link} style="{look}; text-decoration: none">{name}</a>{after}</qt>'
+        return f"<qt>{before}{_marked(name, colour, is_link)}{after}</qt>"
+
+
+def _marked(escaped: str, colour: str, is_link: bool = False) -> str:
+    look = f"background: #{theme.translucent(colour, 0.38).rgba():08x}; color: {theme.colours().ink}"
+    link = 'href="text"' * is_link
+    return f'<a {link} style="{look}; text-decoration: none">{escaped}</a>'
+
+
+def with_marks(text: str, passage: Span, spans: list[Span], colours: list[str]) -> str:
+    """A passage as rich text, with some spans in colour."""
+    edges = [passage[0], *(edge for span in spans for edge in span), passage[1]]
+    parts = [html.escape(text[start:end].replace("_", "")) for start, end in pairwise(edges)]
+    parts[1::2] = map(_marked, parts[1::2], colours)
+    return "<qt>" + re.sub(r"\n\s*\n", "<br>", "".join(parts).strip()) + "</qt>"
 
 
 def shortened(caption: str, letters: int) -> str:
@@ -64,8 +74,10 @@ def shortened(caption: str, letters: int) -> str:
 
 
 def _number(line: Line) -> str:
-    numbered = _NUMBERED.match(line.chapter)
-    return numbered[1] if numbered else line.chapter
+    part = line.cast.section_at(line.start)
+    if part is None:
+        return ""
+    return f"{part.book}: " * bool(part.book) + (part.number or part.title)
 
 
-CHAPTER = Column("Chapter", lambda line: line.start, 74, _number, lambda _: theme.colours().muted)
+CHAPTER = Column("Chapter", lambda line: line.start, 80, _number, lambda _: theme.colours().muted)
