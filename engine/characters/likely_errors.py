@@ -118,7 +118,10 @@ class Doubts:
             narrated[self.form_names[-1]] += int((~self.company.spoken[own]).sum())
         self.roles = Roles(counts, narrated, known)
         for form, own in sorted(enumerate(self.forms), key=_size, reverse=True):
-            self.profiles[self._owner(own)].add(self.form_names[form], len(own), self.roles)
+            name, profile = self.form_names[form], self.profiles[self._owner(own)]
+            profile.add(name, len(own), self.roles)
+            if name.title and form == self.main_form[self._owner(own)]:
+                profile.gender = profile.gender or name.title.gender
 
     @cached_property
     def all(self) -> list[Doubt]:
@@ -317,6 +320,7 @@ class Doubts:
             # Lesser twins are offered too, but what they would mend counts for their own check.
             chances = {other: each for other, each in (twins[one] | lesser[one]).items() if each > _PLAUSIBLE}
             rivals = sorted(chances, key=lambda other: -chances[other])[:_MOST_RIVALS]
+            rivals = [other for other in rivals if chances[other] > chances[rivals[0]] / 12]
             is_none = (1 - self._unplaced(one)) * np.prod([1 - twins[one].get(other, 0) for other in rivals])
             is_known = self._may_be_nobody(one) or characters[one].key in self.joined
             wrong = float(1 - is_none) * sizes[one] * (0.25 if is_known else 1)

@@ -104,7 +104,7 @@ def _roles(prose: Prose) -> dict[Span, tuple[str, bool]]:
     if not can_find(prose.language):
         return {}
     known, roles = lexicon(prose.language), listed("roles", prose.language)
-    endings = ["", *listed("case_endings", prose.language), *known.inflections]
+    endings = ["", *sorted(listed("case_endings", prose.language))]
     openers = "|".join(
         f"[{word[0].upper()}{word[0]}]{word[1:]}" for word in listed("role_openers", prose.language)
     )
@@ -113,7 +113,7 @@ def _roles(prose: Prose) -> dict[Span, tuple[str, bool]]:
         opener, word, goes_on = match[1].lower(), match[2].lower(), match[3]
         if goes_on and (known.capitals_mark_names or goes_on == "-"):
             continue
-        title = known.title(word)
+        title = next(filter(None, (known.title(word.removesuffix(ending)) for ending in endings)), None)
         is_title = title is not None and not title.is_address and title.kind not in ("young", "knight")
         stems = [stem for ending in endings if (stem := word.removesuffix(ending)) in roles]
         is_own = is_pronoun(opener, prose.language)

@@ -105,13 +105,15 @@ class ChecksView(SlowView):
 
     def _answer_button(self, at: int) -> QPushButton:
         action(self, f"Give answer {at + 1}", partial(self._answer, at), str(at + 1))
-        made = button("", partial(self._answer, at), "primary")
+        made = button(f"Answer {at + 1}", partial(self._answer, at), "primary")
         made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         return made
 
     def _key(self, caption: str, key: str, run: Callable[[], object]) -> QPushButton:
         action(self, f"In the checks, {caption.lower()}", run, key)
-        return button(f"{caption} ({key})", run)
+        made = button(f"{caption} ({key})", run)
+        made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        return made
 
     def show_choice(self) -> None:
         """The checks do not depend on who is selected."""

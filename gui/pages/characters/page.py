@@ -111,7 +111,7 @@ class CharactersPage(Page):
         self.setLayout(column(self._editor, self.empty))
         # Each change of parent styles a widget's children again, so the large parts go in last.
         self.lesson = LessonBar(casting)
-        splitter.addWidget(panel(column(self._stack, self.lesson, grow=self._stack)))
+        splitter.addWidget(panel(column(self.lesson, self._stack, grow=self._stack)))
         splitter.addWidget(self.panel)
         splitter.setSizes([800, 450])
         for view in (*self.views.values(), self._opening):
@@ -280,7 +280,7 @@ class LessonBar(QFrame):
         self.summary = Elided()
         self.moved, self.alike = (
             button("Show them", self._show_moved, "link"),
-            button("", self._show_alike, "link"),
+            button("More like this", self._show_alike, "link"),
         )
         self.setLayout(row(self.summary, self.moved, self.alike, margin=6, spacing=14, grow=self.summary))
         self.hide()

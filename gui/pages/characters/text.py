@@ -23,7 +23,6 @@ from gui import theme
 from gui.focus import pass_focus
 from gui.pages.characters.cast_state import CastState
 from gui.pages.characters.give import GiveDialog
-from gui.pages.characters.rulings import offer_rulings
 from gui.pages.characters.view import View
 from gui.reading.pane import ReadingPane
 from gui.reading.reader import Mark
@@ -240,7 +239,7 @@ class TextView(View):
         selected = self._selected()
         menu.addSeparator()
         if DISPUTED in selected.status:
-            offer_rulings(self.casting, menu, selection)
+            _offer_rulings(self.casting, menu, selection)
         elif selected.undecided.any():
             menu.addAction("Accept\tA", self.accept)
         for key, digit in sorted(self.casting.digits.items(), key=lambda pair: pair[1]):
@@ -248,6 +247,9 @@ class TextView(View):
         menu.addSeparator()
         menu.addAction("Give to…\tG", self.give)
         menu.addAction("Give everywhere…\tShift+G", partial(self.give, True))
+        menu.addAction(
+            "Who narrates from here…", partial(self.casting.narration_wanted.emit, "", selection[0])
+        )
         if len(selected) == 1 and selected.spans() != [selection]:
             menu.addAction("Fit the mention's edges to the selection\tE", self._fit)
         if len(selected):
@@ -261,3 +263,22 @@ class TextView(View):
             QToolTip.showText(event.globalPos(), tooltip(about), self.reader)
             return True
         return False
+
+
+def _offer_rulings(casting: CastState, menu: QMenu, span: Span) -> None:
+    """Settle a disputed mention where it stands."""
+    cast, novel = casting.cast, casting.novel
+    disputes = [
+        one for one in casting.project.cast.disputes(novel) if one.start < span[1] and span[0] < one.end
+    ]
+    for dispute in disputes[:1]:
+        for annotator in dict.fromkeys(vote.annotator for vote in dispute.votes):
+            held = [vote for vote in dispute.votes if vote.annotator == annotator and vote.character]
+            names = [
+                f"“{tidy(cast.text[vote.start : vote.end])}” is {cast.get(vote.character or '').name}"
+                for vote in held
+            ]
+            caption = f"Settle as {casting.annotators[annotator]} says: {', '.join(names) or 'no mention'}"
+            settle = partial(casting.project.cast.mentions.settle, novel, [(dispute, held)])
+            menu.addAction(literal(caption), partial(casting.edit, settle))
+    menu.addSeparator()

@@ -28,7 +28,7 @@ class UnmarkedView(SlowView):
         self.shown = choice("Unmarked words shown", _SHOWN, lambda _: self.show_cast())
         columns = [
             Column("Not marked", lambda one: one.wording),
-            Column("Looks like", lambda one: "a role" if one.is_role else "a name", 100),
+            Column("Kind", lambda one: ROLE * one.is_role, 70),
             Column("Places", lambda one: len(one.spans), 70, right=True),
         ]
         self.table = Table("Unmarked words", columns, key=lambda one: one.wording)

@@ -94,7 +94,7 @@ def test_the_least_typical_are_shown_and_unlike_ones_stay_proposals(project):
 
 def test_a_name_that_passes_to_a_child_is_cut_where_it_does(project):
     novel = add_family_novel(project)
-    prompt = asking(project, novel, "two people, before and after")
+    prompt = asking(project, novel, "“Arthur” two people")
     prompt.answers[-1].apply()
     cast = project.cast.of(novel)
     son = cast.mentions_of("Arthur Vey the younger")
@@ -102,7 +102,7 @@ def test_a_name_that_passes_to_a_child_is_cut_where_it_does(project):
     assert "Mr. Vey" not in cast.get("Arthur Vey the younger").aliases and son.undecided.sum() > 50
     project.history.undo()
     prompt.answers[0].apply()
-    assert asking(project, novel, "two people") is None
+    assert asking(project, novel, "“Arthur” two people") is None
 
 
 def test_each_passage_can_have_its_own_answer(project, sisters):
