@@ -1,4 +1,4 @@
-"""Read the gold character mentions of DATA/names: LitBank's samples and PDNC's quotations."""
+"""Read the gold character mentions of DATA/names (LitBank and PDNC) and DATA/names-de (DROC)."""
 
 import json
 from collections.abc import Iterator
@@ -7,33 +7,43 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.characters.model import Mentions
-from engine.characters.proposals import Proposals
+from engine.characters.model import Mentions, Proposals
 from engine.readers.novel import read_novel
 from engine.text.tokens import code_points
 
 Mention = tuple[int, int, str]
+# The authors whose texts stayed unread while the German rules and the checks were made: by the start of a name.
+HELD_OUT = (
+    *("HardTimes", "OliverTwist", "AnneOfGreenGables", "TheManWhoWasThursday"),
+    *(
+        f"droc_{author}"
+        for author in "alex bahr blei chri ehrm fran jani lewa mein otto scho vern zola".split()
+    ),
+)
 
 
 @dataclass(frozen=True)
 class GoldNovel:
-    """`sample` is the range in which LitBank marks every name. A mention that is not found is at -1."""
+    """`sample` is the range in which every name is marked. A mention that is not found is at -1."""
 
     name: str
+    path: Path
     text: str
     story: tuple[int, int]
     mentions: list[Mention]
     sample: tuple[int, int] | None
 
 
-def gold_novels(data: Path) -> Iterator[GoldNovel]:
-    for line in (data / "names" / "gold.jsonl").read_text("utf-8").splitlines():
+def gold_novels(data: Path, language: str = "en") -> Iterator[GoldNovel]:
+    folder = data / ("names" if language == "en" else f"names-{language}")
+    for line in (folder / "gold.jsonl").read_text("utf-8").splitlines():
         gold = json.loads(line)
-        novel = read_novel(data / "names" / "texts" / f"{gold['novel']}.txt", "en")
+        path = folder / "texts" / f"{gold['novel']}.txt"
+        novel = read_novel(path, language)
         edges = _locate(novel.text, gold.get("sample", []))
         sample = (edges[0][0], edges[1][1]) if edges else None
         mentions = _locate(novel.text, gold["mentions"])
-        yield GoldNovel(gold["novel"], novel.text, novel.story, mentions, sample)
+        yield GoldNovel(gold["novel"], path, novel.text, novel.story, mentions, sample)
 
 
 def _locate(text: str, gold: list[dict[str, str]]) -> list[Mention]:

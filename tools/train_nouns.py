@@ -20,7 +20,7 @@ from engine.characters.detection.words import Words
 
 PERSON, NOUN, PLACE, UNCLEAR = range(4)
 # A random sample of the excerpts' unclear words, model-labelled: people's names, a blank line, and the rest.
-LABELLED = Path(__file__).with_name("names_labelled_de.txt")
+LABELLED = Path(__file__).with_name("labelled_german_words.txt")
 _EXCERPT, _EXCERPTS = 20_000, 4  # characters, and how many of each novel
 _MOST_OF_A_WORD = 6
 _STANDS_FOR = 16  # so many unclear words, for each that is labelled

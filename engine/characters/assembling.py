@@ -23,6 +23,8 @@ from engine.characters.model import (
     Character,
     Mentions,
     NovelCast,
+    Proposals,
+    ProposedCharacter,
     Section,
     alias_key,
     inside,
@@ -30,7 +32,6 @@ from engine.characters.model import (
     own_fields,
     tidy,
 )
-from engine.characters.proposals import Proposals, ProposedCharacter
 from engine.characters.roster import ANYBODY, Roster
 from engine.characters.teaching import Offers, everywhere, is_name, redecide
 from engine.characters.votes import ANNOTATOR, DETECTED, END, KEY, START, WAY, Tally, Votes

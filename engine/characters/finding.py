@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from engine.characters.model import Span
-from engine.characters.proposals import Proposals, ProposedCharacter
+from engine.characters.model import Proposals, ProposedCharacter, Span
 from engine.library.novel import Novel
 from engine.library.novels import join_bodies
 from store.cache import Cache, key_of

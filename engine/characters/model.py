@@ -34,6 +34,30 @@ _NUMBERED = re.compile(r"(?:\w+\.? )?([0-9]+|[IVXLC]+)\b")
 
 
 @dataclass(frozen=True)
+class ProposedCharacter:
+    """`name` is the definitive name, unique in the novel; `gender` is "female", "male" or ""."""
+
+    name: str
+    gender: str
+    kind: str = PERSON
+
+
+@dataclass(frozen=True, eq=False)
+class Proposals:
+    """What detection proposes. Mention i is `text[starts[i]:ends[i]]`, and names `characters[owners[i]]`.
+
+    Mentions are sorted and never overlap. They include a title and leave out the possessive 's.
+    A doubtful mention may well name somebody else, or nobody. The most mentioned character is first.
+    """
+
+    characters: list[ProposedCharacter]
+    starts: NDArray[np.intp]
+    ends: NDArray[np.intp]
+    owners: NDArray[np.intp]
+    doubtful: NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
 class Character:
     key: str  # unchanged by renaming, and the same in every copy of the project
     name: str  # unique in the novel

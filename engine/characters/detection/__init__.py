@@ -15,8 +15,7 @@ from engine.characters.detection.people import mentions_of_people
 from engine.characters.detection.profiles import Roles
 from engine.characters.detection.resolving import resolve
 from engine.characters.detection.words import Words
-from engine.characters.model import ALLUSION, GROUP, PERSON, ROLE
-from engine.characters.proposals import Proposals, ProposedCharacter
+from engine.characters.model import ALLUSION, GROUP, PERSON, ROLE, Proposals, ProposedCharacter
 
 # Raise it with any change to what is proposed, so that stored proposals are made again.
 VERSION = 12

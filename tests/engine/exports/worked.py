@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.characters import finding
-from engine.characters.proposals import Proposals, ProposedCharacter
+from engine.characters.model import Proposals, ProposedCharacter
 from engine.readers.document import Chapter, Document
 from engine.transfer.importing import Importer
 from engine.transfer.preparing import prepare
