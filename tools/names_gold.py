@@ -12,14 +12,23 @@ from engine.readers.novel import read_novel
 from engine.text.tokens import code_points
 
 Mention = tuple[int, int, str]
-# The authors whose texts stayed unread while the German rules and the checks were made: by the start of a name.
-HELD_OUT = (
-    *("HardTimes", "OliverTwist", "AnneOfGreenGables", "TheManWhoWasThursday"),
-    *(
-        f"droc_{author}"
-        for author in "alex bahr blei chri ehrm fran jani lewa mein otto scho vern zola".split()
-    ),
+# The texts that stayed unread while the German rules and the checks were made, by the start of their names.
+_GERMAN = (
+    "alex",
+    "bahr",
+    "blei",
+    "chri",
+    "ehrm",
+    "fran",
+    "jani",
+    "lewa",
+    "mein",
+    "otto",
+    "scho",
+    "vern",
+    "zola",
 )
+HELD_OUT = ("HardTimes", "OliverTwist", "AnneOf", "TheManWho", *(f"droc_{author}" for author in _GERMAN))
 
 
 @dataclass(frozen=True)
