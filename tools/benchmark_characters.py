@@ -48,9 +48,37 @@ def prepare(project: Project, novel_file: Path, runs: int, times: Times) -> int:
         clock, processor = timed(lambda: find_characters(text, book.story, book.language))
         times["Detection, per 100,000 words"].append((clock * share, processor * share))
     project.cast.find()
+    time_teaching(project, novel, times)
     project.cast.characters.accept(novel, list(project.cast.of(novel).positions))
     click.echo(f"{book.title}: {book.words:,} words, {len(project.cast.of(novel).mentions):,} mentions")
     return novel
+
+
+def time_teaching(project: Project, novel: int, times: Times) -> None:
+    """With every proposal still open. A correction to the commonest name has the most to decide again."""
+    cast, review = project.cast.of(novel), project.cast.review
+    first, second = cast.characters[:2]
+    spans = cast.mentions_of(first.key, list(first.aliases)[:1]).spans()
+
+    def correct(span: tuple[int, int]) -> None:
+        before = project.cast.of(novel)
+        project.cast.mentions.give(novel, [span], second.name)
+        project.cast.lesson(before, project.cast.of(novel))
+
+    def answer_and_go_on(answer: Callable[[], object]) -> None:
+        answer()
+        review.next(novel)
+
+    corrected = spans[:: 1 + len(spans) // 10]
+    for span in corrected:
+        times["From a correction to new proposals"].append(timed(partial(correct, span)))
+    for _ in corrected:
+        project.history.undo()
+    times["The first check, in a job"].append(timed(partial(review.next, novel)))
+    for _ in range(10):
+        if prompt := review.next(novel):
+            answer = prompt.answers[-1 if prompt.kind == "same" else 0].apply
+            times["From an answer to the next check"].append(timed(partial(answer_and_go_on, answer)))
 
 
 def time_page(path: Path, novel: int, phrase: str, times: Times) -> None:
@@ -92,7 +120,7 @@ def time_page(path: Path, novel: int, phrase: str, times: Times) -> None:
         page.show_view(title)
         wait_until(lambda: title in page.views and not page.session.jobs)
 
-    for view in ("Concordance", "Checks", "Network"):
+    for view in ("Concordance", "Checks", "Network", "Unmarked"):
         times[f"Open the {view.lower()}"].append(painted(partial(open_view, view)))
     window.close()
 

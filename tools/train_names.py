@@ -22,14 +22,12 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from engine.characters.detection.candidates import Candidate, find_candidates
+from engine.characters.detection.candidates import Candidate, find_candidates, remove_endings
 from engine.characters.detection.cooccurrence import Company
-from engine.characters.detection.features import person_features
-from engine.characters.detection.inflections import remove_endings
 from engine.characters.detection.lexicon import FEMALE, Lexicon
 from engine.characters.detection.model import WEIGHTS_FILE, WORDS_FILE, Model, Weights, model
 from engine.characters.detection.names import Name, likeness
-from engine.characters.detection.usage import Usage, neighbours, spelling_cues
+from engine.characters.detection.usage import Usage, neighbours, person_features, spelling_cues
 from engine.characters.detection.words import NameWords, Words
 from engine.readers.novel import read_novel
 from engine.text.language import language

@@ -1,9 +1,10 @@
 """Propose the cast of a novel and every mention of its members. `docs/name-detection.md` has the method."""
 
 from collections import Counter, defaultdict
-from itertools import compress
+from itertools import compress, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.characters.detection.candidates import Candidate
 from engine.characters.detection.cooccurrence import Company
@@ -12,13 +13,13 @@ from engine.characters.detection.grouping import Grouping
 from engine.characters.detection.model import Model, model
 from engine.characters.detection.naming import definitive_names
 from engine.characters.detection.people import mentions_of_people
-from engine.characters.detection.profiles import Roles
+from engine.characters.detection.profiles import Profile, Roles
 from engine.characters.detection.resolving import resolve
 from engine.characters.detection.words import Words
 from engine.characters.model import ALLUSION, GROUP, PERSON, ROLE, Proposals, ProposedCharacter
 
 # Raise it with any change to what is proposed, so that stored proposals are made again.
-VERSION = 12
+VERSION = 13
 # With more mentions, a Hamlet or a Johnson is rather somebody in the story.
 _SELDOM = 12
 
@@ -40,6 +41,13 @@ def propose(words: Words, fitted: Model) -> Proposals:
     grouping = Grouping(names, genders(mentions, company.called, words, roles), roles, company, fitted)
     people, maybe_another = resolve(grouping, starts)
 
+    is_whole = ~_surnames_cut_off(
+        words.text, mentions, [grouping.people[person] for person in people.tolist()]
+    )
+    ends = ends[np.append(is_whole[1:], True)]
+    starts, people, doubtful = starts[is_whole], people[is_whole], (maybe_nobody | maybe_another)[is_whole]
+    mentions = list(compress(mentions, is_whole))
+
     own: defaultdict[int, list[Candidate]] = defaultdict(list)
     for person, mention in zip(people.tolist(), mentions, strict=True):
         own[person].append(mention)
@@ -50,7 +58,23 @@ def propose(words: Words, fitted: Model) -> Proposals:
         ProposedCharacter(name, grouping.people[person].gender, _kind(own[person], roles))
         for person, name in zip(ranked, definitive_names([own[p] for p in ranked], roles), strict=True)
     ]
-    return Proposals(characters, starts, ends, ranks[people], maybe_nobody | maybe_another)
+    return Proposals(characters, starts, ends, ranks[people], doubtful)
+
+
+def _surnames_cut_off(text: str, mentions: list[Candidate], bearers: list[Profile]) -> NDArray[np.bool_]:
+    """A surname after the given name of somebody who has it is theirs, and not their father's."""
+    is_cut = np.zeros(len(mentions), bool)
+    for at, (given, surname) in enumerate(pairwise(mentions), 1):
+        if (
+            surname.start == given.end + 1
+            and text[given.end] == " "
+            and not surname.name.title
+            and len(surname.name.words) == 1
+        ):
+            bearer = bearers[at - 1]
+            is_given = len(given.name.words) == 1 and given.name.words[0] in bearer.givens
+            is_cut[at] = is_given and surname.name.words[0] in bearer.surnames
+    return is_cut
 
 
 def _kind(mentions: list[Candidate], roles: Roles) -> str:

@@ -68,6 +68,8 @@ class Bearing:
             return 0.5 - 1.7 * has_daughters - 1.7 * person.is_called("unmarried") - against
         if name.kind == "unmarried":
             return (-3.0 if person.is_called("married") else 2.0) - against
+        if name.title_word in self.roles.lexicon.side_kin and self.roles.namesakes[name.words[0]] != 1:
+            return -2.5 - against
         is_wife_or_mother = name.kind == "kin" or self.genders[name] == FEMALE
         return (1.0 if name.kind in ("plain", "young") else -0.7 if is_wife_or_mother else 0.2) - against
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.characters.detection.lexicon import Title
+from engine.characters.detection.lexicon import Lexicon, Title
 from engine.characters.detection.names import Name, parse_name
 from engine.characters.detection.words import NameWords, Words
 from engine.text.tokens import code_points
@@ -59,7 +59,9 @@ class _Joiner:
         self.letters &= (speaking < np.maximum(5, words.count(self.letters) / 20))[words.ids] | parts.titles
         self.particles = words.among(self.lexicon.particles)
         self.epithets = words.among(self.lexicon.epithets)
-        marked = np.flatnonzero(words.marked[:-1] & words.capital[1:] & words.follows_on[1:])
+        marked = np.flatnonzero(
+            (words.capital & ~words.opening)[:-1] & words.capital[1:] & words.follows_on[1:]
+        )
         self.pairs = Counter(zip(words.ids[marked].tolist(), words.ids[marked + 1].tolist(), strict=True))
         titled = words.after(parts.titles & ~words.determined)
         after_given = words.after(words.among(self.lexicon.given_names))
@@ -160,10 +162,12 @@ class _Joiner:
         first, second, given = self.key(before), self._stem(word), lexicon.given_names
         if len(second) == 1 and not self.letters[word]:
             return first not in given
-        if first == second or (first.endswith("s") and self._stem(before) != first):
-            return True
-        if self.pairs[ids[before], ids[word]] > (1 if lexicon.capitals_mark_names else 2):
-            return False
+        is_usual = self.pairs[ids[before], ids[word]] > (1 if lexicon.capitals_mark_names else 2)
+        is_owner = (
+            first.endswith("s") and marked[self.words.numbers[self._stem(before)]] > marked[ids[before]]
+        )
+        if first == second or is_owner or is_usual:
+            return bool(first == second or is_owner)
         is_familiar = marked[self.words.numbers[second]] >= _FAMILIAR
         if not lexicon.capitals_mark_names and self._are_subject_and_object(phrase, second):
             return True
@@ -236,3 +240,45 @@ class _Joiner:
         if not (self.words.capital[word] or self.parts.titles[word]):
             return self.key(word) not in self.lexicon.leading_particles
         return self.key(word) in self.lexicon.function_words
+
+
+def remove_endings(candidates: list[Candidate], words: Words) -> None:
+    """Trace inflected names (`Karls`, `Mariens`, `the Bennets`) to the plain ones, or to families."""
+    lexicon = words.lexicon
+    named = [candidate for candidate in candidates if candidate.name.words]
+    counts = Counter(word for candidate in named for word in candidate.name.words)
+    surnames = {c.name.words[-1] for c in named if c.name.title or len(c.name.words) > 1}
+    plain = {word: _uninflected(word, counts, lexicon) for word in counts}
+    plurals = {
+        name + ending: name for name in sorted(surnames) for ending in lexicon.plural_endings if name[2:]
+    }
+
+    def is_family(candidate: Candidate, last: str) -> bool:
+        has_article = words.keys[words.ids[candidate.first - 1]] == lexicon.family_article
+        if lexicon.case_endings:
+            # Mostly a genitive: `die Frau Karls`.
+            return has_article and not candidate.name.title and plurals[last] not in lexicon.given_names
+        return has_article or not (last in surnames or last in lexicon.given_names)
+
+    with_family_word = words.after(words.among(lexicon.before_families))
+    with_family_word |= np.roll(words.among(lexicon.after_families), -1) & (
+        np.roll(words.starts, -1) == words.ends + 1
+    )
+    for candidate in named:
+        title, (*others, last), _ = candidate.name
+        is_surname = not (title or others) and plain[last] == last and last not in lexicon.given_names
+        if is_surname and with_family_word[candidate.first]:
+            candidate.name = Name(None, (last,), is_family=True)
+        elif last in plurals and is_family(candidate, last):
+            candidate.name = Name(title, (*others, plurals[last]), is_family=True)
+        elif plain[last] != last:
+            candidate.name = Name(title, (*others, plain[last]))
+
+
+def _uninflected(word: str, counts: Counter[str], lexicon: Lexicon) -> str:
+    stem = max(lexicon.uninflected(word), key=counts.__getitem__, default=word)
+    # A plain s is a genitive far more often than part of the name.
+    enough = counts[word] / 2 if word == stem + "s" else counts[word] + 1
+    if stem in lexicon.given_names:
+        enough = counts[word] / 8
+    return stem if counts[stem] >= enough else word

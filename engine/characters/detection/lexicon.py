@@ -41,6 +41,8 @@ class Lexicon:
         self.family_article: str = data["family_article"]
         self.determiners = words("determiners")
         self.place_prepositions = words("place_prepositions")
+        self.before_families, self.after_families = words("before_families"), words("after_families")
+        self.side_kin = words("side_kin")
         self.articles = words("articles")
         self.conjunctions = words("conjunctions")
         self.weak_particles = words("weak_particles")

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.characters.detection.candidates import Candidate, find_candidates
-from engine.characters.detection.features import person_features
-from engine.characters.detection.inflections import remove_endings
+from engine.characters.detection.candidates import Candidate, find_candidates, remove_endings
 from engine.characters.detection.model import Model, chance, log_odds
 from engine.characters.detection.names import Name
-from engine.characters.detection.usage import Usage, is_speaking, neighbours
+from engine.characters.detection.usage import Usage, is_speaking, neighbours, person_features
 from engine.characters.detection.words import NameWords, Words
 from engine.text.tokens import lower_case
 

@@ -150,8 +150,8 @@ def _pet_names(person: Profile, roles: Roles) -> set[str]:
 def _title_clash(one: Profile, other: Profile, roles: Roles) -> float:
     """Log odds against the first one's titles being those of the other, who has the same surname."""
     if set(one.kinds) == {"kin"} and not one.givens and not other.givens:
-        # Aunt Vey is most likely the Mrs. Vey of the novel.
-        return -1.0
+        # Aunt Vey is most likely the Mrs. Vey of the novel, but Cousin Vey is rather not its Mr. Vey.
+        return 2.0 if one.titles <= roles.lexicon.side_kin else -1.0
     if one.is_called("married") and not other.is_called("married"):
         if other.is_called("kin") or other.is_exalted:
             return 0.3

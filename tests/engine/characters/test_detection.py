@@ -208,3 +208,40 @@ def test_proposals_are_well_formed(pieces, language, cut):
     counts = np.bincount(found.owners, minlength=len(found.characters))
     assert counts.all() and (np.diff(counts) <= 0).all()
     assert len({character.name.casefold() for character in found.characters}) == len(found.characters)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "family"),
+    [
+        ("en", "At noon Mr. Crale came. “Go,” said Crale, and the Crale family went. ", "the Crale"),
+        ("de", "Da kam Herr Halden. »Nein«, sagte Halden, und die Familie Halden ging. ", "die Halden"),
+    ],
+)
+def test_a_family_is_a_group_and_not_its_head(language, text, family):
+    found = detect(text * 3, language)
+    assert [one.kind for one in found.characters] == ["person", "group"] and found.characters[
+        1
+    ].name == family
+
+
+def test_a_cousin_is_not_the_head_of_the_family():
+    text = "Da kam Herr Halden. »Nein«, sagte Herr Halden.\n\nAm Abend ritt Vetter Halden aus.\n\n" * 4
+    assert set(cast_of(text, "de")) == {"Herr Halden", "Vetter Halden"}
+
+
+def test_a_surname_stays_with_the_given_name_of_one_who_has_it():
+    text = (
+        "»Ja«, sagte Velka. »Nein«, sagte Herr von Rabenau. Da ging Rabenau. " * 12
+        + "Velka von Rabenau schwieg. Da sah Velka Rabenau auf."
+    )
+    assert "Velka Rabenau" in cast_of(text, "de")["Velka von Rabenau"]
+
+
+def test_german_names_without_a_title_and_allusions():
+    text = (
+        "Am Morgen trat Hellbach ins Zimmer und las Shakespeare. Hellbachs Bücher lagen auf dem Fensterbrett."
+    )
+    assert [(one.name, one.kind) for one in detect(text, "de").characters] == [
+        ("Hellbach", "person"),
+        ("Shakespeare", "allusion"),
+    ]

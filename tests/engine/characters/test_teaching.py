@@ -125,12 +125,13 @@ def test_a_narrator_gets_the_first_person_outside_speech_and_a_later_one_takes_o
     [
         (
             "en",
-            "Then my aunt and the Captain's dog saw Baker Street. “Go, my aunt,” said Mr. Orla to the captain of it. ",
+            "Then my aunt and the Captain's dog saw Baker Street. "
+            "“Go, my aunt,” said Mr. Orla to the captain of it. ",
             [("Baker Street", False), ("my aunt", True), ("the Captain", True)],
         ),
         (
             "de",
-            "Da sprach der Hauptmann mit Orla im Garten. Des Hauptmanns Hund bellte. »Nein«, sagte Wunibald. ",
+            "Da sprach der Hauptmann im Garten. Des Hauptmanns Hund bellte. »Nein«, sagte Wunibald. ",
             [("der Hauptmann", True), ("Wunibald", False)],
         ),
         ("fr", "Puis il vit Zoé à la porte. ", [("Zoé", False)]),
