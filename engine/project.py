@@ -16,6 +16,7 @@ from engine.checking import CheckReport, check
 from engine.codebook.codebook import Codebook
 from engine.codebook.guideline import Guideline
 from engine.codebook.labels import Labels
+from engine.codebook.questions import ENDING
 from engine.codebook.visibility import Visibility
 from engine.decisions.history import History
 from engine.decisions.ledger import Ledger
@@ -25,6 +26,7 @@ from engine.endings.lexicons import Lexicons
 from engine.errors import Problem
 from engine.files import data_folder, dated, is_replaceable, note_written, whole
 from engine.jobs import Progress, quietly
+from engine.learning.models import Models
 from engine.learning.review import Review
 from engine.learning.word_vectors import WordVectors
 from engine.library.authors import Authors
@@ -40,8 +42,8 @@ if TYPE_CHECKING:
     from engine.characters.cast import Cast
     from engine.embeddings.maps import Maps
     from engine.exports.exports import Exports
+    from engine.insights.insights import Insights
     from engine.passages.passages import Passages
-    from engine.results.insights import Insights
     from engine.results.results import Results
     from engine.team.team import Team
     from engine.transfer.transfer import Transfer
@@ -87,13 +89,14 @@ class Project:
         self.vectors = WordVectors(self)
         self.endings = Endings(self)
         self.tags = Tags(self)
+        self.models = Models(self, {ENDING: self.endings})
         self.review = Review(self)
 
     # The larger topics load on first use, to keep the way to the first window short.
 
     @cached_property
     def insights(self) -> Insights:
-        from engine.results.insights import Insights
+        from engine.insights.insights import Insights
 
         return Insights(self)
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 from engine.codebook.labels import HAPPY, NOT_HAPPY
+from engine.codebook.questions import Question
 from engine.resources import RESOURCES
 from gui import preferences
 
@@ -50,6 +51,13 @@ def colours() -> Colours:
 
 def label_colour(label: str | None) -> str:
     return {HAPPY: _current.happy, NOT_HAPPY: _current.not_happy}.get(label or "", _current.muted)
+
+
+def answer_colour(question: Question, answer: str) -> str:
+    """Happy and not happy keep their own."""
+    if answer in (HAPPY, NOT_HAPPY) or answer not in question.ids:
+        return label_colour(answer)
+    return CATEGORIES[question.ids.index(answer) % len(CATEGORIES)]
 
 
 def translucent(colour: str, opacity: float) -> QColor:

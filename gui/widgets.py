@@ -35,6 +35,12 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
+def say(text: QLabel, *sentences: str | None, between: str = " ") -> None:
+    """A label with nothing to say takes no room."""
+    text.setText(between.join(filter(None, sentences)))
+    text.setVisible(bool(text.text()))
+
+
 def literal(text: str) -> str:
     """For buttons, tabs and menus, where `&` would mark a shortcut."""
     return text.replace("&", "&&")

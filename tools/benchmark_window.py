@@ -78,7 +78,7 @@ def time_labelling(window: Window, project: Project) -> dict[str, float]:
         assert page.novel != novel
         wait_until(lambda: RESULTS in changed)
         predicted.append(time.perf_counter() - start)
-        assert all(project.endings.is_trained(task, scored=False) for task in project.endings.tasks())
+        assert all(project.models.of().is_trained(task, scored=False) for task in project.endings.tasks())
     return {
         "label to next novel, median": statistics.median(shown),
         "label to next novel, slowest": max(shown),

@@ -21,9 +21,10 @@ from sklearn.metrics import log_loss, roc_auc_score
 from engine.endings.default.features import WHOLE_RECIPE, Recipe, read_ending
 from engine.endings.default.method import DefaultMethod, adapt
 from engine.endings.default.start import COMPLETE, StartingModel
+from engine.endings.method import held_out_happy
 from engine.endings.published import PublishedMethod
 from engine.endings.settings import Settings
-from engine.learning.scores import Groups, author_folds, held_out, macro_f1
+from engine.learning.scores import Groups, author_folds, macro_f1
 from engine.statistics import Flags, Floats
 from tools.train_endings import examples, languages, numbered
 
@@ -72,7 +73,7 @@ def read_corpus(folder: Path, code: str, with_reserved: bool) -> Corpus:
 
 def published(corpus: Corpus, shuffle: int) -> Floats:
     folds = author_folds(corpus.groups, shuffle)
-    return held_out(PublishedMethod(Settings()), corpus.features[PUBLISHED], corpus.happy, folds)
+    return held_out_happy(PublishedMethod(Settings()), corpus.features[PUBLISHED], corpus.happy, folds)
 
 
 def default(

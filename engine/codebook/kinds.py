@@ -34,6 +34,7 @@ class _Label(TypedDict):
     prediction: NotRequired[float | None]
     guideline: NotRequired[str | None]
     revised: NotRequired[bool]
+    suggestion: NotRequired[str | None]
 
 
 class _Remarks(TypedDict, total=False):

@@ -54,6 +54,7 @@ class Label:
     prediction: float | None = None  # the probability of the first answer at that moment, shown or not
     guideline: str | None = None
     revised: bool = False  # it follows the annotator's earlier label, or a sight of other people's
+    suggestion: str | None = None  # the id of the likeliest answer at that moment, shown or not
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from engine.commands.shared import (
     model_option,
     opened,
     project_argument,
+    question_option,
     show_progress,
     warn,
 )
@@ -15,12 +16,16 @@ from engine.commands.shared import (
 
 @click.command()
 @project_argument
+@question_option
 @model_option
 @json_option
-def evaluate(path: Path, model: str | None, as_json: bool) -> None:
-    """Score the ending model on the project's labels, with each author on one side."""
+def evaluate(path: Path, question: str, model: str | None, as_json: bool) -> None:
+    """Score a question's model on the project's labels, with each author on one side."""
+    from engine.codebook.questions import ENDING
+
     with opened(path) as project:
-        result = project.endings.evaluate(model, show_progress)
+        models = project.models.of(question)
+        result = (project.endings if models.id == ENDING else models).evaluate(model, show_progress)
     warn(*result["notes"])
     lines = [
         "{}: macro F1 {f1:.2f} ({interval[0]:.2f} to {interval[1]:.2f}), AUC {auc:.2f}, "

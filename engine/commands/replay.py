@@ -6,15 +6,23 @@ from typing import TYPE_CHECKING
 import click
 
 from engine.commands.by_language import csv_option, language_option, report_each
-from engine.commands.shared import json_option, model_option, opened, project_argument, show_progress
+from engine.commands.shared import (
+    json_option,
+    model_option,
+    opened,
+    project_argument,
+    question_option,
+    show_progress,
+)
 
 if TYPE_CHECKING:
-    from engine.results.replay import Replay
+    from engine.insights.replay import Replay
 
 
 @click.command()
 @project_argument
 @language_option
+@question_option
 @model_option
 @click.option("--labels", type=click.IntRange(1), default=80, show_default=True, help="Stop after so many.")
 @click.option(
@@ -25,6 +33,7 @@ if TYPE_CHECKING:
 def replay(
     path: Path,
     code: str | None,
+    question: str,
     model: str | None,
     labels: int,
     repeats: int,
@@ -33,10 +42,11 @@ def replay(
 ) -> None:
     """Replay the project's labels under each queue order, and give the learning curves."""
     with opened(path) as project:
+        project.models.of(question).variant(model)  # a wrong name is refused once, not for each language
         report_each(
             project,
             code,
-            lambda each: project.insights.replay(each, model, labels, repeats, show_progress),
+            lambda each: project.insights.replay(each, model, labels, repeats, show_progress, question),
             _lines,
             table,
             as_json,

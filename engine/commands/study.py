@@ -10,7 +10,7 @@ from engine.commands.shared import PATH, json_option, opened, project_argument, 
 from engine.errors import Problem
 
 if TYPE_CHECKING:
-    from engine.results.study import Study
+    from engine.insights.study import Study
 
 
 @click.command()
@@ -48,7 +48,7 @@ def study(
 
 
 def _lines(result: Study) -> list[str]:
-    from engine.results.trials import MAIN_SHARES, SEGMENT_COUNTS
+    from engine.insights.trials import MAIN_SHARES, SEGMENT_COUNTS
 
     width = max(len(row.name) for row in result.comparisons)
     lines = [

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,11 +15,12 @@ from engine.library import novels
 from engine.manager import Manager, remembered
 from engine.text.paragraphs import flow
 from engine.text.tokens import tokenise
+from store.packing import Arrays
 
 if TYPE_CHECKING:
     from engine.project import Project
 
-_CACHE = "analysis"
+_CACHE, _BY_WORD = "analysis", "analysis by word"
 _HINTS = ("ending", "character", *novels.TOPICS)
 _INPUTS = ("settings", "lexicon", *_HINTS)
 TOPICS = (f"cache:{_CACHE}", *_INPUTS)
@@ -80,7 +82,17 @@ class Analyses(Manager):
         )
 
     def keep(self, novel: int, analysis: Analysis) -> None:
-        self.store.cache.put(_CACHE, str(novel), analysis.key, analysis.reasons, analysis.arrays)
+        with self.store.db.transaction():
+            self.store.cache.put(_CACHE, str(novel), analysis.key, analysis.reasons, analysis.arrays)
+            self.store.cache.put(_BY_WORD, str(novel), analysis.key, None, analysis.by_word)
+
+    def by_word(self, novels: list[int]) -> list[Arrays]:
+        """Of current analyses. It is far larger than the rest, and needed only once a word is struck out."""
+        current = self.current()
+        lacking = {str(novel): current[novel].key for novel in novels if not current[novel].by_word}
+        for owner, (_, arrays) in self.store.cache.get_many(_BY_WORD, lacking).items():
+            current[int(owner)] = self._loaded[int(owner)] = replace(current[int(owner)], by_word=arrays)
+        return [current[novel].by_word for novel in novels]
 
     def complete(self, progress: Progress = quietly) -> None:
         """Analyse the novels that lack a current analysis."""

@@ -1,11 +1,13 @@
 """From a novel's text to its arc and features. Runs in workers, on plain inputs."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import product
 
 import numpy as np
 
+from engine.endings.default.method import DefaultMethod
 from engine.endings.lexicon import LexiconSource, built_in, load
 from engine.endings.method import method_for
 from engine.endings.settings import MODELS, Settings
@@ -19,7 +21,8 @@ from store.packing import Arrays
 
 FEWEST_WORDS = 200
 # Raise it when tokens, lemmas or the arc change, so that stored analyses are made again.
-_VERSION = 1
+_VERSION = 2
+UNAIDED = "unaided "
 # Any edit of one novel asks for the keys of all.
 _key_of = lru_cache(maxsize=50_000)(key_of)
 
@@ -28,7 +31,10 @@ _key_of = lru_cache(maxsize=50_000)(key_of)
 class Analysis:
     key: str
     reasons: dict[str, str]  # model to why it has no features
-    arrays: Arrays  # the arc, and each model's features under its name
+    arrays: (
+        Arrays  # the arc, and each model's features under its name; after UNAIDED, those without the hints
+    )
+    by_word: Arrays = field(default_factory=dict)  # the default model's features, word by word; stored apart
 
 
 @dataclass(frozen=True)
@@ -76,10 +82,17 @@ class Analyser:
             story = replace(self.story_of(flowed, tokens, code, hints), known_fingerprint=fingerprint)
         except Problem as problem:
             return Analysis(key, dict.fromkeys(MODELS, str(problem)), {})
-        arrays, reasons = {"arc": story.arc()}, {}
-        for model in MODELS:
+        arrays, by_word, reasons = {"arc": story.arc()}, {}, {}
+        readings = {"": story} | ({UNAIDED: replace(story, hints=Hints())} if hints != Hints() else {})
+        for model, (prefix, read) in product(MODELS, readings.items()):
+            method = method_for(model, self.settings, code)
             try:
-                arrays[model] = method_for(model, self.settings, code).features(story).astype(np.float32)
+                features, words = (
+                    method.read(read) if isinstance(method, DefaultMethod) else (method.features(read), {})
+                )
             except Problem as problem:
                 reasons[model] = str(problem)
-        return Analysis(key, reasons, arrays)
+                continue
+            arrays[prefix + model] = features.astype(np.float32)
+            by_word |= {prefix + name: array for name, array in words.items()}
+        return Analysis(key, reasons, arrays, by_word)

@@ -1,55 +1,42 @@
-"""The ending models of a project, one per language: training them, and what they say."""
+"""`project.endings`: the ending question's own methods, and its models in terms of happy or not."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
-from statistics import mean
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.codebook import labels
-from engine.codebook.labels import HAPPY, NOT_HAPPY
+from engine.codebook.questions import ENDING, HAPPY, NOT_HAPPY, Question
 from engine.endings import analyses
-from engine.endings.settings import Settings
-from engine.endings.training import Outcome, Task, train
-from engine.errors import Problem, StorageProblem
+from engine.endings.analysis import UNAIDED
+from engine.endings.default.features import as_clues, struck_share, word_codes
+from engine.endings.default.method import DefaultMethod, has_default, seen_by_start
+from engine.endings.method import Counted, method_for
+from engine.endings.settings import DEFAULT, PUBLISHED, Settings
+from engine.errors import Problem
 from engine.jobs import Progress, quietly
-from engine.learning.scores import Score, author_groups
-from engine.library.novel import Novel
+from engine.learning import models
+from engine.learning.method import Clues, Reading
+from engine.learning.models import ModelStatus
+from engine.learning.training import Task
 from engine.manager import Manager, remembered
-from engine.wording import counted
+from engine.statistics import Floats
+from engine.text.language import language
 from store.cache import key_of
 from store.decisions import WHOLE_PROJECT
 
 if TYPE_CHECKING:
     from engine.project import Project
 
-_CACHE = "ending model"
-HISTORY = "ending"  # the kind under which earlier models' labels, settings and scores are stored
-INPUTS = (*analyses.TOPICS, *labels.TOPICS)
-RESULTS = f"cache:{_CACHE}"
+# All that any question's models are made from, and the stamp of what they say.
+INPUTS = (*analyses.TOPICS, *models.INPUTS)
+RESULTS = models.RESULTS
 
 
 def verdict(probability: float) -> str:
     return HAPPY if probability >= 0.5 else NOT_HAPPY
-
-
-def describe_prediction(probability: float) -> str:
-    return f"{verdict(probability)}, {min(max(probability, 1 - probability), 0.99):.0%}"
-
-
-@dataclass(frozen=True)
-class ModelStatus:
-    """How one language's model is doing."""
-
-    score: Score | None
-    no_score: str | None  # why
-    without_author: int  # labelled novels, each of which counts as an author of its own
-    # How many labelled novels the starting model was fitted on, and the score without its labels.
-    overlap: dict[str, Any] | None = None
 
 
 class Endings(Manager):
@@ -58,7 +45,6 @@ class Endings(Manager):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.analyses = analyses.Analyses(project)
-        self._unsaved: dict[str, Outcome] = {}
 
     @remembered("settings")
     def settings(self) -> Settings:
@@ -85,159 +71,123 @@ class Endings(Manager):
         with self.project.edit(f"Set the ending of “{book.title}”"):
             self.project.decide("ending", [(text, "", mark) for text, mark in marks.items()])
 
-    @remembered(*analyses.TOPICS)
-    def _judged(self, model: str) -> dict[str, list[Novel]]:
-        """By language, the novels for which the model has features."""
-        analysed, by_language = self.analyses.current(), defaultdict(list)
-        for novel in sorted(self.project.novels.included(), key=lambda novel: novel.last.hash):
-            if novel.id in analysed and model in analysed[novel.id].arrays:
-                by_language[novel.language].append(novel)
-        return dict(sorted(by_language.items()))
+    # What the learning package asks of a question's own methods: see Specialist.
+
+    def variant(self) -> str:
+        return self.settings().model
+
+    def setup(self, code: str, variant: str) -> dict[str, Any]:
+        lexicon = self.project.lexicons.source(code)
+        return {
+            "settings": asdict(replace(self.settings(), model=variant)),
+            "lexicon": lexicon and lexicon.name,
+        }
+
+    def missing(self) -> dict[int, str]:
+        keys = self.analyses.keys()
+        return {novel: keys[novel] for novel in self.analyses.missing()}
+
+    def complete(self, progress: Progress = quietly) -> None:
+        self.analyses.complete(progress)
+
+    def covers(self, code: str, variant: str) -> bool:
+        return variant == PUBLISHED or self.project.lexicons.source(code) is not None
+
+    def why_not(self, novel: int) -> str | None:
+        analysis = self.analyses.current().get(novel)
+        return analysis.reasons.get(self.variant()) if analysis else None
+
+    def readings(self, question: Question, variant: str) -> dict[str, Reading]:
+        return self._readings(variant, sides(question), question.struck)
+
+    def clues(self, question: Question, code: str) -> Clues | None:
+        """The themes of the ending, and their balance."""
+        reading = self._readings(DEFAULT, (1, -1), question.struck).get(code) if has_default(code) else None
+        return reading and Clues(reading.key, reading.novels, as_clues(reading.unaided[:, :-1]))
 
     @remembered(*analyses.TOPICS)
-    def _corpora(self, model: str) -> list[Task]:
-        """Tasks without their labels, which change far more often than the rest."""
-        analysed, settings, tasks = self.analyses.current(), replace(self.settings(), model=model), []
-        for code, novels in self._judged(model).items():
-            groups, nothing = author_groups(novels), np.zeros(len(novels), bool)
-            ids = [novel.id for novel in novels]
-            key = key_of(asdict(settings), ids, [analysed[novel].key for novel in ids], groups.tolist())
-            features = np.array([analysed[novel].arrays[model] for novel in ids])
-            tasks.append(Task(key, code, settings, np.array(ids), features, nothing, nothing, groups))
-        return tasks
+    def _read(self) -> dict[Any, dict[str, Reading]]:
+        return {}
+
+    def _readings(self, model: str, sides: tuple[int, ...], struck: tuple[str, ...]) -> dict[str, Reading]:
+        if (model, sides, struck) not in (read := self._read()):
+            analysed, novels = self.analyses.current(), defaultdict(list)
+            for novel in sorted(self.project.novels.included(), key=lambda novel: novel.last.hash):
+                if novel.id in analysed and model in analysed[novel.id].arrays:
+                    novels[novel.language].append(novel.id)
+            found = {code: self._reading(code, novels[code], model, sides, struck) for code in sorted(novels)}
+            read[model, sides, struck] = found
+        return read[model, sides, struck]
+
+    def _reading(
+        self, code: str, novels: list[int], model: str, sides: tuple[int, ...], struck: tuple[str, ...]
+    ) -> Reading:
+        analysed, settings = self.analyses.current(), replace(self.settings(), model=model)
+        method = method_for(model, settings, code)
+        is_default = isinstance(method, DefaultMethod)
+        struck = struck if is_default else ()
+
+        def rows(prefix: str) -> Floats:
+            prefixes = [prefix * (prefix + model in analysed[novel].arrays) for novel in novels]
+            found = np.array(
+                [analysed[novel].arrays[own + model] for novel, own in zip(novels, prefixes, strict=True)]
+            )
+            if struck:
+                codes = word_codes(struck, language(code))
+                for row, words, own in zip(found, self.analyses.by_word(novels), prefixes, strict=True):
+                    row[:-1] -= struck_share(words, own, codes)
+            return found
+
+        features = rows("")
+        return Reading(
+            key_of(asdict(settings), sides, struck, novels, [analysed[novel].key for novel in novels]),
+            Counted(method, sides),
+            novels,
+            features,
+            rows(UNAIDED),
+            seen_by_start(features) if is_default else np.zeros(len(novels), bool),
+            Counted(DefaultMethod(code, starting_labels=False), sides) if is_default else None,
+            is_fixed=model == PUBLISHED,
+        )
+
+    # The models of the ending question, in terms of happy or not.
 
     def tasks(self, model: str | None = None) -> list[Task]:
-        """What each language's model is trained on now."""
-        gold, tasks = self.project.labels.gold(), []
-        for task in self._corpora(model or self.settings().model):
-            given = [gold.get(novel) for novel in task.novels.tolist()]
-            happy, other = (np.array([label == wanted for label in given]) for wanted in (HAPPY, NOT_HAPPY))
-            key = key_of(task.key, np.flatnonzero(happy).tolist(), np.flatnonzero(other).tolist())
-            tasks.append(replace(task, key=key, labelled=happy | other, happy=happy))
-        return tasks
-
-    def outcome(self, language: str, model: str | None = None) -> Outcome | None:
-        """The latest training, even if labels have come in since."""
-        owner = f"{model or self.settings().model} {language}"
-        if owner in self._unsaved:
-            return self._unsaved[owner]
-        stored = self.store.cache.get(_CACHE, owner, None)
-        return Outcome(stored[0].pop("key"), *stored) if stored else None
-
-    def is_trained(self, task: Task, scored: bool) -> bool:
-        outcome = self.outcome(task.language, task.settings.model)
-        return outcome is not None and outcome.key == task.key and outcome.info["scored"] >= scored
-
-    def keep(self, task: Task, outcome: Outcome) -> None:
-        owner = f"{task.settings.model} {task.language}"
-        if not outcome.info["scored"] and (earlier := self.outcome(task.language, task.settings.model)):
-            outcome = _with_earlier_scores(outcome, earlier, task)
-        self._unsaved[owner] = outcome
-        # A read-only project can still be evaluated and exported.
-        with suppress(StorageProblem):
-            with self.store.db.transaction():
-                self.store.cache.put(
-                    _CACHE, owner, outcome.key, outcome.info | {"key": outcome.key}, outcome.arrays
-                )
-                if outcome.info["scored"] and task.labelled.any():
-                    self._record(task, outcome)
-            del self._unsaved[owner]
-
-    def _record(self, task: Task, outcome: Outcome) -> None:
-        lexicon = self.project.lexicons.source(task.language)
-        info = {
-            "language": task.language,
-            "settings": asdict(task.settings),
-            "lexicon": lexicon and lexicon.name,
-            "labels": int(task.labelled.sum()),
-            "score": outcome.info.get("score"),
-        }
-        # By novel id: 1 for happy, -1 for not, 0 for none. So it shows later how much a label changed.
-        verdicts = np.zeros(task.novels.max() + 1, np.int8)
-        verdicts[task.novels] = np.nan_to_num(np.sign(outcome.arrays["probabilities"] - 0.5))
-        novels, happy = task.novels[task.labelled].astype(np.int32), task.happy[task.labelled]
-        arrays = {"novels": novels, "happy": happy, "verdicts": verdicts}
-        self.store.models.add(HISTORY, task.settings.model, info, arrays)
+        return self.project.models.of(ENDING).tasks(model)
 
     def train(self, model: str | None = None, progress: Progress = quietly) -> None:
         """Bring the models, their predictions and their scores up to date."""
-        self.analyses.complete(progress)
-        tasks = [task for task in self.tasks(model) if not self.is_trained(task, scored=True)]
-        for done, task in enumerate(tasks):
-            progress(done, len(tasks), "Training")
-            self.keep(task, train(task, scored=True))
+        self.project.models.of(ENDING).train(model, progress)
 
-    def predictions(self, model: str | None = None) -> dict[int, float]:
+    def predictions(self, model: str | None = None, unaided: bool = False) -> dict[int, float]:
         """The latest probabilities of a happy ending. None comes from a model that saw the novel's label."""
-        found: dict[int, float] = {}
-        for code, judged in self._judged(model or self.settings().model).items():
-            if outcome := self.outcome(code, model):
-                novels, probabilities = outcome.arrays["novels"], outcome.arrays["probabilities"]
-                known = np.isin(novels, [novel.id for novel in judged]) & ~np.isnan(probabilities)
-                found.update(zip(novels[known].tolist(), probabilities[known].tolist(), strict=True))
-        return found
+        found, side = (
+            self.project.models.of(ENDING).predictions(model, unaided),
+            np.array(sides(self._question())),
+        )
+        rows = np.array(list(found.values())).reshape(len(found), len(side))
+        happy = rows[:, side > 0].sum(axis=1) / rows[:, side != 0].sum(axis=1)
+        return dict(zip(found, happy.tolist(), strict=True))
 
     def why_no_prediction(self, novel: int) -> str:
-        book, analysis = self.project.novels.get(novel), self.analyses.current().get(novel)
-        if book.exclusion:
-            return "The novel is excluded."
-        if analysis and (reason := analysis.reasons.get(self.settings().model)):
-            return reason
-        outcome = self.outcome(book.language)
-        if analysis and outcome and outcome.info["scored"] and novel in outcome.arrays["novels"]:
-            return outcome.info.get("no model", "Other authors' novels have too few labels.")
-        return "The model is still learning."
+        return self.project.models.why_no_prediction(ENDING, novel)
 
     def standings(self, model: str | None = None) -> dict[str, ModelStatus]:
         """The latest score of each language that has a model."""
-        novels, found = self.project.novels.by_id(), {}
-        for task in self.tasks(model):
-            outcome = self.outcome(task.language, model)
-            info = outcome.info if outcome else {}
-            score = Score(**info["score"]) if "score" in info else None
-            found[task.language] = ModelStatus(
-                score,
-                None if score else info.get("no score", "The score is being worked out."),
-                sum(not novels[novel].author for novel in task.novels[task.labelled].tolist()),
-                info.get("overlap"),
-            )
-        return found
+        return self.project.models.of(ENDING).standings(model)
 
     def evaluate(self, model: str | None = None, progress: Progress = quietly) -> dict[str, Any]:
         """Train, and report each language's score and their mean. Without a score, the figures are None."""
-        self.train(model, progress)
-        standings = self.standings(model)
-        scores = [standing.score for standing in standings.values() if standing.score]
-        notes = [f"{code}: {standing.no_score}" for code, standing in standings.items() if standing.no_score]
-        if not standings:
-            notes.append("There is no novel that the model can judge.")
-        if nameless := sum(standing.without_author for standing in standings.values()):
-            notes.append(
-                f"No author is known for {counted(nameless, 'labelled novel')}. Each counts as an author of "
-                "its own, which may flatter the score."
-            )
-        means = {
-            figure: mean(getattr(score, figure) for score in scores) if scores else None
-            for figure in ("f1", "auc", "baseline")
-        }
-        return {
-            "model": model or self.settings().model,
-            **means,
-            "novels": sum(int(task.labelled.sum()) for task in self.tasks(model)),
-            "languages": {
-                code: standing.score and asdict(standing.score) for code, standing in standings.items()
-            },
-            "overlap": {code: standing.overlap for code, standing in standings.items() if standing.overlap},
-            "notes": notes,
-        }
+        result = self.project.models.of(ENDING).evaluate(model, progress)
+        names = [answer.name for answer in self._question().answers if answer.counts_as == HAPPY]
+        for score in filter(None, result["languages"].values()):
+            score["happy"] = sum(score["answers"][name] for name in names)
+        return result
+
+    def _question(self) -> Question:
+        return self.project.codebook.get(ENDING)
 
 
-def _with_earlier_scores(outcome: Outcome, earlier: Outcome, task: Task) -> Outcome:
-    """Until the folds are run again, show the last score and the labelled novels' last predictions."""
-    before = dict(
-        zip(earlier.arrays["novels"].tolist(), earlier.arrays["probabilities"].tolist(), strict=True)
-    )
-    kept = np.array([before.get(novel, np.nan) for novel in task.novels.tolist()])
-    probabilities = np.where(task.labelled, kept, outcome.arrays["probabilities"])
-    scores = {name: earlier.info[name] for name in ("score", "no score", "overlap") if name in earlier.info}
-    return Outcome(outcome.key, outcome.info | scores, {**outcome.arrays, "probabilities": probabilities})
+def sides(question: Question) -> tuple[int, ...]:
+    """For each answer: 1 if it counts as happy, -1 if as not happy, else 0."""
+    return tuple((answer.counts_as == HAPPY) - (answer.counts_as == NOT_HAPPY) for answer in question.answers)

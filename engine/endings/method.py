@@ -1,6 +1,7 @@
 """What a way of predicting endings has to offer. One is made per language, from plain settings."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
@@ -8,15 +9,14 @@ from numpy.typing import NDArray
 
 from engine.endings.settings import DEFAULT, Settings
 from engine.endings.story import Story
-from engine.statistics import Floats
+from engine.learning.method import Answers
+from engine.learning.scores import Groups, Score, held_out, score
+from engine.statistics import Flags, Floats
 
 
 class Model(Protocol):
     def probabilities(self, features: Floats) -> Floats:
         """Of a happy ending, for each row."""
-
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        """The fitted numbers, to be stored in the project."""
 
 
 class Method(Protocol):
@@ -32,6 +32,44 @@ class Method(Protocol):
 
     def fit(self, features: Floats, happy: NDArray[np.bool_]) -> Model:
         """Raises a Problem that says what is missing, if the labels are too few."""
+
+
+@dataclass(frozen=True)
+class CountedModel:
+    model: Model
+    sides: tuple[int, ...]
+
+    def probabilities(self, features: Floats) -> Floats:
+        """Answers that count alike share their chance. One that counts as neither lies between the two."""
+        happy, sides = self.model.probabilities(features), np.array(self.sides)
+        chances = np.column_stack([np.sqrt(happy * (1 - happy)), happy, 1 - happy])[:, sides]
+        chances /= (sides[:, None] == sides).sum(axis=0)
+        return chances / chances.sum(axis=1, keepdims=True)
+
+
+@dataclass(frozen=True)
+class Counted:
+    """An ending method as one for the question's answers, which count as happy (1), not (-1) or neither."""
+
+    method: Method
+    sides: tuple[int, ...] = (1, -1)
+
+    @property
+    def answers(self) -> int:
+        return len(self.sides)
+
+    def fit(self, features: Floats, answers: Answers) -> CountedModel:
+        sides = np.array(self.sides)[answers]
+        return CountedModel(self.method.fit(features[sides != 0], sides[sides != 0] > 0), self.sides)
+
+
+def held_out_happy(method: Method, features: Floats, happy: Flags, folds: Groups) -> Floats:
+    """`held_out` for plain flags: each novel's probability of a happy ending."""
+    return held_out(Counted(method), features, np.where(happy, 0, 1), folds)[0][:, 0]
+
+
+def score_happy(happy: Flags, probabilities: Floats, groups: Groups) -> Score:
+    return score(np.where(happy, 0, 1), np.column_stack([probabilities, 1 - probabilities]), groups)
 
 
 def method_for(name: str, settings: Settings, language: str) -> Method:

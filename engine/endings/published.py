@@ -45,17 +45,6 @@ class PublishedModel:
 
         return expit(self.slope * self.pipeline.decision_function(features))
 
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        scaler, svm = self.pipeline
-        return {
-            "mean": scaler.mean_,
-            "scale": scaler.scale_,
-            "support vectors": svm.support_vectors_.astype(np.float32),
-            "weights": svm.dual_coef_,
-            "intercept": svm.intercept_,
-            "slope": np.array([self.slope]),
-        }
-
 
 @dataclass(frozen=True)
 class PublishedMethod:

@@ -15,6 +15,7 @@ from engine.codebook.labels import ASSISTED, BLIND, Label
 from engine.codebook.questions import ENDING, PASSAGE, Question
 from engine.decisions import people
 from engine.errors import Problem
+from engine.learning.models import suggested
 from engine.learning.queues import (
     DEFAULT_ORDER,
     RANDOM,
@@ -88,10 +89,7 @@ class Review(Manager):
 
     def predictions(self, question: Asked = ENDING) -> Mapping[int, Probabilities]:
         """Whether or not they may be shown."""
-        found = self.project.codebook.get(question)
-        if found.id != ENDING or len(found.answers) != 2:
-            return {}
-        return {novel: (p, 1 - p) for novel, p in self.project.endings.predictions().items()}
+        return self.project.models.predictions(question)
 
     def suggested(self, question: Asked = ENDING) -> dict[int, Probabilities]:
         """The predictions that may be shown, in the order of the question's answers."""
@@ -243,8 +241,13 @@ class Review(Manager):
             if earlier and mark in self._correctable and not any(map(has_seen, (SAW_SUGGESTION, SAW_LABELS))):
                 labels.correct(novel, label)
             else:
-                prediction = self.predictions(desk.question).get(novel, [None])[0]
-                labels.set(novel, Label(label, self.mode(), desk.order, desk.random_pick, prediction))
+                given = Label(label, self.mode(), desk.order, desk.random_pick)
+                # A score rests on it later, so it has no help from what the reader marked in the novel.
+                if chances := self.project.models.predictions(desk.question, unaided=True).get(novel):
+                    given = replace(
+                        given, prediction=chances[0], suggestion=suggested(labels.question, chances)
+                    )
+                labels.set(novel, given)
             done = [*desk.done, place] if earlier or novel in desk.selection else desk.done
             self.put(self._next(replace(desk, done=done), stays=True))
         if earlier is None:

@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Problem
+from engine.learning.method import Answers, Method
 from engine.library.novel import Novel
 from engine.library.shelf import linked_groups
 from engine.statistics import Flags, Floats, wilson
-
-if TYPE_CHECKING:
-    from engine.endings.method import Method
 
 Groups = NDArray[np.intp]
 
@@ -28,11 +25,10 @@ _RESAMPLES = 1000
 class Score:
     f1: float  # macro
     interval: tuple[float, float]  # 95%
-    auc: float
+    auc: float  # the mean over the answers, each against the rest
     accuracy: float
-    baseline: float  # the macro F1 of always choosing the larger class
+    baseline: float  # the macro F1 of always choosing the commonest answer
     novels: int
-    happy: int
     authors: int
 
 
@@ -56,24 +52,42 @@ def author_folds(groups: Groups, seed: int = 0) -> Groups:
     return fold_of[group_of]
 
 
-def held_out(method: "Method", features: Floats, happy: Flags, folds: Groups) -> Floats:
-    """Each novel's probability from a model of the other folds. NaN where those have too few labels."""
-    probabilities = np.full(len(happy), np.nan)
+def held_out(
+    method: Method, features: Floats, answers: Answers, folds: Groups, *others: Floats
+) -> list[Floats]:
+    """Each novel's probabilities from a model of the other folds. NaN where those have too few labels.
+
+    One array for the features, and one for each other reading of the same novels.
+    """
+    found = [np.full((len(answers), method.answers), np.nan) for _ in (features, *others)]
     for fold in np.unique(folds):
         tested = folds == fold
         with suppress(Problem):
-            probabilities[tested] = method.fit(features[~tested], happy[~tested]).probabilities(
-                features[tested]
-            )
-    return probabilities
+            model = method.fit(features[~tested], answers[~tested])
+            for probabilities, rows in zip(found, (features, *others), strict=True):
+                probabilities[tested] = model.probabilities(rows[tested])
+    return found
 
 
-def macro_f1(happy: Flags, predicted: Flags, weights: Floats | None = None) -> Floats:
-    """One score, or one for each row of weights."""
-    weights = np.ones(len(happy)) if weights is None else weights
-    wrong = weights @ (happy != predicted)
-    right = [2 * (weights @ (happy & predicted)), 2 * (weights @ (~happy & ~predicted))]
-    return np.mean([hits / np.maximum(hits + wrong, 1) for hits in right], axis=0)
+def macro_f1(answers: Answers | Flags, suggested: Answers | Flags, weights: Floats | None = None) -> Floats:
+    """The mean over the answers that were given. One score, or one for each row of weights."""
+    weights = np.ones(len(answers)) if weights is None else weights
+    each = []
+    for answer in np.unique(answers):
+        given, claimed = answers == answer, suggested == answer
+        each.append(2 * (weights @ (given & claimed)) / np.maximum(weights @ given + weights @ claimed, 1))
+    return np.mean(each, axis=0)
+
+
+def auc(answers: Answers, probabilities: Floats) -> float:
+    """How often a novel with an answer is ranked above one without it."""
+    each = []
+    for answer in np.unique(answers):
+        ranked = probabilities[:, answer]
+        given, others = ranked[answers == answer], np.sort(ranked[answers != answer])
+        below = np.searchsorted(others, given) + np.searchsorted(others, given, "right")
+        each.append(below.mean() / 2 / len(others))
+    return float(np.mean(each))
 
 
 def resampled(groups: Groups) -> Floats:
@@ -83,26 +97,29 @@ def resampled(groups: Groups) -> Floats:
     return np.array([np.bincount(row, minlength=len(names)) for row in picks], float).take(group_of, axis=1)
 
 
-def score(happy: Flags, probabilities: Floats, groups: Groups) -> Score:
+def has_enough(answers: Answers) -> bool:
+    return (np.bincount(answers) >= FEWEST_OF_EACH).sum() >= 2
+
+
+def score(answers: Answers, probabilities: Floats, groups: Groups) -> Score:
     """Raises a Problem that says what is missing, if the labels are too few for a score."""
-    counts, authors = (int(happy.sum()), int((~happy).sum())), len(np.unique(groups))
-    if min(counts) < FEWEST_OF_EACH:
+    authors = len(np.unique(groups))
+    if not has_enough(answers):
         # Without the counts, which could give a colleague's labels away.
-        raise Problem(f"Too few labels for a score. It takes {FEWEST_OF_EACH} of each kind.")
+        raise Problem(f"Too few labels for a score. It takes {FEWEST_OF_EACH} each of two answers.")
     if authors < FEWEST_AUTHORS or np.isnan(probabilities).any():
-        raise Problem("Too few authors for a score. Label both kinds of ending by more authors.")
-    predicted = probabilities >= 0.5
-    f1 = float(macro_f1(happy, predicted))
-    low, high = np.percentile(macro_f1(happy, predicted, resampled(groups)), [2.5, 97.5])
+        raise Problem("Too few authors for a score. Each answer needs novels by more authors.")
+    suggested = probabilities.argmax(axis=1)
+    f1 = float(macro_f1(answers, suggested))
+    low, high = np.percentile(macro_f1(answers, suggested, resampled(groups)), [2.5, 97.5])
     # Resampling a few novels that are all right would claim certainty, so it is never narrower than this.
-    least_low, least_high = wilson(f1 * len(happy), len(happy))
+    least_low, least_high = wilson(f1 * len(answers), len(answers))
     return Score(
         f1=f1,
         interval=(min(float(low), least_low), max(float(high), least_high)),
-        auc=float((np.sign(probabilities[happy][:, None] - probabilities[~happy]).mean() + 1) / 2),
-        accuracy=float((happy == predicted).mean()),
-        baseline=float(macro_f1(happy, np.full(len(happy), counts[0] >= counts[1]))),
-        novels=len(happy),
-        happy=counts[0],
+        auc=auc(answers, probabilities),
+        accuracy=float((answers == suggested).mean()),
+        baseline=float(macro_f1(answers, np.full(len(answers), np.bincount(answers).argmax()))),
+        novels=len(answers),
         authors=authors,
     )

@@ -46,8 +46,7 @@ class Results(Manager):
         return list(dict.fromkeys([*STANDARD_FIELDS, *self.project.novels.field_names()]))
 
     def train(self, question: Asked = ENDING, progress: Progress = quietly) -> None:
-        if self.project.codebook.get(question).id == ENDING:
-            self.project.endings.train(progress=progress)
+        self.project.models.train(question, progress)
 
     def shares(
         self,
@@ -128,7 +127,11 @@ class Results(Manager):
         return Group(name_of(key), key, ids, len({authors[novel] for novel in ids}), withheld=len(ids))
 
     def _predictions(self, question: Question) -> Mapping[int, Sequence[float]]:
-        return {} if self.project.visibility.is_locked() else self.project.review.predictions(question)
+        return (
+            {}
+            if self.project.visibility.is_locked()
+            else self.project.models.predictions(question, unaided=True)
+        )
 
     def _reveal(self, question: Question, novels: list[int]) -> None:
         given, sights = self.project.labels.of(question), self.project.visibility

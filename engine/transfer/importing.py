@@ -77,6 +77,8 @@ class Importer:
             if prepared.names:
                 self.project.cast.import_names(text, new.story, prepared.names)
             self.project.endings.analyses.keep(text, prepared.analysis)
+            if prepared.profile:
+                self.project.models.profiles.keep(text, prepared.profile)
             self.store.state.add_origin(origin)
         if twins := [self._files[other] for other in editions if other in self._files]:
             report.editions.append((new.file, f"Added; it is another edition or a part of {twins[0]}."))

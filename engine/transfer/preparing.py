@@ -6,6 +6,8 @@ from pathlib import Path
 from engine.endings.analysis import Analyser, Analysis
 from engine.endings.story import Hints
 from engine.errors import Problem
+from engine.learning.profiles import Profile, make_profile, profile_key
+from engine.learning.vectors import is_shipped, shipped
 from engine.readers.document import Document, MarkedName
 from engine.readers.files import Source, readable_name
 from engine.readers.novel import read_novel, read_novels
@@ -21,6 +23,7 @@ class Prepared:
     text: NewText
     analysis: Analysis
     names: tuple[MarkedName, ...]
+    profile: Profile | None  # a language without shipped vectors gets them once it has its own
 
 
 def prepare(document: Document, file: str, analyser: Analyser) -> Prepared:
@@ -42,9 +45,12 @@ def prepare(document: Document, file: str, analyser: Analyser) -> Prepared:
         vocabulary=" ".join(tokens.forms),
     )
     key = analyser.key(((digest, document.story),), code, Hints())
-    return Prepared(
-        text, analyser.analyse(key, flowed, story, code, Hints(), text.fingerprint), document.names
-    )
+    analysis, profile = analyser.analyse(key, flowed, story, code, Hints(), text.fingerprint), None
+    if is_shipped(code):
+        profile = make_profile(
+            profile_key(((digest, document.story),), shipped(code)), flowed, story, shipped(code)
+        )
+    return Prepared(text, analysis, document.names, profile)
 
 
 def prepare_file(analyser: Analyser, language: str | None, path: Path) -> Prepared | str:

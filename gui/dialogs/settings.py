@@ -5,11 +5,9 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QDoubleSpinBox, QForm
 from engine.endings.settings import DEFAULT, MOST_SEGMENTS, PUBLISHED, Settings
 from gui.dialogs.common import Dialog
 from gui.session import Session
-from gui.widgets import button, card, choice, label
+from gui.widgets import STRETCH, button, card, choice, label
 
 _MODELS = {DEFAULT: "Everafter's own model", PUBLISHED: "The published method (Zehe and colleagues, 2016)"}
-
-_SCOPE = "These apply wherever that method is used: for suggestions if chosen above, and on the Model page."
 
 
 class SettingsDialog(Dialog):
@@ -31,11 +29,15 @@ class SettingsDialog(Dialog):
         self.confirm_with("Retrain", lambda: session.perform(lambda: endings.configure(self._settings())))
         reset = button("The study's values", lambda: self._show(Settings(self.model.currentData())))
         self.buttons.addButton(reset, QDialogButtonBox.ButtonRole.ResetRole)
-        self.arrange(
-            label("Suggestions come from"),
-            self.model,
-            card(label("The published method", "heading"), label(_SCOPE, "muted", wrap=True), form),
-        )
+        published = card(label("The published method", "heading"), form)
+        self.arrange(label("Suggestions for the ending come from"), self.model, published, STRETCH)
+
+        def show_what_applies() -> None:
+            for each in (published, reset):
+                each.setVisible(self.model.currentData() == PUBLISHED)
+
+        self.model.currentIndexChanged.connect(show_what_applies)
+        show_what_applies()
         self._show(endings.settings())
 
     def _show(self, settings: Settings) -> None:

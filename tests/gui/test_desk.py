@@ -45,7 +45,7 @@ def test_import_label_restart_and_export(qtbot, open_window, settle, press, choo
         given[page.novel.file] = "happy" if happy else "not happy"
         press(Key.Key_H if happy else Key.Key_N)
     settle(window)
-    qtbot.waitUntil(lambda: "F1 1.00" in page.queue.score.text())
+    qtbot.waitUntil(lambda: page.model.record.text() == "Right on 15 of your 15 answers.")
     assert window.workspace.progress.text() == "18 of 24 labelled"
     stopped_at = page.novel.file
     window.close()

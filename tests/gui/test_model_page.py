@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage
 
 from engine.codebook.labels import HAPPY, NOT_HAPPY
 from engine.endings.settings import Settings
-from engine.results.experiments import Experiments
+from engine.insights.experiments import Experiments
 from engine.sample import fill_with_sample
 from gui.pages.model.charts import Chart
 from gui.pages.model.earlier import EarlierDialog
@@ -16,10 +16,12 @@ from tests.stories import add_text
 
 
 @pytest.fixture
-def open_model(open_window):
+def open_model(open_window, qtbot):
     def open_on(project):
         project.endings.train()
-        return open_window(project.path, "Model").workspace.page("Model")
+        window = open_window(project.path, "Model")
+        qtbot.waitUntil(lambda: not window.session.jobs, timeout=60_000)
+        return window.workspace.page("Model")
 
     return open_on
 
@@ -40,7 +42,7 @@ def test_an_empty_project_points_to_the_library(project, open_model):
 
 def test_without_labels_each_view_says_what_to_do(stocked, open_model):
     page = open_model(stocked)
-    assert "5 of each" in advice(page.show_view("Accuracy"))
+    assert "5 each of" in advice(page.show_view("Accuracy"))
     assert "blind mode" in page.show_view("Progress").basis.text()
     assert "Label at least" in advice(page.show_view("Emotion arcs"))
     for title in ("Published study", "Queue orders"):
@@ -64,7 +66,8 @@ def test_a_language_without_a_lexicon_has_advice(labelled, open_model):
     page.language.setCurrentIndex(page.language.findData("fr"))
     page.language.activated.emit(page.language.currentIndex())
     for title in VIEWS:
-        assert "no emotion lexicon" in advice(page.show_view(title))
+        lacking = "no emotion lexicon" if title in ("Emotion arcs", "Published study") else "too little text"
+        assert lacking in advice(page.show_view(title))
 
 
 def test_a_cell_lists_its_novels_and_opens_them(labelled, open_model, qtbot):
@@ -154,6 +157,8 @@ def test_the_sample_fills_every_view_and_every_plot_saves(
             qtbot.keyClick(view.first_start, Qt.Key.Key_Space)
             finish(qtbot, view)
             assert view.start.hasFocus()
+        if title == "Progress":
+            qtbot.waitUntil(lambda view=view: not view.worker.is_busy, timeout=60_000)
         assert advice(view) is None
         assert page.window().minimumSizeHint().boundedTo(QSize(960, 540)) == page.window().minimumSizeHint()
         for chart in view.findChildren(Chart):

@@ -1,6 +1,8 @@
 """What each word of an ending adds to each feature. A novel's features are the sums over its words."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,9 @@ from engine.endings.lexicon import POLARITY
 from engine.endings.story import Story
 from engine.errors import Problem
 from engine.statistics import Floats
+from engine.text.language import Language
 from engine.text.tokens import SPACE, Tokens
+from store.packing import Arrays
 
 FEATURES = (*THEMES, "emotions")
 
@@ -55,6 +59,44 @@ class Evidence:
 
     def totals(self) -> Floats:
         return self.shares.sum(axis=0, dtype=float)
+
+    def _codes(self, story: Story, places: NDArray[np.intp]) -> NDArray[np.uint32]:
+        spans = zip(self.words.starts[places].tolist(), self.phrase_ends[places].tolist(), strict=True)
+        return word_codes((story.text[start:end] for start, end in spans), story.language)
+
+    def by_word(self, story: Story) -> Arrays:
+        """What each word or phrase adds to each feature, so that it can be struck out with no new reading."""
+        places, features = np.nonzero(self.shares)
+        pairs = self._codes(story, places).astype(np.int64) * len(FEATURES) + features
+        pairs, pair_of = np.unique(pairs, return_inverse=True)
+        return {
+            "codes": (pairs // len(FEATURES)).astype(np.uint32),
+            "features": (pairs % len(FEATURES)).astype(np.uint8),
+            "shares": np.bincount(pair_of, self.shares[places, features]).astype(np.float32),
+        }
+
+    def without(self, story: Story, struck: Iterable[str]) -> "Evidence":
+        places, shares = np.flatnonzero(self.shares.any(axis=1)), self.shares.copy()
+        shares[places[np.isin(self._codes(story, places), word_codes(struck, story.language))]] = 0
+        return replace(self, shares=shares)
+
+
+def word_codes(words: Iterable[str], language: Language) -> NDArray[np.uint32]:
+    """A number for each word or phrase, whatever its case or the age of its spelling."""
+    return np.array([crc32(language.fold(" ".join(word.split())).encode()) for word in words], np.uint32)
+
+
+def struck_share(by_word: Arrays, prefix: str, struck: NDArray[np.uint32]) -> Floats:
+    """What the words with these codes add to each feature."""
+    codes, features, shares = (by_word[prefix + name] for name in ("codes", "features", "shares"))
+    found = (codes[:, None] == struck).any(axis=1)
+    return np.bincount(features[found], shares[found], len(FEATURES))
+
+
+def as_clues(features: Floats) -> Floats:
+    """For other questions about the ending: each theme, damped like a count of words, and their balance."""
+    damped = np.sign(features) * np.sqrt(np.abs(features))
+    return np.column_stack([damped, damped[:, : len(THEMES)].sum(axis=1) / 2])
 
 
 def read_ending(story: Story, recipe: Recipe = WHOLE_RECIPE) -> Evidence:

@@ -16,6 +16,7 @@ from engine.endings.default.svm import LEXICON_WEIGHTS, Scale, chance, fit_weigh
 from engine.endings.default.themes import lexicon_file
 from engine.endings.story import Story
 from engine.statistics import Floats
+from store.packing import Arrays
 
 # Raise it when the reading of an ending changes, so that stored features are made again.
 _VERSION = 5
@@ -45,9 +46,6 @@ class DefaultModel:
 
     def probabilities(self, features: Floats) -> Floats:
         return np.clip(chance(self.log_odds(features)), 1 - _MOST_CERTAIN, _MOST_CERTAIN)
-
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        return {"mean": self.scale.mean, "spread": self.scale.spread, "weights": self.weights}
 
 
 def adapt(starting: StartingModel, features: Floats, happy: NDArray[np.bool_]) -> DefaultModel:
@@ -82,8 +80,13 @@ class DefaultMethod:
         return [*FEATURES, "version of the starting model"]
 
     def features(self, story: Story) -> Floats:
+        return self.read(story)[0]
+
+    def read(self, story: Story) -> tuple[Floats, Arrays]:
+        """The features, and each word's part in them."""
         version = start.version_for(story.fingerprint, start.training_novels(self.language))
-        return np.append(read_ending(story).totals(), version)
+        evidence = read_ending(story)
+        return np.append(evidence.totals(), version), evidence.by_word(story)
 
     def fit(self, features: Floats, happy: NDArray[np.bool_]) -> DefaultModel:
         starting = start.starting_model(self.language)

@@ -1,10 +1,11 @@
-"""The mean emotion arc of novels that end happily, against that of the others."""
+"""The mean emotion arc of each answer's novels."""
 
 import numpy as np
 
+from engine.codebook.questions import capitalised
 from engine.endings.story import ARC_POINTS
 from engine.errors import Problem
-from engine.results.arcs import FEWEST_ARCS
+from engine.insights.arcs import FEWEST_ARCS
 from engine.wording import counted
 from gui import theme
 from gui.pages.model.charts import Chart, ChartCard
@@ -14,7 +15,7 @@ from gui.widgets import column
 
 _ABOUT = (
     "Each line is the mean mood of the labelled novels' words, from the first page to the last: higher is "
-    "brighter. The bands are 95% ranges of the mean; where they part, the two kinds of novel differ."
+    "brighter. The bands are 95% ranges of the mean; where they part, the kinds of novel differ."
 )
 
 
@@ -30,18 +31,17 @@ class ArcsView(View):
         self.arrange(column(ChartCard("Mean emotion arcs", self.chart, _ABOUT)))
 
     def draw(self) -> None:
-        if not (arcs := self.insights.arcs(self.code)):
-            raise Problem(f"Label at least {FEWEST_ARCS} novels as happy and {FEWEST_ARCS} as not happy.")
+        if not (arcs := self.insights.arcs(self.code, self.question)):
+            raise Problem(f"Label at least {FEWEST_ARCS} novels with each answer.")
         way = (np.arange(ARC_POINTS) + 0.5) / ARC_POINTS
         table: list[tuple[object, ...]] = [
             ("label", "novels", "way through the story", "mean", "low", "high")
         ]
         self.chart.wipe()
         for arc in arcs:
-            colour, low, high = theme.label_colour(arc.label), arc.mean - arc.reach, arc.mean + arc.reach
+            name, colour = self.question.name_of(arc.label), theme.answer_colour(self.question, arc.label)
+            low, high = arc.mean - arc.reach, arc.mean + arc.reach
             self.chart.band(way, low, high, colour)
-            self.chart.line(
-                way, arc.mean, colour, f"{arc.label.capitalize()} ({counted(arc.novels, 'novel')})"
-            )
-            table += [(arc.label, arc.novels, *point) for point in np.c_[way, arc.mean, low, high].tolist()]
+            self.chart.line(way, arc.mean, colour, f"{capitalised(name)} ({counted(arc.novels, 'novel')})")
+            table += [(name, arc.novels, *point) for point in np.c_[way, arc.mean, low, high].tolist()]
         self.chart.table = table

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QDialogButtonBox
 
 from engine.endings.settings import DEFAULT, Settings
-from engine.results.earlier import EarlierLabel, EarlierModel
+from engine.insights.earlier import EarlierLabel, EarlierModel
 from engine.statistics import Estimate
 from engine.wording import counted
 from gui import theme
@@ -18,8 +18,8 @@ def describe_score(model: EarlierModel) -> str:
     return Estimate(model.score.f1, *model.score.interval).text(".2f") if model.score else "too few labels"
 
 
-def _describe(settings: Settings) -> str:
-    if settings.model == DEFAULT:
+def _describe(settings: Settings | None) -> str:
+    if settings is None or settings.model == DEFAULT:
         return "Everafter's own model"
     return (
         f"The published method with n = {settings.segments}, m = {settings.main_segments}, C = "
@@ -35,9 +35,10 @@ class EarlierDialog(Dialog):
     def __init__(self, session: Session, model: EarlierModel) -> None:
         super().__init__(session.front, f"The model of {model.made_at:%Y-%m-%d %H:%M}")
         self._session, endings = session, session.project.endings
+        self._question = model.question
         rows = session.project.insights.labels_of(model)
         lines = [
-            f"{_describe(model.settings)}. Lexicon: {model.lexicon}.",
+            f"{_describe(model.settings)}." + f" Lexicon: {model.lexicon}." * bool(model.lexicon),
             f"Trained on {counted(model.labels, 'label')}. F1: {describe_score(model)}.",
         ]
         if unlisted := model.labels - len(rows):
@@ -54,8 +55,10 @@ class EarlierDialog(Dialog):
         self.table = Table("The model's labels", columns)
         self.table.set_rows(sorted(rows, key=lambda row: (not _since(row), row.novel.title.casefold())))
         self.table.opened.connect(self._read)
-        self.restore = button("Use these settings", lambda: self._restore(model.settings))
-        self.restore.setEnabled(model.settings != endings.settings())
+        self.restore = button(
+            "Use these settings", lambda: self._restore(model.settings or endings.settings())
+        )
+        self.restore.setEnabled(model.settings not in (None, endings.settings()))
         table = [("file", "title", "author", "label")]
         table += [(row.novel.file, row.novel.title, row.novel.author, row.then) for row in rows]
         self.save = button("Save the labels…", lambda: save_table(session, "Earlier labels", lambda: table))
@@ -66,7 +69,7 @@ class EarlierDialog(Dialog):
 
     def _read(self, row: EarlierLabel) -> None:
         self.accept()
-        self._session.review(row.novel.id)
+        self._session.review(row.novel.id, self._question)
 
     def _restore(self, settings: Settings) -> None:
         if self._session.perform(lambda: self._session.project.endings.configure(settings)):

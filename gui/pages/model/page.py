@@ -1,13 +1,16 @@
-"""The Model page: how good the suggestions are, and what the labels show. One view a tab."""
+"""The Model page: how good the suggestions are. One view a tab."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from engine.codebook import codebook
+from engine.codebook.questions import ENDING, capitalised
 from engine.library import novels
 from engine.text.language import language
 from gui.dialogs.settings import SettingsDialog
+from gui.dialogs.words import WordsDialog
 from gui.focus import pass_focus
 from gui.pages.model.accuracy import AccuracyView
 from gui.pages.model.arcs import ArcsView
@@ -17,19 +20,20 @@ from gui.pages.model.study import StudyView
 from gui.pages.model.view import View
 from gui.pages.page import Page
 from gui.session import Session
-from gui.widgets import STRETCH, EmptyState, button, choice, column, fill, named, row
+from gui.widgets import STRETCH, EmptyState, button, choice, column, fill, named, row, shrinkable
 
+_STUDY = "Published study"
 VIEWS: dict[str, Callable[[Session], View]] = {
     "Accuracy": AccuracyView,
     "Progress": ProgressView,
     "Emotion arcs": ArcsView,
-    "Published study": StudyView,
+    _STUDY: StudyView,
     "Queue orders": ReplayView,
 }
 
 
 class ModelPage(Page):
-    topics = novels.TOPICS
+    topics = (*novels.TOPICS, *codebook.TOPICS)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -37,6 +41,7 @@ class ModelPage(Page):
         self.tabs, self._stack = named(QTabBar(expanding=False), "Views of the model"), QStackedWidget()
         for title in VIEWS:
             self.tabs.addTab(title)
+        self.question = shrinkable(choice("Question", {}, lambda _: self._show()))
         self.language = choice("Language", {}, lambda _: self._show())
         self.language.setToolTip("Each language has its own model.")
         self.empty = EmptyState(
@@ -44,8 +49,9 @@ class ModelPage(Page):
         )
         self._stack.addWidget(QWidget())
         self._stack.addWidget(self.empty)
-        settings = button("Model settings…", lambda: SettingsDialog(session).open())
-        bar = row(self.tabs, STRETCH, self.language, settings)
+        self.words = button("Words…", self._open_words, tip="Give typical words, or strike words out")
+        self.settings = button("Model settings…", lambda: SettingsDialog(session).open())
+        bar = row(self.tabs, STRETCH, self.question, self.language, self.words, self.settings)
         self.setLayout(column(bar, self._stack, margin=10, grow=self._stack))
         pass_focus(self, self.tabs)
         self.tabs.currentChanged.connect(self._show)
@@ -60,6 +66,9 @@ class ModelPage(Page):
         codes = self.project.insights.languages()
         fill(self.language, {code: language(code).name for code in codes})
         self.language.setVisible(len(codes) > 1)
+        fill(self.question, {one.id: capitalised(one.name) for one in self.project.codebook.of_novels()})
+        self.question.setVisible(self.question.count() > 1)
+        self.words.setVisible(bool(codes) and not self.project.visibility.is_locked())
         if self.project.novels.included():
             self.empty.say(
                 "No language is known", "Set the novels' language in their details, in the Library."
@@ -70,6 +79,10 @@ class ModelPage(Page):
             )
         self._show()
 
+    def _open_words(self) -> None:
+        question = self.project.codebook.get(self.question.currentData())
+        WordsDialog(self.session, question, self.language.currentData()).open()
+
     def _view(self, title: str) -> View:
         if title not in self.views:
             self.views[title] = VIEWS[title](self.session)
@@ -77,11 +90,14 @@ class ModelPage(Page):
         return self.views[title]
 
     def _show(self) -> None:
+        question = self.question.currentData() or ENDING
+        self.settings.setVisible(question == ENDING)
+        self.tabs.setTabVisible(list(VIEWS).index(_STUDY), question == ENDING)
         title, code = list(VIEWS)[self.tabs.currentIndex()], self.language.currentData()
         if not code:
             self._stack.setCurrentWidget(self.empty)
         elif title in self.views:
-            self.views[title].set_language(code)
+            self.views[title].show_for(question, code)
             self._stack.setCurrentWidget(self.views[title])
         else:
             # Building a view and filling it are two turns of the event loop, to keep each short.

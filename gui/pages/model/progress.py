@@ -1,29 +1,43 @@
 """Whether the suggestions for unlabelled novels can be trusted, and how the model grew with the labels."""
 
+from concurrent.futures import Future
+
 from engine.endings.settings import DEFAULT
+from engine.errors import Problem
+from engine.insights import insights
+from engine.insights.earlier import EarlierModel
+from engine.insights.outlook import FEWEST_LABELS, FEWEST_PICKS, Outlook
+from engine.jobs import result_of
+from engine.learning.learner import ANSWERS, EVIDENCE, OWN, WORDS
 from engine.learning.queues import ORDERS, RANDOM, RANDOM_EVERY, UNCERTAIN
-from engine.results import insights
-from engine.results.earlier import EarlierModel, curve
-from engine.results.outlook import FEWEST_LABELS, FEWEST_PICKS, Outlook
+from engine.learning.training import LearningCurve, Task, learning_curve
 from engine.wording import counted
 from gui import theme
 from gui.pages.model.charts import Chart, ChartCard
 from gui.pages.model.earlier import EarlierDialog, describe_score
-from gui.pages.model.view import View, say
+from gui.pages.model.view import View
 from gui.session import Session
 from gui.table import Column, Table
-from gui.widgets import STRETCH, button, card, column, label, panel, row, scrolling, shared
+from gui.widgets import STRETCH, button, card, column, label, panel, row, say, scrolling, shared
+from gui.worker import Worker
 
 _WHY_RANDOM = (
     "Novels chosen for being hard are no fair sample. So this counts only novels picked at random and "
     f"labelled blind: one in {RANDOM_EVERY} of “{ORDERS[UNCERTAIN].title}”, and all of "
     f"“{ORDERS[RANDOM].title}”."
 )
-_ABOUT_HISTORY = (
-    "F1 on the novels labelled by then, with its 95% range. It can fall while the model improves, because "
-    "the queue brings hard novels first."
+_ABOUT_CURVE = (
+    "The same {} each time, judged by models that learnt from ever more answers about other authors' "
+    "novels. The gap between the lines is what the answers have taught."
 )
-_FEW_POINTS = 40
+_SOURCES = {
+    OWN: "the method for endings",
+    WORDS: "the typical words",
+    EVIDENCE: "the marked evidence",
+    ANSWERS: "the words of the answered novels",
+}
+_ABOUT_SOURCES = "The answers show which of these can be trusted, and each is weighted accordingly."
+_NARROWEST = 20  # points of the scale, so that chance differences do not look large
 
 
 class ProgressView(View):
@@ -41,16 +55,28 @@ class ProgressView(View):
             label(_WHY_RANDOM, "muted", wrap=True),
         )
         more = card(label("Do more labels help the model?", "heading"), self.helping, self.drift)
-        side = scrolling(panel(column(fair, more, STRETCH)), "Outlook")
+        self.sources = label("", wrap=True)
+        self._say = card(
+            label("What has a say", "heading"), self.sources, label(_ABOUT_SOURCES, "muted", wrap=True)
+        )
+        side = scrolling(panel(column(fair, more, self._say, STRETCH)), "Outlook")
 
-        self.chart = Chart(session, "Score by labels", "Labels", "Score (F1)", key_columns=0)
-        self.chart.ticks("left", {step / 4: f"{step / 4:g}" for step in range(5)}, grid=True)
-        self.history = ChartCard("The score as labels came in", self.chart, "")
+        self.chart = Chart(session, "Learning curve", "Answers learnt from", "Right in 100 novels")
+        self.curve = ChartCard("What the answers have taught the model", self.chart, "")
+        self.worker = Worker(self)
+        self.worker.finished.connect(self._receive)
+        self._wanted: Task | None = None
+        self._running: str | None = None  # these two are keys of tasks
+        self._drawn: str | None = None
         columns = [
             Column("Trained", lambda model: model.id, 140, lambda model: f"{model.made_at:%Y-%m-%d %H:%M}"),
             Column("Labels", lambda model: model.labels, 70, right=True),
             Column("F1", lambda model: model.score and model.score.f1, 140, describe_score),
-            Column("Model", lambda model: "own" if model.settings.model == DEFAULT else "published", 90),
+            Column(
+                "Model",
+                lambda model: "published" if model.settings and model.settings.model != DEFAULT else "own",
+                90,
+            ),
             Column("Lexicon", lambda model: model.lexicon),
         ]
         self.table = Table("Earlier models", columns, key=lambda model: model.id)
@@ -62,18 +88,22 @@ class ProgressView(View):
             "link",
         )
         earlier = card(row(label("Earlier models", "heading"), STRETCH, self.look_up), self.table)
-        self.arrange(shared(row(side, shared(column(self.history, earlier), 3, 2)), 3, 7))
+        self.arrange(shared(row(side, shared(column(self.curve, earlier), 3, 2)), 3, 7))
 
     def _look_up(self, model: EarlierModel) -> None:
         EarlierDialog(self.session, model).open()
 
     def draw(self) -> None:
-        outlook, models = self.insights.outlook(self.code), self.insights.history(self.code)
+        outlook = self.insights.outlook(self.code, self.question)
+        models = self.insights.history(self.code, self.question)
         self._show_estimate(outlook)
         self._show_drift(outlook)
         self.table.set_rows(models[::-1])
         self.look_up.setEnabled(bool(models))
-        self._show_history(models)
+        self._ask_for_curve()
+        sources = self.project.models.of(self.question).sources(self.code)
+        say(self.sources, *(f"{share:.0%} {_SOURCES[name]}" for name, share in sources.items()), between="\n")
+        self._say.setVisible(len(sources) > 1)
 
     def _show_estimate(self, outlook: Outlook) -> None:
         accuracy, swayed = outlook.accuracy, None
@@ -112,19 +142,51 @@ class ProgressView(View):
                 "whether the latest labels still change the suggestions."
             )
 
-    def _show_history(self, models: list[EarlierModel]) -> None:
-        rows = [
-            (model.labels, model.score.f1, *model.score.interval) for model in curve(models) if model.score
-        ]
+    def _ask_for_curve(self) -> None:
+        try:
+            task = self.insights.curve_task(self.code, self.question)
+        except Problem as problem:
+            self._wanted = self._drawn = None
+            self._show_curve(None, str(problem))
+            return
+        if self._wanted is None or (self._wanted.question.id, self._wanted.language) != (
+            task.question.id,
+            task.language,
+        ):
+            self._drawn = None
+            self._show_curve(None, "The curve is being worked out.")
+        self._wanted = task
+        self._work()
+
+    def _work(self) -> None:
+        if self._wanted and self._wanted.key != self._drawn and not self.worker.is_busy:
+            self._running = self._wanted.key
+            self.worker.run(learning_curve, self._wanted)
+
+    def _receive(self, future: Future) -> None:
+        if self._wanted and self._wanted.key == self._running:
+            self._drawn = self._running
+            try:
+                found = result_of(future)
+                self._show_curve(found, _ABOUT_CURVE.format(counted(found.novels, "labelled novel")))
+            except Problem as problem:
+                self._show_curve(None, str(problem))
+        self._work()
+
+    def _show_curve(self, curve: LearningCurve | None, about: str) -> None:
         self.chart.wipe()
-        self.chart.table = [("labels", "F1", "low", "high"), *rows]
-        self.chart.setRange(xRange=(0, rows[-1][0] if rows else 10), yRange=(-0.05, 1.07), padding=0.03)
-        if rows:
-            labels, f1, low, high = zip(*rows, strict=True)
-            self.chart.band(labels, low, high, theme.colours().accent)
-            self.chart.line(labels, f1, theme.colours().accent, symbol="o" if len(rows) < _FEW_POINTS else "")
-        advice = {
-            0: "The first point appears once there are enough labels for a score.",
-            1: "Each further label adds a point. For labels that came in at once, see Queue orders.",
-        }
-        say(self.history.about, advice.get(len(rows), _ABOUT_HISTORY))
+        self.chart.table = [("answers", "share right", "share right without the answers", "AUC")]
+        say(self.curve.about, about)
+        if curve is None:
+            self.chart.setRange(xRange=(0, 10), yRange=(0, 100))
+            return
+        self.chart.table += [
+            (count, right, curve.right[0], auc)
+            for count, right, auc in zip(curve.answers, curve.right, curve.auc, strict=True)
+        ]
+        right, colours = [100 * share for share in curve.right], theme.colours()
+        self.chart.line(curve.answers, right, colours.accent, "With the answers", symbol="o")
+        self.chart.line([0, curve.answers[-1]], right[:1] * 2, colours.ink, "Without them", dashed=True)
+        margin = max(_NARROWEST - max(right) + min(right), 0) / 2
+        scale = (max(min(right) - margin, 0), min(max(right) + margin, 100))
+        self.chart.setRange(xRange=(0, curve.answers[-1]), yRange=scale, padding=0.06)

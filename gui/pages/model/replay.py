@@ -1,12 +1,12 @@
 """Learning curves: the project's labels, replayed under each queue order."""
 
-from engine.results import experiments
+from engine.insights import experiments
 from engine.wording import counted
 from gui import theme
 from gui.pages.model.charts import Chart, ChartCard
-from gui.pages.model.view import ExperimentView, View, say
+from gui.pages.model.view import ExperimentView, View
 from gui.session import Session
-from gui.widgets import card, column, label, panel, row, scrolling
+from gui.widgets import card, column, label, panel, row, say, scrolling
 
 _INVITATION = (
     "This labels your novels again in each order of the queue, with your own labels as the answers, and "
@@ -43,11 +43,13 @@ class ReplayView(ExperimentView):
         )
 
     def run(self) -> None:
-        code = self.code
-        self.launch(lambda project, progress: project.insights.replay(code, progress=progress))
+        code, question = self.code, self.question
+        self.launch(
+            lambda project, progress: project.insights.replay(code, progress=progress, question=question)
+        )
 
     def draw(self) -> None:
-        replay = self.insights.experiments.last_replay(self.code)
+        replay = self.insights.experiments.last_replay(self.code, self.question)
         self.show_status(replay is not None)
         if replay is None:
             return
@@ -57,7 +59,7 @@ class ReplayView(ExperimentView):
             chart.wipe()
             chart.table = replay.table()
         for place, curve in enumerate(replay.curves):
-            colour, symbol = theme.CATEGORIES[place], _SYMBOLS[place % len(_SYMBOLS)]
+            colour, symbol = theme.CATEGORIES[place % len(theme.CATEGORIES)], _SYMBOLS[place % len(_SYMBOLS)]
             self.learning.line(replay.labels, curve.f1, colour, curve.title, symbol=symbol)
             wrong = [100 * share for share in curve.wrong]
             self.correcting.line(replay.labels, wrong, colour, curve.title, symbol=symbol)

@@ -6,10 +6,10 @@ import numpy as np
 import pyqtgraph
 from PySide6.QtWidgets import QGraphicsRectItem
 
-from engine.results import experiments
-from engine.results.caveats import authorless_note
-from engine.results.study import ALL_FEATURES, FEW_NOVELS, TOO_FEW, Result, Study
-from engine.results.trials import MAIN_SHARES, SEGMENT_COUNTS, STUDY, main_segments
+from engine.insights import experiments
+from engine.insights.caveats import authorless_note
+from engine.insights.study import ALL_FEATURES, FEW_NOVELS, TOO_FEW, Result, Study
+from engine.insights.trials import MAIN_SHARES, SEGMENT_COUNTS, STUDY, main_segments
 from engine.wording import counted
 from gui import theme
 from gui.dialogs.common import files_to_open, tell

@@ -1,33 +1,29 @@
-"""What the Model page's views share: one language, and advice in place of what cannot be shown yet."""
+"""What the Model page's views share: a question, a language, and advice where nothing can be shown yet."""
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QLabel, QLayout, QStackedWidget
+from PySide6.QtWidgets import QLayout, QStackedWidget
 
+from engine.codebook import visibility
+from engine.codebook.questions import ENDING, FIRST_QUESTION
 from engine.endings import endings
 from engine.errors import Problem, StorageProblem
-from engine.learning import review
 from engine.text.language import language
 from gui.dialogs.lexicons import LexiconsDialog
 from gui.jobs import Work
 from gui.pages.page import Page
 from gui.session import Done, Session
-from gui.widgets import EmptyState, Part, button, column, label, panel, row
-
-
-def say(text: QLabel, *sentences: str | None, between: str = " ") -> None:
-    """A label with nothing to say takes no room."""
-    text.setText(between.join(filter(None, sentences)))
-    text.setVisible(bool(text.text()))
+from gui.widgets import EmptyState, Part, button, column, label, panel, row, say
 
 
 class View(Page):
-    topics: tuple[str, ...] = (*endings.INPUTS, endings.RESULTS, review.MODE)
+    topics: tuple[str, ...] = (*endings.INPUTS, endings.RESULTS, *visibility.TOPICS)
     lacking = ""  # the title over the advice
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.code, self.insights = "", session.project.insights
+        self.question = FIRST_QUESTION
         self._review = button("Label novels", lambda: session.page_wanted.emit("Review"), "primary")
         self._lexicon = button("Import a lexicon…", lambda: LexiconsDialog(session).open(), "primary")
         self.empty = EmptyState("", "", self._review, self._lexicon)
@@ -43,23 +39,24 @@ class View(Page):
         """Raises a Problem that says what to do next, if there is nothing to show."""
         raise NotImplementedError
 
-    def set_language(self, code: str) -> None:
-        if code != self.code:
-            self.code = code
+    def show_for(self, question: str, code: str) -> None:
+        if (question, code) != (self.question.id, self.code):
+            self.question, self.code = self.project.codebook.get(question), code
             self.redraw()
 
     def redraw(self) -> None:
         self._on_change(set(self.topics))
 
     def refresh(self, changed: set[str]) -> None:
+        self.question = self.project.codebook.find(self.question) or self.project.codebook.get(ENDING)
         try:
             self.draw()
         except StorageProblem:
             raise
         except Problem as problem:
-            has_lexicon = self.project.lexicons.source(self.code) is not None
-            self._review.setVisible(has_lexicon)
-            self._lexicon.setVisible(not has_lexicon)
+            lacks_lexicon = "lexicon" in str(problem) and self.project.lexicons.source(self.code) is None
+            self._review.setVisible(not lacks_lexicon)
+            self._lexicon.setVisible(lacks_lexicon)
             self.empty.say(self.lacking, str(problem))
             self._stack.setCurrentWidget(self.empty)
         else:
@@ -91,7 +88,7 @@ class ExperimentView(View):
         raise NotImplementedError
 
     def _job_title(self) -> str:
-        return f"{self._caption} ({language(self.code).name})"
+        return f"{self._caption} ({self.question.name}, {language(self.code).name})"
 
     def launch(self, work: Work, done: Done | None = None) -> None:
         self.setFocus()  # A button that is disabled would hand the focus out of the page.
@@ -111,11 +108,11 @@ class ExperimentView(View):
     def show_status(self, has_result: bool) -> None:
         """Raises a Problem if there is no result, and can be none yet."""
         if not has_result:
-            self.insights.experiments.check_labels(self.code)
+            self.insights.experiments.check_labels(self._kind, self.code, self.question)
         self._results.setCurrentIndex(int(has_result))
         self._show_running()
 
     def summarise(self, *summary: str | None) -> None:
-        is_current = self.insights.experiments.is_current(self._kind, self.code)
+        is_current = self.insights.experiments.is_current(self._kind, self.code, self.question)
         self._outdated.setVisible(not is_current)
         say(self.status, None if is_current else "Labels, novels or settings have changed since.", *summary)

@@ -1,22 +1,25 @@
 """Why the model suggests what it does: the passages and words that pushed each way."""
 
-import html
 import textwrap
 from collections import defaultdict
 from concurrent.futures import Future
+from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
 
-from engine.endings.default.explanation import Push
+from engine.codebook.questions import ENDING, Question
 from engine.errors import Problem, StorageProblem
+from engine.insights.reasons import explain
 from engine.jobs import result_of
+from engine.learning import explanation
+from engine.learning.explanation import Push
 from engine.library.novel import Novel
-from engine.results.reasons import Reasons, answer
 from gui import theme
 from gui.reading.pane import ReadingPane
 from gui.session import Session
-from gui.widgets import column, label, named, tooltip
+from gui.widgets import column, label, say
+from gui.word_links import Link, WordLinks, plain
 from gui.worker import Worker
 
 _AFTER_PAINTING = 60  # milliseconds
@@ -29,35 +32,29 @@ class Explanation(QWidget):
 
     def __init__(self, session: Session, pane: ReadingPane) -> None:
         super().__init__()
-        self._project, self._pane = session.project, pane
+        self._session, self._project, self._pane = session, session.project, pane
         self._novel: int | None = None
-        self._asked: str | None = None  # the key of the last question, unless the novel has changed since
+        self._question = ENDING
+        self._asked: str | None = None  # the key of the last inquiry, unless the novel has changed since
         self._worker = Worker(self)
         self._worker.finished.connect(self._receive)
-        self.sides = {happy: self._links(happy) for happy in (True, False)}
+        self.sides = {
+            True: WordLinks("What speaks for one answer"),
+            False: WordLinks("What speaks for another"),
+        }
         self.remark = label("", "muted", wrap=True)
         self.setLayout(column(*self.sides.values(), self.remark, spacing=6))
         self._timer = QTimer(self, singleShot=True, interval=_AFTER_PAINTING)
         self._timer.timeout.connect(self._ask)
         self.hide()
 
-    def _links(self, happy: bool) -> QLabel:
-        made = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        made.setTextInteractionFlags(
-            Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
-        )
-        made.linkActivated.connect(self._select)
-        made.linkHovered.connect(lambda link: made.setToolTip(self._context(link)))
-        return named(made, f"What speaks {'for' if happy else 'against'} a happy ending")
-
     def is_idle(self) -> bool:
         return not self._worker.is_busy and not self._timer.isActive()
 
-    def show_for(self, novel: Novel | None) -> None:
-        is_revealed = novel is not None and novel.id in self._project.review.revealed()
-        wanted = novel.id if novel and is_revealed else None
-        if wanted != self._novel:
-            self._novel, self._asked = wanted, None
+    def show_for(self, novel: Novel | None, question: Question) -> None:
+        wanted = novel.id if novel and novel.id in self._project.review.revealed(question) else None
+        if (wanted, question.id) != (self._novel, self._question):
+            self._novel, self._question, self._asked = wanted, question.id, None
             self.hide()
         if wanted is not None:
             self._timer.start()
@@ -67,16 +64,16 @@ class Explanation(QWidget):
             return
         try:
             with self._project.snapshot():
-                question = self._project.insights.question(self._novel)
+                inquiry = self._project.insights.inquiry(self._novel, self._question)
         except StorageProblem:
             return
         except Problem as problem:
             self._asked = None
             self._show(None, str(problem))
             return
-        if question.key != self._asked:
-            self._asked = question.key
-            self._worker.run(answer, question)
+        if inquiry.key != self._asked:
+            self._asked = inquiry.key
+            self._worker.run(explain, inquiry)
 
     def _receive(self, future: Future) -> None:
         if self._asked is not None:
@@ -86,50 +83,54 @@ class Explanation(QWidget):
                 self._show(None, str(problem))
         self._timer.start()
 
-    def _show(self, reasons: Reasons | None, remark: str) -> None:
-        for happy, side in self.sides.items():
-            side.setText(_markup(reasons, happy) if reasons else "")
-            side.setVisible(bool(side.text()))
-        if reasons and not reasons.passages:
-            remark = "The ending holds no word that tells either way."
-        self.remark.setText(remark)
-        self.remark.setVisible(bool(remark))
+    def _show(self, found: explanation.Explanation | None, remark: str) -> None:
+        for is_first, side in self.sides.items():
+            side.begin()
+            side.finish(self._lines(side, found, is_first) if found else [])
+        say(
+            self.remark, "No word tells either way." if found and not found.passages + found.words else remark
+        )
         self.show()
 
-    def _context(self, link: str) -> str:
-        """A passage in full, or a word among its neighbours."""
-        if not link:
-            return ""
-        start, end = map(int, link.split("-"))
-        more = _CONTEXT if end - start < _CONTEXT else 0
-        words = self._pane.reader.text[max(start - more, 0) : end + more].split()
-        return tooltip(f"…{' '.join(words[1:-1] if more else words)}…\nClick to read it in the text.")
+    def _lines(self, side: WordLinks, found: explanation.Explanation, is_first: bool) -> list[str]:
+        colours, name = theme.colours(), found.sides[not is_first]
+        colour = theme.label_colour(name) if self._question == ENDING else colours.accent
+        passages = [push for push in found.passages if (push.log_odds > 0) == is_first][:_PASSAGES]
+        words = [push for push in found.words if (push.log_odds > 0) == is_first][:_WORDS]
+        if not passages and not words:
+            return []
+        by_meaning = defaultdict(list)
+        for word in words:
+            strike = Link(
+                "\xa0×", partial(self._strike, word.text), f"Strike out “{word.text}”", colours.muted, False
+            )
+            by_meaning[word.meaning].append(
+                side.link(self._link(word, word.text, colour)) + side.link(strike)
+            )
+        listed = "; ".join(
+            ", ".join(links) + (plain(f" ({meaning})", colours.muted) if meaning else "")
+            for meaning, links in by_meaning.items()
+        )
+        lines = [f"{plain(f'Towards {name}:', colour, bold=True)} {listed}"]
+        for push in passages:
+            shortened = textwrap.shorten(push.text, _PASSAGE_LENGTH, placeholder="…")
+            lines.append(
+                side.link(self._link(push, f"“{shortened}”", colours.ink)._replace(underlined=False))
+            )
+        return lines
 
-    def _select(self, link: str) -> None:
-        self._pane.reader.select(*map(int, link.split("-")))
+    def _link(self, push: Push, text: str, colour: str) -> Link:
+        """Its tip is a passage in full, or a word among its neighbours."""
+        more = _CONTEXT if push.end - push.start < _CONTEXT else 0
+        words = self._pane.reader.text[max(push.start - more, 0) : push.end + more].split()
+        tip = f"…{' '.join(words[1:-1] if more else words)}…\nClick to read it in the text."
+        return Link(text, partial(self._select, push), tip, colour)
+
+    def _select(self, push: Push) -> None:
+        self._pane.reader.select(push.start, push.end)
         self._pane.reader.setFocus()
 
-
-def _markup(reasons: Reasons, happy: bool) -> str:
-    colours = theme.colours()
-    colour = colours.happy if happy else colours.not_happy
-    passages = [push for push in reasons.passages if (push.log_odds > 0) == happy]
-    words = [push for push in reasons.words if (push.log_odds > 0) == happy]
-    if not passages and not words:
-        return ""
-
-    def link(push: Push, text: str, style: str) -> str:
-        return f'<a href="{push.start}-{push.end}" style="{style}">{html.escape(text)}</a>'
-
-    by_meaning = defaultdict(list)
-    for word in words[:_WORDS]:
-        by_meaning[word.meaning].append(link(word, word.text, f"color: {colour}"))
-    listed = "; ".join(
-        f'{", ".join(links)} <span style="color: {colours.muted}">({meaning})</span>'
-        for meaning, links in by_meaning.items()
-    )
-    lines = [f'<b style="color: {colour}">Towards {"happy" if happy else "not happy"}:</b> {listed}']
-    for push in passages[:_PASSAGES]:
-        shortened = textwrap.shorten(push.text, _PASSAGE_LENGTH, placeholder="…")
-        lines.append(link(push, f"“{shortened}”", f"color: {colours.ink}; text-decoration: none"))
-    return "".join(f'<p style="margin: 0 0 3px 0">{line}</p>' for line in lines)
+    def _strike(self, word: str) -> None:
+        if self._session.perform(lambda: self._project.codebook.strike_word(self._question, word)):
+            self._session.announced.emit(f"“{word}” is struck out: the model ignores it in every novel.")
+        self._pane.reader.setFocus()

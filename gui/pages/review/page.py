@@ -16,7 +16,8 @@ from engine.library.novel import Novel
 from gui.focus import pass_focus
 from gui.pages.page import Page
 from gui.pages.review.answers import Answers
-from gui.pages.review.cards import GuidelineCard, QueueCard, SuggestionCard
+from gui.pages.review.cards import GuidelineCard, QueueCard
+from gui.pages.review.model_card import ModelCard, SuggestionCard
 from gui.pages.review.notes import NotesCard
 from gui.pages.review.passages import Passages
 from gui.pages.review.stray_typing import StrayTyping
@@ -50,6 +51,7 @@ class ReviewPage(Page):
         self.passages = Passages(session, self.pane)
         self.queue, self.notes = QueueCard(session, self.setFocus), NotesCard(session, self.setFocus)
         self.suggestion = SuggestionCard(session, self.pane, self._accept)
+        self.model = ModelCard(session)
         self.guideline = GuidelineCard(session)
 
         desk = self.project.review
@@ -73,7 +75,7 @@ class ReviewPage(Page):
         heading = row(self.title, self.byline, grow=self.title)
         main = column(heading, self.caveats, self._views, self.answers, grow=self._views)
         side = self._side = scrolling(
-            panel(column(self.queue, self.suggestion, self.notes, self.guideline, STRETCH))
+            panel(column(self.queue, self.suggestion, self.model, self.notes, self.guideline, STRETCH))
         )
         side.setFixedWidth(_SIDE_WIDTH)
         self.setLayout(row(main, side, margin=10, spacing=10, grow=main))
@@ -157,8 +159,9 @@ class ReviewPage(Page):
         mine = {one.id: project.labels.of(one).mine().get(desk.novel or 0) for one in questions}
         given = {id: one.label for id, one in mine.items() if one}
         self.answers.show_for(questions, question, given if novel else None)
-        self.queue.show_for(desk, novel)
+        self.queue.show_for(desk)
         self.suggestion.show_for(novel, question)
+        self.model.show_for(novel, question)
         self.notes.show_for(novel, question.id)
         self.guideline.show_for(question)
 

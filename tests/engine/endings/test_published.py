@@ -59,7 +59,7 @@ def test_the_model_says_why_it_has_no_suggestion_and_a_lexicon_opens_a_language(
     labelled.endings.train(PUBLISHED)
     assert not {short, french} & labelled.endings.predictions(PUBLISHED).keys()
     assert "too short" in labelled.endings.why_no_prediction(short)
-    assert "no emotion lexicon" in labelled.endings.why_no_prediction(french)
+    assert "too little text" in labelled.endings.why_no_prediction(french)
     labelled.labels.set(french, "happy")
     use_lexicon(labelled, "word\tpolarity\njoie\t1\n", "fr")
     result = labelled.endings.evaluate(PUBLISHED)
@@ -104,9 +104,9 @@ def test_a_model_is_stored_with_its_labels_and_settings_and_goes_out_of_date(lab
         assert endings.predictions() == labelled.endings.predictions() and len(endings.predictions()) == 24
         [stored] = reopened.store.models.all("ending")
         assert (stored.info["labels"], stored.info["settings"]["c"]) == (24, 2)
-        assert endings.is_trained(endings.tasks()[0], scored=True)
+        assert reopened.models.of().is_trained(endings.tasks()[0], scored=True)
         reopened.labels.withdraw(reopened.novels.all()[0].id)
-        assert not endings.is_trained(endings.tasks()[0], scored=False)
+        assert not reopened.models.of().is_trained(endings.tasks()[0], scored=False)
 
 
 def test_moving_the_storys_end_changes_the_prediction(labelled):

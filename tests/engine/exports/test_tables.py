@@ -113,7 +113,7 @@ def test_the_feature_matrix_holds_what_the_model_is_trained_on(labelled, tmp_pat
     table, [task] = read(path).set_index("file"), labelled.endings.tasks(model)
     files = [labelled.novels.get(novel).file for novel in task.novels.tolist()]
     assert (table.loc[files].iloc[:, 5:].to_numpy("float32") == task.features).all()
-    assert (table.loc[files, "label"] == "happy").tolist() == task.happy.tolist()
+    assert (table.loc[files, "label"] == "happy").tolist() == (task.answers == 0).tolist()
     assert model == "default" or any("joy" in column for column in table.columns)
     assert report.notes == ["Left out of the features: 1 novel that the model cannot judge."]
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.endings.default.explanation import explain, explain_novel
+from engine.endings.default.explanation import explain
 from engine.endings.default.method import DefaultMethod
 from tests.stories import add_text
 
@@ -62,8 +62,9 @@ def test_it_explains_the_prediction_that_is_shown(project):
     for place, novel in enumerate(novels[2:]):
         project.labels.set(novel, "happy" if place % 2 else "not happy")
     project.endings.train()
-    [task], shown = project.endings.tasks(), project.endings.predictions()
-    found = {novel: explain_novel(task, novel, project.endings.analyses.story(novel)) for novel in novels}
+    project.review.set_mode("assisted")
+    shown = project.endings.predictions()
+    found = {novel: project.insights.explain(novel) for novel in novels}
     assert {novel: each.probability for novel, each in found.items()} == pytest.approx(shown)
     # At their limits, the probabilities of any two models would agree.
     assert 0.02 < min(shown.values()) < max(shown.values()) < 0.98

@@ -8,9 +8,9 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from engine.codebook.labels import HAPPY, NOT_HAPPY, UNSURE
 from engine.errors import Cancelled
-from engine.results import trials
-from engine.results.experiments import STUDY
-from engine.results.study import ALL_FEATURES
+from engine.insights import trials
+from engine.insights.experiments import STUDY
+from engine.insights.study import ALL_FEATURES
 from tests.stories import add_text
 
 

@@ -5,28 +5,28 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.codebook.labels import HAPPY, NOT_HAPPY
 from engine.errors import Problem
+from engine.learning.method import Answers
 from engine.learning.scores import Groups, Score, resampled, score
-from engine.statistics import Estimate, Flags, Floats, Share, share, share_by_authors
+from engine.statistics import Estimate, Flags, Floats, Share, can_hide, share, share_by_authors
 
 _NOVELS_A_BIN, _FEWEST_BINS, _MOST_BINS = 15, 2, 8
 
 
 @dataclass(frozen=True)
 class Judged:
-    """Labelled novels, each with the probability from a model that saw nothing by its author."""
+    """Labelled novels, each with the probabilities from a model that saw nothing by its author."""
 
     novels: NDArray[np.intp]
-    happy: Flags
-    probabilities: Floats
+    answers: Answers
+    probabilities: Floats  # novels by answers
     groups: Groups
     hidden: Flags  # labelled by colleagues alone
     familiar: Flags  # the starting model was fitted on them
 
     @property
-    def suggested(self) -> Flags:
-        return self.probabilities >= 0.5
+    def suggested(self) -> Answers:
+        return self.probabilities.argmax(axis=1)
 
     def take(self, kept: Flags) -> "Judged":
         return Judged(*(array[kept] for array in vars(self).values()))
@@ -52,8 +52,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Bin:
-    claimed: float  # the mean probability of a happy ending
-    happy: Share
+    claimed: float  # the mean probability of the suggested answer
+    right: Share
 
 
 @dataclass(frozen=True)
@@ -72,22 +72,27 @@ class Performance:
     unstarted_score: Score | None  # on all, of a model that has none of the starting model's labels
 
 
+def countable(judged: Judged) -> Flags:
+    """Colleagues' novels count only if that gives neither their labels nor their suggestions away."""
+    return ~judged.hidden | all(can_hide(each[judged.hidden]) for each in (judged.answers, judged.suggested))
+
+
 def assess(
-    judged: Judged, withheld: int, unstarted_score: Score | None, known: Score | None = None
+    judged: Judged, ids: list[str], withheld: int, unstarted_score: Score | None, known: Score | None = None
 ) -> Performance:
-    """`known` is the score of these very novels, if training has worked it out already."""
+    """`ids` are the answers'. `known` is the score of these very novels, if training has it already."""
     overall, no_score = (known, None) if known else _scored(judged)
-    right = judged.happy == judged.suggested
-    surest = np.argsort(-abs(judged.probabilities - 0.5), kind="stable")
+    right = judged.answers == judged.suggested
+    surest = np.argsort(-judged.probabilities.max(axis=1), kind="stable")
     surer = surest[: len(surest) // 2]
     return Performance(
         novels=len(judged.novels),
         withheld=withheld,
         score=overall,
         no_score=no_score,
-        classes=_classes(judged) if len(judged.novels) else [],
-        confusion=_confusion(judged, surest),
-        calibration=_calibration(judged),
+        classes=_classes(judged, ids) if len(judged.novels) else [],
+        confusion=_confusion(judged, ids, surest),
+        calibration=_calibration(judged, surest),
         surer_half=share(int(right[surer].sum()), len(surer)),
         familiar=int(judged.familiar.sum()),
         familiar_shown=judged.novels[judged.familiar & ~judged.hidden].tolist(),
@@ -98,19 +103,19 @@ def assess(
 
 def _scored(judged: Judged) -> tuple[Score | None, str | None]:
     try:
-        return score(judged.happy, judged.probabilities, judged.groups), None
+        return score(judged.answers, judged.probabilities, judged.groups), None
     except Problem as problem:
         return None, str(problem)
 
 
-def _sides(happy: Flags) -> dict[str, Flags]:
-    return {HAPPY: happy, NOT_HAPPY: ~happy}
+def _sides(answers: Answers, ids: list[str]) -> dict[str, Flags]:
+    return {id: answers == place for place, id in enumerate(ids)}
 
 
-def _classes(judged: Judged) -> list[ClassScore]:
+def _classes(judged: Judged, ids: list[str]) -> list[ClassScore]:
     weights, scores = resampled(judged.groups), []
-    for label, given in _sides(judged.happy).items():
-        suggested = _sides(judged.suggested)[label]
+    for label, given in _sides(judged.answers, ids).items():
+        suggested = _sides(judged.suggested, ids)[label]
         # F1 rises with the share on which label and suggestion agree, so that share's interval gives F1's.
         both = share_by_authors(given & suggested, given | suggested, weights)
         f1 = Estimate(*(2 * end / (1 + end) for end in (both.value, both.low, both.high))) if both else None
@@ -119,21 +124,21 @@ def _classes(judged: Judged) -> list[ClassScore]:
     return scores
 
 
-def _confusion(judged: Judged, surest: NDArray[np.intp]) -> list[Cell]:
+def _confusion(judged: Judged, ids: list[str], surest: NDArray[np.intp]) -> list[Cell]:
     cells = []
-    for label, given in _sides(judged.happy).items():
-        for suggestion, suggested in _sides(judged.suggested).items():
+    for label, given in _sides(judged.answers, ids).items():
+        for suggestion, suggested in _sides(judged.suggested, ids).items():
             inside = given & suggested
             shown = surest[(inside & ~judged.hidden)[surest]]
             cells.append(Cell(label, suggestion, int(inside.sum()), judged.novels[shown].tolist()))
     return cells
 
 
-def _calibration(judged: Judged) -> list[Bin]:
+def _calibration(judged: Judged, surest: NDArray[np.intp]) -> list[Bin]:
     """Bins of equal size, so that no point rests on a novel or two."""
     count = np.clip(len(judged.novels) // _NOVELS_A_BIN, _FEWEST_BINS, _MOST_BINS)
     return [
-        Bin(float(judged.probabilities[part].mean()), happy)
-        for part in np.array_split(np.argsort(judged.probabilities, kind="stable"), count)
-        if (happy := share(int(judged.happy[part].sum()), len(part)))
+        Bin(float(judged.probabilities[part].max(axis=1).mean()), right)
+        for part in np.array_split(surest[::-1], count)
+        if (right := share(int((judged.answers == judged.suggested)[part].sum()), len(part)))
     ]

@@ -1,18 +1,6 @@
 """What may flatter a score: novels that the starting model knows, and novels without an author."""
 
-import numpy as np
-
-from engine.endings.default.method import DefaultMethod, seen_by_start
-from engine.endings.training import Task
-from engine.statistics import Flags
 from engine.wording import counted
-
-
-def familiar(task: Task) -> Flags:
-    """Which of the novels the starting model was fitted on."""
-    if isinstance(task.method, DefaultMethod):
-        return seen_by_start(task.features)
-    return np.zeros(len(task.novels), bool)
 
 
 def overlap_note(shared: int, novels: int) -> list[str]:

@@ -10,20 +10,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.endings.default.method import has_default
+from engine.endings.default.method import DefaultMethod, has_default
+from engine.endings.endings import sides
 from engine.endings.lexicon import LexiconSource, built_in
 from engine.endings.published import section_features
 from engine.endings.settings import DEFAULT, PUBLISHED
+from engine.insights import trials
+from engine.insights.caveats import authorless_note, overlap_note
+from engine.insights.trials import MAIN_SHARES, SEGMENT_COUNTS, STUDY, SVM, Reading, Trial, main_segments
 from engine.jobs import Progress, in_parallel
+from engine.learning.method import NO_ANSWER
 from engine.learning.scores import FOLDS
-from engine.results import trials
-from engine.results.caveats import authorless_note, familiar, overlap_note
-from engine.results.trials import MAIN_SHARES, SEGMENT_COUNTS, STUDY, SVM, Reading, Trial, main_segments
-from engine.statistics import Estimate, Floats
+from engine.statistics import Estimate, Flags, Floats
 from engine.wording import counted
 
 if TYPE_CHECKING:
-    from engine.endings.training import Task
+    from engine.learning.training import Task
     from engine.library.novel import Novel
     from engine.project import Project
 
@@ -153,10 +155,19 @@ def _trials(readings: list[Reading], lexicons: list[LexiconSource]) -> dict[tupl
 
 
 def one_edition_a_work(task: Task, books: dict[int, Novel]) -> Task:
-    """Plain folds would test one edition on a classifier that has learnt the other."""
-    rows = np.flatnonzero(task.labelled)
+    """Plain folds would test one edition on a classifier that has learnt the other.
+
+    Endings that count neither as happy nor as not happy go too.
+    """
+    rows = np.flatnonzero(task.labelled & (np.array(sides(task.question))[task.answers] != 0))
     _, firsts = np.unique([books[novel].work for novel in task.novels[rows].tolist()], return_index=True)
-    return replace(task, labelled=np.isin(np.arange(len(task.novels)), rows[firsts]))
+    kept = np.isin(np.arange(len(task.novels)), rows[firsts])
+    return replace(task, answers=np.where(kept, task.answers, NO_ANSWER))
+
+
+def is_happy(task: Task) -> Flags:
+    """For each labelled novel."""
+    return np.array(sides(task.question))[task.examples[1]] > 0
 
 
 def _text_of(project: Project, novel: int) -> tuple[list[bytes], list[tuple[int, int]]]:
@@ -172,7 +183,7 @@ def conduct(
         books, in_use = project.novels.by_id(), project.lexicons.source(code)
         task = one_edition_a_work(project.insights.task(code, PUBLISHED), books)
         own_tasks = [one_edition_a_work(each, books) for each in project.endings.tasks(DEFAULT)]
-    novels, (_, happy, groups) = task.novels[task.labelled], task.examples
+    novels, happy, groups = task.novels[task.labelled], is_happy(task), task.examples[2]
     distinct: dict[str, LexiconSource] = {}
     for source in filter(None, [in_use, built_in(code), *others]):
         distinct.setdefault(source.hash, source)
@@ -200,8 +211,11 @@ def conduct(
         )
     for own in own_tasks:
         if has_default(code) and np.array_equal(own.novels[own.labelled], novels):
-            planned[OWN, "Everafter's own model"] = (own.method, own.examples[0])
-            departures += overlap_note(int(familiar(own)[own.labelled].sum()), len(novels))
+            planned[OWN, "Everafter's own model"] = (
+                DefaultMethod(code),
+                own.method.own_part(own.unaided[own.labelled]),
+            )
+            departures += overlap_note(int(own.familiar[own.labelled].sum()), len(novels))
 
     turns = list(product(planned.values(), range(repeats + 1)))
     rounds = list(

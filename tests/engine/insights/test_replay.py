@@ -5,26 +5,29 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from engine.codebook.labels import UNSURE
+from engine.codebook.questions import FIRST_QUESTION, UNSURE
 from engine.errors import Problem
+from engine.insights import replay
+from engine.insights.experiments import REPLAY
+from engine.insights.replay import Collection, Replay
+from engine.learning.method import NO_ANSWER
 from engine.learning.queues import DEFAULT_ORDER, RANDOM, RANDOM_EVERY, UNCERTAIN
-from engine.results import replay
-from engine.results.experiments import REPLAY
-from engine.results.replay import Collection, Replay
 
 
 class Fixed:
     """A method that reads its probability off the first feature, and notes what it was taught."""
 
+    answers = 2
+
     def __init__(self):
         self.taught = []
 
-    def fit(self, features, happy):
+    def fit(self, features, answers):
         self.taught.append(features[:, 1].astype(int))
         return self
 
     def probabilities(self, features):
-        return features[:, 0]
+        return np.c_[features[:, 0], 1 - features[:, 0]]
 
 
 @pytest.fixture
@@ -32,7 +35,9 @@ def collection():
     """The doubtful novels are the ones that are suggested wrongly."""
     chances = np.random.default_rng(0).permutation(np.linspace(0.005, 0.985, 90))
     happy = (chances >= 0.5) ^ (abs(chances - 0.5) < 0.1)
-    return Collection(np.c_[chances, np.arange(90)], happy, np.arange(90) != 0, np.arange(90) // 3)
+    return Collection(
+        FIRST_QUESTION, np.c_[chances, np.arange(90)], np.r_[NO_ANSWER, ~happy[1:]], np.arange(90) // 3
+    )
 
 
 def test_the_uncertain_queue_has_its_random_share(collection):

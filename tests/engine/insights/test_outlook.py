@@ -2,8 +2,8 @@ import pytest
 
 from engine.codebook.labels import ASSISTED, HAPPY, NOT_HAPPY, UNSURE, Label
 from engine.endings.settings import Settings
-from engine.results import outlook
-from engine.results.earlier import curve
+from engine.insights import outlook
+from engine.insights.earlier import curve
 
 
 def truth(novel):

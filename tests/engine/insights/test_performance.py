@@ -5,25 +5,27 @@ from hypothesis import strategies as st
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from engine.errors import Problem
+from engine.insights.performance import Judged, assess
 from engine.project import Project
-from engine.results.performance import Judged, assess
 from tests.stories import add_text
 
+IDS = ["happy", "not happy"]
 cases = st.lists(st.tuples(st.booleans(), st.floats(0, 1), st.integers(0, 6)), min_size=1, max_size=60)
 
 
 def judged(happy, probabilities, groups, familiar=()):
     novels = np.arange(len(happy))
     hidden = np.zeros(len(happy), bool)
-    return Judged(novels, *map(np.array, (happy, probabilities, groups)), hidden, np.isin(novels, familiar))
+    chances = np.c_[probabilities, 1 - np.array(probabilities)]
+    return Judged(novels, np.where(happy, 0, 1), chances, np.array(groups), hidden, np.isin(novels, familiar))
 
 
 @given(cases)
 def test_figures_are_those_of_scikit_learn_and_lie_in_their_intervals(rows):
     novels = judged(*zip(*rows, strict=True))
-    result, sides = assess(novels, 0, None), [True, False]
+    result, sides = assess(novels, IDS, 0, None), [0, 1]
     expected = precision_recall_fscore_support(
-        novels.happy, novels.suggested, labels=sides, average=None, zero_division=0
+        novels.answers, novels.suggested, labels=sides, average=None, zero_division=0
     )
     for place, scored in enumerate(result.classes):
         for figure, wanted in zip((scored.precision, scored.recall, scored.f1), expected, strict=False):
@@ -31,30 +33,30 @@ def test_figures_are_those_of_scikit_learn_and_lie_in_their_intervals(rows):
             assert figure is None or (
                 0 <= figure.low <= figure.value <= figure.high <= 1 and figure.low < figure.high
             )
-    counts = confusion_matrix(novels.happy, novels.suggested, labels=sides).ravel().tolist()
+    counts = confusion_matrix(novels.answers, novels.suggested, labels=sides).ravel().tolist()
     assert [cell.count for cell in result.confusion] == counts
     assert sorted(novel for cell in result.confusion for novel in cell.novels) == novels.novels.tolist()
-    assert sum(each.happy.total for each in result.calibration) == len(rows)
+    assert sum(each.right.total for each in result.calibration) == len(rows)
 
 
 def test_intervals_widen_when_the_mistakes_are_one_authors():
     happy, probabilities = [True] * 40, [0.1] * 10 + [0.9] * 30
-    apart = assess(judged(happy, probabilities, range(40)), 0, None).classes[0].recall
-    together = assess(judged(happy, probabilities, np.arange(40) // 10), 0, None).classes[0].recall
+    apart = assess(judged(happy, probabilities, range(40)), IDS, 0, None).classes[0].recall
+    together = assess(judged(happy, probabilities, np.arange(40) // 10), IDS, 0, None).classes[0].recall
     assert together.value == apart.value == 0.75
     assert together.low < apart.low - 0.2
 
 
 def test_calibration_shows_an_overconfident_model():
-    result = assess(judged([True, False] * 15, [0.05] * 14 + [0.95] * 16, range(30)), 0, None)
+    result = assess(judged([True, False] * 15, [0.05] * 14 + [0.95] * 16, range(30)), IDS, 0, None)
     assert result.calibration[-1].claimed == pytest.approx(0.95)
-    assert result.calibration[-1].happy.high < 0.8
+    assert result.calibration[-1].right.high < 0.8
 
 
 def test_the_score_is_also_given_without_the_starting_models_novels():
     happy = [True, False] * 15
     probabilities = [float(each) for each in happy[:20]] + [0.9] * 10
-    result = assess(judged(happy, probabilities, range(30), familiar=range(20)), 0, None)
+    result = assess(judged(happy, probabilities, range(30), familiar=range(20)), IDS, 0, None)
     assert (result.familiar, result.unfamiliar_score.novels) == (20, 10)
     assert result.unfamiliar_score.accuracy == 0.5 < result.score.accuracy
 
@@ -85,7 +87,7 @@ def test_a_colleagues_labels_are_counted_only_in_a_crowd_and_never_listed(
 
 def test_a_language_without_a_model_says_why(project):
     add_text(project, "Elle était une fois. " * 100, language="fr")
-    with pytest.raises(Problem, match="no emotion lexicon"):
+    with pytest.raises(Problem, match="too little text"):
         project.insights.performance("fr")
     with pytest.raises(Problem, match="no novel in the language"):
         project.insights.performance("de")

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.codebook.labels import BLIND, UNSURE, Label
-from engine.endings.endings import verdict
+from engine.codebook.questions import HAPPY, NOT_HAPPY, Question
+from engine.learning.method import NO_ANSWER
 from engine.statistics import Share, share
 from engine.wording import counted
 
@@ -56,8 +57,13 @@ def is_unswayed(label: Label) -> bool:
     return label.mode == BLIND and not label.revised
 
 
-def accuracy_on(picks: Iterable[Label]) -> Share | None:
-    right = [verdict(pick.prediction) == pick.label for pick in picks if pick.prediction is not None]
+def _suggestion(label: Label) -> str:
+    """Labels of format 1 hold only the probability of a happy ending."""
+    return label.suggestion or (HAPPY if (label.prediction or 0) >= 0.5 else NOT_HAPPY)
+
+
+def accuracy_on(picks: Iterable[Label], question: Question) -> Share | None:
+    right = [question.current(_suggestion(pick)) == pick.label for pick in picks]
     return share(sum(right), len(right)) if len(right) >= FEWEST_PICKS else None
 
 
@@ -67,8 +73,8 @@ def recent(labels: int) -> int:
 
 
 def drift(before: NDArray[np.int8], now: NDArray[np.int8], labels: int) -> Drift | None:
-    """From two models' verdicts on the same unlabelled novels, in which 0 means none."""
-    both = (before != 0) & (now != 0)
+    """From two models' suggestions for the same unlabelled novels."""
+    both = (before != NO_ANSWER) & (now != NO_ANSWER)
     if both.sum() < _FEWEST_COMPARED:
         return None
     return Drift(labels, int((before != now)[both].sum()), int(both.sum()))

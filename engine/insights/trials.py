@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from engine.endings.lexicon import POLARITY, LexiconSource, load
-from engine.endings.method import Method
+from engine.endings.method import Method, held_out_happy, score_happy
 from engine.endings.published import classifier
 from engine.endings.settings import Settings
 from engine.endings.story import Story
 from engine.errors import Problem
-from engine.learning.scores import FOLDS, Groups, author_folds, held_out, score
+from engine.learning.scores import FOLDS, Groups, author_folds
 from engine.library.novels import join_bodies
 from engine.statistics import Estimate, Flags, Floats
 from engine.text.language import language
@@ -120,7 +120,7 @@ def judge(happy: Flags, groups: Groups, turn: tuple[Trial, int]) -> Floats:
     with config_context(assume_finite=True, skip_parameter_validation=True):
         if isinstance(learner, str):
             return _verdicts(_makers(happy, number)[learner], features, happy, folds)
-        return held_out(learner, features, happy, folds)
+        return held_out_happy(learner, features, happy, folds)
 
 
 def figures(happy: Flags, groups: Groups, rounds: Sequence[Floats]) -> dict[str, Any]:
@@ -130,7 +130,7 @@ def figures(happy: Flags, groups: Groups, rounds: Sequence[Floats]) -> dict[str,
     f1 = (sides[0][2] + sides[1][2]) / 2
     by_authors = None
     with suppress(Problem):
-        scored = score(happy, rounds[0], groups)
+        scored = score_happy(happy, rounds[0], groups)
         by_authors = Estimate(scored.f1, *scored.interval)
     return {
         "f1": float(f1.mean()),

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from engine.codebook.labels import HAPPY
-from engine.results.arcs import mean_arc
+from engine.insights.arcs import mean_arc
 
 
 def test_happy_novels_end_brighter(labelled):

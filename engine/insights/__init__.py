@@ -1,0 +1,1 @@
+"""How the models are doing: scores, learning curves, explanations and the published study."""

@@ -1,0 +1,137 @@
+"""Train one question's model of one language. Runs in a worker, on plain inputs."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.codebook.questions import Question
+from engine.errors import Problem
+from engine.learning.learner import Blend, Learner
+from engine.learning.method import NO_ANSWER, Answers, Method
+from engine.learning.scores import Groups, auc, author_folds, held_out, score
+from engine.statistics import Flags, Floats
+from store.packing import Arrays
+
+_CURVE_COUNTS, _CURVE_REPEATS, _CURVE_FOLDS = (0, 2, 5, 10, 20, 40, 80, 160, 320, 640, 1280), 4, 5
+
+
+@dataclass(frozen=True)
+class Task:
+    """A row for each novel that has features, in an order that does not depend on the order of import."""
+
+    key: str
+    question: Question
+    variant: str
+    language: str
+    method: Learner
+    novels: NDArray[np.intp]
+    groups: Groups
+    features: Floats
+    unaided: Floats  # see Reading
+    familiar: Flags
+    unstarted: Method | None
+    answers: Answers
+
+    @property
+    def labelled(self) -> Flags:
+        """An unsure label never trains."""
+        return self.answers != NO_ANSWER
+
+    @property
+    def examples(self) -> tuple[Floats, Answers, Groups]:
+        """The features, answers and author groups of the labelled novels."""
+        return self.features[self.labelled], self.answers[self.labelled], self.groups[self.labelled]
+
+    def model_for(self, row: int) -> Blend:
+        """The one that predicts the novel: for a labelled novel, that of its fold."""
+        features, answers, groups = self.examples
+        if not self.labelled[row]:
+            return self.method.fit(features, answers)
+        folds = author_folds(groups)
+        others = folds != folds[self.labelled[:row].sum()]
+        return self.method.fit(features[others], answers[others])
+
+
+@dataclass(frozen=True)
+class Outcome:
+    key: str
+    info: dict[str, Any]  # answers, scored, score, no score (why), no model (why), overlap, leaning, sources
+    arrays: Arrays  # novels; probabilities and unaided, which are novels by answers, with NaN for none
+
+
+def train(task: Task, scored: bool) -> Outcome:
+    """Predict the unlabelled novels. `scored` adds the slower part: held-out predictions and the score."""
+    (features, answers, groups), labelled = task.examples, task.labelled
+    probabilities, unaided = np.full((2, len(task.novels), task.method.answers), np.nan)
+    info: dict[str, Any] = {"answers": task.question.ids, "scored": scored}
+    try:
+        model = task.method.fit(features, answers)
+        info |= {"leaning": model.leaning(), "sources": model.sources(task.features)}
+        if not labelled.all():
+            probabilities[~labelled] = model.probabilities(task.features[~labelled])
+            unaided[~labelled] = model.probabilities(task.unaided[~labelled])
+    except Problem as problem:
+        info["no model"] = str(problem)
+    if scored:
+        probabilities[labelled], unaided[labelled] = held_out(
+            task.method, features, answers, author_folds(groups), task.unaided[labelled]
+        )
+        try:
+            info["score"] = asdict(score(answers, unaided[labelled], groups))
+        except Problem as problem:
+            info["no score"] = str(problem)
+        if task.familiar.any():
+            info["overlap"] = _overlap(task)
+    return Outcome(
+        task.key, info, {"novels": task.novels, "probabilities": probabilities, "unaided": unaided}
+    )
+
+
+def _overlap(task: Task) -> dict[str, Any]:
+    """How many novels the starting model was fitted on, and the score without its labels."""
+    (features, answers, groups), method = task.examples, replace(task.method, own=task.unstarted)
+    overlap: dict[str, Any] = {"novels": int(task.familiar.sum()), "score": None}
+    with suppress(Problem):
+        found = held_out(method, features, answers, author_folds(groups), task.unaided[task.labelled])
+        overlap["score"] = asdict(score(answers, found[1], groups))
+    return overlap
+
+
+@dataclass(frozen=True)
+class LearningCurve:
+    """The same labelled novels, judged by models of ever more answers. The first has none."""
+
+    novels: int
+    answers: list[int]
+    right: list[float]  # the share of the suggestions
+    auc: list[float]
+
+
+def learning_curve(task: Task) -> LearningCurve:
+    """Each model learns from a random part of other authors' novels."""
+    (features, answers, groups), tested = task.examples, task.unaided[task.labelled]
+    shuffles = [author_folds(groups, repeat) % _CURVE_FOLDS for repeat in range(_CURVE_REPEATS)]
+    most = len(answers) - max(np.bincount(folds).max() for folds in shuffles)
+    counts = [count for count in _CURVE_COUNTS if count < 0.8 * most] + [int(most)]
+    # Without a model, every answer is as likely.
+    found = np.full((len(counts), len(shuffles), len(answers), task.method.answers), 1 / task.method.answers)
+    for repeat, folds in enumerate(shuffles):
+        for fold in np.unique(folds).tolist():
+            order = np.random.default_rng([repeat, fold]).permutation(np.flatnonzero(folds != fold))
+            for place, count in enumerate(counts):
+                with suppress(Problem):
+                    model = task.method.fit(features[order[:count]], answers[order[:count]])
+                    found[place, repeat, folds == fold] = model.probabilities(tested[folds == fold])
+    best = found == found.max(axis=-1, keepdims=True)
+    right = (best / best.sum(axis=-1, keepdims=True))[:, :, np.arange(len(answers)), answers]
+    areas = [float(np.mean([auc(answers, each) for each in repeats])) for repeats in found]
+    return LearningCurve(len(answers), counts, right.mean(axis=(1, 2)).tolist(), areas)
+
+
+def warm_up() -> None:
+    """Load the libraries in a new worker, before the first label waits for them."""
+    import sklearn.model_selection
+    import sklearn.svm  # noqa: F401
