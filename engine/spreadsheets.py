@@ -17,6 +17,7 @@ LONGEST_CELL = 32_767
 _MOST_ROWS = 1_048_576
 CUT = " […]"
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel reads `_x0041_` as `A`
 _WIDE_COLUMNS = ("file", "title", "author", "character", "aliases", "source", "note")
 
 
@@ -94,7 +95,7 @@ def _xlsx(path: Path, title: str, header: Sequence[str]) -> Iterator[AddRow]:
             return cell
         if not isinstance(value, str) or not value:
             return None if value == "" else value
-        cell = WriteOnlyCell(sheet, printable(_fitted(value)))
+        cell = WriteOnlyCell(sheet, _ESCAPE.sub("_x005F_", printable(_fitted(value))))
         # Left to itself, openpyxl makes a formula of `=A1` and an error of `#N/A`.
         cell.data_type = "s"
         if _FORMULA.match(value):

@@ -39,7 +39,19 @@ from engine.errors import Problem
 @click.option("--language", metavar="CODE", help="Only novels in this language.")
 @click.option("--predictions/--no-predictions", default=True, help="The model's suggestions.")
 @click.option("--texts/--no-texts", default=True, help="Leave the texts out for works in copyright.")
-@click.option("--anonymous", is_flag=True, help="Leave out the annotators' names.")
+@click.option(
+    "--anonymous/--with-names", default=None, help="The annotators' names. A dataset leaves them out."
+)
+@click.option(
+    "--with-notes/--no-notes", "notes", default=None, help="Their notes. A dataset leaves them out."
+)
+@click.option(
+    "--with-reserved-texts",
+    "reserved_texts",
+    is_flag=True,
+    default=None,
+    help="Put into a dataset even the texts whose licence reserves all rights.",
+)
 @click.option("--separate", is_flag=True, help="Make FILE a folder with a file for each novel.")
 @click.option("--window", type=int, metavar="WORDS", help="How near two names are to meet in a network.")
 @click.option("--seed", type=int, help="For a dataset's splits. Otherwise 0.")

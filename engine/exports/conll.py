@@ -15,6 +15,7 @@ from engine.library.novel import Novel
 from engine.text.language import Language, language
 from engine.text.tokens import STOP, Tokens, code_points, word_edges
 
+_NEW_DOCUMENT = b"-DOCSTART- -X- O O\n\n"  # spaCy knows it by exactly these letters
 _WIDE_SPACES = [code for code in range(0x80, 0x3001) if chr(code).isspace()]
 # What follows a token until its columns are filled in. The text has no control characters.
 _PLAIN, _LAST_IN_SENTENCE, _IN_MENTION = b"\x01", b"\x02", b"\x03"
@@ -38,7 +39,7 @@ def _document(marked: MarkedText, characters: dict[int, str]) -> bytes:
         _rows(text[start:end], start, names.within([(start, end)]), characters, tongue)
         for start, end in zip(outer[::2], outer[1::2], strict=True)
     )
-    return b"".join([f"-DOCSTART-\t{_column(marked.novel.file)}\tO\n\n".encode(), *rows])
+    return b"".join([_NEW_DOCUMENT, *rows])
 
 
 def _column(text: str) -> str:

@@ -6,18 +6,19 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.codebook.labels import Label, Remarks
+from engine.characters.kinds import MENTION
+from engine.codebook.questions import ENDING
 from engine.errors import Problem
+from engine.exports.answers import Answers
 from engine.exports.column_types import Typed
 from engine.exports.marked import MarkedText
 from engine.exports.names import Names
 from engine.exports.options import NoGold, Options
-from engine.exports.privacy import Privacy
+from engine.exports.privacy import Privacy, reserves_rights
 from engine.exports.quotations import Passage, passages_in
 from engine.jobs import Progress, Workers, in_parallel, result_of
 from engine.library.novel import Novel
@@ -34,24 +35,6 @@ FEWEST_NOVELS = 20
 _MOST_WAITING = 16
 
 
-@dataclass(frozen=True)
-class Judgement:
-    """One annotator's label of one novel, and how it was made."""
-
-    annotator: str
-    label: str
-    first_label: str  # the first one made blind, if any
-    mode: str
-    order: str
-    random_pick: bool
-    revised: bool
-    guideline: int  # the version's number; 0 if it is not known
-    basis: str
-    reason: str
-    note: str
-    evidence: list[tuple[int, int]]
-
-
 class Corpus:
     def __init__(
         self, project: Project, options: Options, progress: Progress, is_preview: bool = False
@@ -63,8 +46,9 @@ class Corpus:
         chosen = [novel for novel in every if wanted is None or novel.id in wanted]
         if not chosen:
             raise Problem(f"There is no novel to export. {'Select' if every else 'Add'} some first.")
-        search = partial(self._search, chosen[:PREVIEWED] if is_preview else every)
-        self.privacy = Privacy(project, options, chosen, search)
+        withheld = [novel for novel in every if not self.has_text(novel)]
+        search = partial(self._search, withheld[:PREVIEWED] if is_preview else withheld)
+        self.privacy = Privacy(project, options, chosen, search if withheld else None)
         self.novels = [self.privacy.novel(novel) for novel in chosen]
         self._worker: Workers | None = None
         self._appending = deque[Future[None]]()
@@ -72,14 +56,14 @@ class Corpus:
         self.without_gold: list[NoGold] = []
         # The fields of the JSON lines written so far, and their types.
         self.line_fields, self.line_types = list[str](), set[Typed]()
-        ids = {novel.id for novel in chosen}
-        self.hidden_labels = ids - project.labels.mine().keys() if is_preview else set()
-        self.hidden_suggestions = ids - project.review.revealed() if is_preview else set()
-        shown = ids - self.hidden_labels
-        self.gold = {novel: label for novel, label in project.labels.gold().items() if novel in shown}
-        self.labels = {novel: given for novel, given in project.labels.all().items() if novel in shown}
-        self.remarks = {novel: given for novel, given in project.labels.remarks().items() if novel in shown}
+        self.questions = [Answers(self, question) for question in project.codebook.of_novels()]
+        [self.ending] = (answers for answers in self.questions if answers.question.id == ENDING)
         self._notes: dict[tuple[str, str], Counter[object]] = {}
+
+    def has_text(self, novel: Novel) -> bool:
+        """May its words go out?"""
+        licence = self.project.novels.get(novel.id).fields.get("licence", "")
+        return self.options.texts and bool(self.options.reserved_texts or not reserves_rights(licence))
 
     def _search(self, novels: list[Novel], passages: set[Passage]) -> set[Passage]:
         doing, find, bodies = (
@@ -130,6 +114,17 @@ class Corpus:
         ]
 
     @cached_property
+    def in_use(self) -> list[Answers]:
+        """The ending is passed over in a study of other things."""
+        labels = self.project.labels
+        is_passed_over = not labels.all() and (
+            self.questions[1:]
+            or self.project.codebook.of_passages()
+            or self.project.decisions.activity([MENTION])
+        )
+        return [answers for answers in self.questions if answers is not self.ending or not is_passed_over]
+
+    @cached_property
     def fields(self) -> list[str]:
         """The fields of metadata that any of the novels has."""
         names = {name for novel in self.novels for name in novel.fields}
@@ -137,49 +132,25 @@ class Corpus:
 
     @cached_property
     def predictions(self) -> dict[int, float]:
+        """The chance of a happy ending."""
         if not self.options.predictions:
             return {}
-        endings, model = self.project.endings, self.options.model
+        endings = self.project.endings
         if not self.is_preview:
-            endings.train(model, self.progress)
+            train(self.project, self.options, self.progress)
         elif waiting := len(endings.analyses.missing()):
             self.note("The model has yet to read {}. The export waits for it.", "novel", count=waiting)
-        found = endings.predictions(model)
-        return {novel: value for novel, value in found.items() if novel not in self.hidden_suggestions}
+        found = endings.predictions(self.options.model)
+        return {novel: value for novel, value in found.items() if novel not in self.ending.unsuggested}
 
     @cached_property
     def model(self) -> str:
         return self.options.model or self.project.endings.settings().model
 
-    @cached_property
-    def _first_labels(self) -> dict[int, dict[int, Label]]:
-        return self.project.labels.first_blind()
 
-    def judgements(self, novel: Novel) -> list[Judgement]:
-        if novel.id not in self.labels:
-            return []
-        numbers = {version.id: version.number for version in self.project.guideline.versions()}
-        evidence, found = self.project.labels.evidence(novel.id), []
-        for who, given in self.labels[novel.id].items():
-            first = self._first_labels.get(novel.id, {}).get(who)
-            remarks = self.remarks.get(novel.id, {}).get(who, Remarks())
-            found.append(
-                Judgement(
-                    annotator=self.privacy.person(who).name,
-                    label=given.label,
-                    first_label=first.label if first else "",
-                    mode=given.mode,
-                    order=given.order or "",
-                    random_pick=given.random_pick,
-                    revised=given.revised,
-                    guideline=numbers.get(given.guideline or "", 0),
-                    basis=remarks.basis,
-                    reason=self.privacy.note(remarks.reason),
-                    note=self.privacy.note(remarks.note),
-                    evidence=evidence.get(who, []),
-                )
-            )
-        return sorted(found, key=lambda judgement: judgement.annotator.casefold())
+def train(project: Project, options: Options, progress: Progress) -> None:
+    for question in project.codebook.of_novels():
+        project.models.of(question).train(options.model if question.id == ENDING else None, progress=progress)
 
 
 def _append(path: Path, render: Callable[..., bytes], *inputs: object) -> None:

@@ -35,7 +35,9 @@ def select(corpus: Corpus) -> list[Novel]:
     if not novels:
         return []
     project = corpus.project
-    corpus.splits = split(novels, project.novels.all(), project.labels.gold(), options.shares, options.seed)
+    corpus.splits = split(
+        novels, project.novels.all(), project.labels.happy_or_not(), options.shares, options.seed
+    )
     if nameless := [novel for novel in novels if not novel.author]:
         corpus.note(
             f"No author is known for {selecting.named(nameless)}. Each counts as an "
@@ -57,20 +59,20 @@ def parts(corpus: Corpus) -> list[Part]:
             for name in SPLITS
         ]
 
-    every, named, judged = corpus.novels, selecting.with_names(corpus), selecting.analysed(corpus)
+    every, named, judged = corpus.novels, selecting.with_mentions(corpus), selecting.analysed(corpus)
     found = [
         *by_split(".jsonl", "A line for each novel of the split", jsonl.write, every),
-        Part("labels.csv", "Each novel's split, gold label and single labels", tables.labels, every),
+        Part("labels.csv", "Each novel's split, gold labels and single labels", tables.labels, every),
         Part("labels.xlsx", "The same, for Excel", tables.labels, every),
         Part(
             "single-labels.csv", "How each label was made", tables.single_labels, selecting.labelled(corpus)
         ),
         Part("features.csv", "The ending model's features", tables.features, judged),
-        Part("cast.csv", "Each novel's characters", tables.cast, named),
+        Part("cast.csv", "Each novel's characters", tables.cast, selecting.with_cast(corpus)),
         Part("networks", "Who is named near whom, as GraphML", separately(graphml.write, ".graphml"), named),
     ]
     if corpus.options.texts:
-        done = selecting.done(corpus)
+        done, named = (list(filter(corpus.has_text, novels)) for novels in (selecting.done(corpus), named))
         found += [
             *by_split(".conll", "The split's finished chapters, with BIO tags", conll.write, done),
             Part("tei", "The finished chapters, with persName marks", separately(tei.write, ".xml"), done),
@@ -150,5 +152,6 @@ pandas.read_json("train.jsonl", lines=True)
 ```
 
 `label` is what people decided; `prediction` is a model's, and `probability` is the chance that it gives to
-a happy ending. Offsets count Unicode code points, and a range ends before its `end`.
+a happy ending. `answers` has the same for the other questions, which the datasheet describes.
+Offsets count Unicode code points, and a range ends before its `end`.
 """

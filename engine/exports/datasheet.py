@@ -10,8 +10,9 @@ from typing import Any
 
 from engine.characters.model import WAYS
 from engine.characters.votes import ANNOTATOR, KEY, NOBODY, Votes
-from engine.codebook.labels import ASSISTED, BLIND, IMPORTED, LABELS
+from engine.codebook.labels import ASSISTED, BLIND, IMPORTED, UNSURE, Label
 from engine.endings.settings import PUBLISHED
+from engine.exports.answers import Answers
 from engine.exports.corpus import PREVIEWED, Corpus
 from engine.exports.names import Names
 from engine.exports.splits import SPLITS
@@ -21,6 +22,7 @@ from engine.transfer.jsonl_reading import FORMAT
 from engine.wording import counted
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#]")
+_OPENING = re.compile(r"^(|\d+(?=[.)](?: |$)))([-+=]|(?<=\d)[.)])")  # of a list, a rule or a heading
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,12 @@ def datasheet(corpus: Corpus, names: NameCounts, checksums: dict[str, str]) -> s
     sections = {
         "Contents": _contents(corpus, names),
         "Splits": _splits(corpus),
-        "Guideline": _guideline(corpus),
+        "Guideline": [
+            *(text for answers in corpus.in_use for text in _guideline(corpus, answers)),
+            _gold_rule(corpus),
+        ]
+        if corpus.in_use
+        else [],
         "Annotators": _annotators(corpus, names),
         "Agreement": _agreement(corpus),
         "Predictions and settings": _settings(corpus),
@@ -65,7 +72,7 @@ def datasheet(corpus: Corpus, names: NameCounts, checksums: dict[str, str]) -> s
 def _plain(value: Any) -> str:
     """Users' text stays text in Markdown."""
     text = f"{value:,}" if type(value) is int else " ".join(str(value).split())
-    return _MARKUP.sub(r"\\\g<0>", text)
+    return _OPENING.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
@@ -89,9 +96,11 @@ def _contents(corpus: Corpus, names: NameCounts) -> list[str]:
         row("Known authors", [len({novel.author for novel in side} - {""}) for side in sides]),
         row("Words", [sum(novel.words for novel in side) for side in sides]),
     ]
-    for label in (*LABELS, None):
-        counts = [sum(corpus.gold.get(novel.id) == label for novel in side) for side in sides]
-        rows.append(row(f"Gold label: {label}" if label else "No gold label", counts))
+    for answers in corpus.in_use:
+        about = "" if answers is corpus.ending else f" for “{answers.question.name}”"
+        for label in (*answers.question.names, UNSURE, None):
+            counts = [sum(answers.gold_name(novel) == label for novel in side) for side in sides]
+            rows.append(row(f"Gold label{about}: {label}" if label else f"No gold label{about}", counts))
     for what in dict.fromkeys(what for what, _ in +names.by_split):
         rows.append(row(what, [names.by_split[what, name] for name in splits]))
     languages = Counter(language(novel.language).name for novel in novels).most_common()
@@ -110,14 +119,21 @@ def _splits(corpus: Corpus) -> list[str]:
     ]
 
 
-def _guideline(corpus: Corpus) -> list[str]:
-    versions, text = corpus.project.guideline.versions(), []
-    used = Counter(
-        one.guideline for novel in corpus.novels for one in corpus.labels.get(novel.id, {}).values()
+def _guideline(corpus: Corpus, answers: Answers) -> list[str]:
+    question, privacy = answers.question, corpus.privacy
+    versions, used = (
+        corpus.project.guideline.of(question).versions(),
+        Counter(one.guideline for _, one in _labels(corpus, answers)),
     )
+    order = "The answers, which form a scale" if question.scale else "The answers"
+    text = [f"### {_plain(question.name)}", _plain(privacy.guideline(question.wording))]
+    text.append(_plain(f"{order}: {', '.join(question.names)}. A reader could also be unsure."))
+    if answers is corpus.ending and not answers.is_happy_or_not:
+        counts = ", ".join(f"{answer.name} as {answer.counts_as}" for answer in question.answers)
+        text.append(_plain(f"In the JSON fields “label” and “labels” they count thus: {counts}."))
     for one in reversed(versions):
-        if one is versions[-1] or used[one.id]:
-            wording = one.text if one.number == 1 else corpus.privacy.guideline(one.text)
+        if one.text and (one is versions[-1] or used[one.id]):
+            wording = one.text if one is versions[0] else privacy.guideline(one.text)
             state = "the current one" if one is versions[-1] else "an earlier one"
             text.append(
                 f"Version {one.number}, {state}, under which {counted(used[one.id], 'label')} came about:"
@@ -125,15 +141,26 @@ def _guideline(corpus: Corpus) -> list[str]:
             text.append("\n>\n".join(f"> {_plain(line)}" for line in wording.splitlines() if line.strip()))
     if used[None]:
         text.append(f"No guideline is recorded for {counted(used[None], 'imported label')}.")
+    return text
+
+
+def _gold_rule(corpus: Corpus) -> str:
     needed = counted(corpus.project.labels.needed_for_gold(), "agreeing label")
-    return [*text, f"A gold label takes {needed} and none against it, or a ruling. *Unsure* abstains."]
+    return (
+        f"A gold label takes {needed} and none against it, or a ruling. Those who are unsure count against "
+        "it unless the others outnumber them."
+    )
+
+
+def _labels(corpus: Corpus, answers: Answers) -> list[tuple[int, Label]]:
+    return [
+        (who, given[-1]) for novel in corpus.novels for who, given in answers.labels.get(novel.id, {}).items()
+    ]
 
 
 def _annotators(corpus: Corpus, names: NameCounts) -> list[str]:
     modes = (BLIND, ASSISTED, IMPORTED)
-    made = Counter(
-        (who, one.mode) for novel in corpus.novels for who, one in corpus.labels.get(novel.id, {}).items()
-    )
+    made = Counter((who, one.mode) for answers in corpus.questions for who, one in _labels(corpus, answers))
     rows = sorted(
         [corpus.privacy.person(who).name, *(made[who, mode] for mode in modes), names.by_annotator[who]]
         for who in {who for who, _ in made} | names.by_annotator.keys()
@@ -152,12 +179,20 @@ def _annotators(corpus: Corpus, names: NameCounts) -> list[str]:
 
 
 def _agreement(corpus: Corpus) -> list[str]:
-    if corpus.hidden_labels & corpus.project.labels.all().keys():
-        return ["Hidden in this preview, since others have labelled novels that you have not."]
-    agreement = corpus.project.team.agreement(novel.id for novel in corpus.novels)
-    return [
-        _list(agreement.sentences({who: corpus.privacy.person(who).name for who in agreement.annotators}))
-    ]
+    project, ids, text = corpus.project, [novel.id for novel in corpus.novels], []
+    for answers in corpus.in_use or [corpus.ending]:
+        if answers.hidden & project.labels.of(answers.question).all().keys():
+            text.append("Hidden in this preview, since others have labelled novels that you have not.")
+        else:
+            agreement = project.team.agreement(ids, with_names=not text, question=answers.question)
+            text.append(
+                _list(
+                    agreement.sentences(
+                        {who: corpus.privacy.person(who).name for who in agreement.annotators}
+                    )
+                )
+            )
+    return text
 
 
 def _settings(corpus: Corpus) -> list[str]:

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import Problem
-from engine.exports.corpus import Corpus
+from engine.exports.corpus import Corpus, train
 from engine.exports.folders import separately
 from engine.exports.formats import Format, format_for, format_named
 from engine.exports.options import Options, Report
 from engine.exports.preview import Preview, preview
+from engine.exports.selecting import named
 from engine.jobs import Progress, quietly
 from engine.library.novel import Novel
 from engine.manager import Manager
@@ -34,7 +35,8 @@ class Exports(Manager):
     ) -> Report:
         """The format follows the extension unless it is named. The export appears whole or not at all."""
         target = Path(target).resolve()
-        chosen, settings = format_for(target, format), Options(**options)
+        chosen = format_for(target, format)
+        settings = self._settings(chosen, options)
         if settings.separate and not chosen.heeds("separate"):
             raise Problem(
                 f"The format {chosen.name} has no file for each novel. Export it without that option."
@@ -45,7 +47,7 @@ class Exports(Manager):
             _check_free(target, is_folder)
             # Here rather than in the frozen project, where the results would be thrown away.
             if chosen.heeds("predictions") and settings.predictions:
-                self.project.endings.train(settings.model, progress)
+                train(self.project, settings, progress)
             elif chosen.name in ("features", "dataset"):
                 self.project.endings.analyses.complete(progress)
             with self._frozen() as project:
@@ -58,7 +60,8 @@ class Exports(Manager):
 
     def preview(self, format: str, *, progress: Progress = quietly, **options: Any) -> Preview:
         """The export's beginning, without what the current annotator may not see before labelling."""
-        chosen, settings = format_named(format), Options(**options)
+        chosen = format_named(format)
+        settings = self._settings(chosen, options)
         endings = self.project.endings
         if chosen.name == "features":
             endings.analyses.complete(progress)
@@ -69,6 +72,11 @@ class Exports(Manager):
         with self._frozen() as project:
             corpus = Corpus(project, settings, progress, is_preview=True)
             return preview(corpus, chosen, _select(corpus, chosen))
+
+    def _settings(self, format: Format, options: dict[str, Any]) -> Options:
+        """A hand-out that is to be labelled blind gives no predictions away."""
+        blind = {"predictions": False} if self.project.visibility.is_locked() else {}
+        return Options(**options | blind).settled(format.is_published)
 
     @contextmanager
     def _frozen(self) -> Iterator["Project"]:
@@ -92,12 +100,15 @@ def _select(corpus: Corpus, format: Format) -> list[Novel]:
     options = corpus.options
     if format.is_text and not options.texts:
         raise Problem(f"The format {format.name} is the text itself. Choose another to leave the texts out.")
+    quotations = "chapter titles, and any passage that a detail or guideline quotes"
     if not options.texts:
-        corpus.note(
-            "Left out: the texts, chapter titles, notes, and any passage that a detail or guideline quotes."
-        )
+        corpus.note(f"Left out: the texts, {quotations}.")
+    elif reserved := [novel for novel in corpus.novels if not corpus.has_text(novel)]:
+        corpus.note(f"Left out, since all rights are reserved: the text of {named(reserved)}, {quotations}.")
     if options.anonymous:
-        corpus.note("Left out: the annotators' names, their notes, and when they worked.")
+        corpus.note("Left out: the annotators' names, and when they worked.")
+    if not options.notes:
+        corpus.note("Left out: the annotators' notes.")
     if not (novels := format.select(corpus)):
         raise Problem(format.if_empty)
     return novels

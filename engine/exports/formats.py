@@ -31,6 +31,10 @@ class Format:
         return option in self.options.split()
 
     @property
+    def is_published(self) -> bool:
+        return self.name == "dataset"
+
+    @property
     def is_table(self) -> bool:
         return bool({*self.suffixes} & {*_TABLE})
 
@@ -50,7 +54,9 @@ FORMATS = {
     format.name: format
     for format in [
         _labels(
-            "xlsx", "Labels for Excel", "A row for each novel, with its gold label and each annotator's own."
+            "xlsx",
+            "Labels for Excel",
+            "A row for each novel, with each question's gold label and each annotator's own.",
         ),
         _labels("csv", "Labels as CSV", "The same table as plain text, for R, Python or any spreadsheet."),
         Format(
@@ -89,7 +95,7 @@ FORMATS = {
             "A row for each character, with aliases, number of mentions and role.",
             _TABLE,
             tables.cast,
-            selecting.with_names,
+            selecting.with_cast,
             "include_proposed anonymous",
             _UNLESS_NAMED,
         ),
@@ -99,7 +105,7 @@ FORMATS = {
             "Who is named near whom, for Gephi, Cytoscape or NetworkX.",
             (".graphml",),
             graphml.write,
-            selecting.with_names,
+            selecting.with_mentions,
             "include_proposed separate window",
             _UNLESS_NAMED,
         ),
@@ -129,7 +135,7 @@ FORMATS = {
             "The story as plain text, with each mention replaced by its character's definitive name.",
             (".txt",),
             named_text.write,
-            selecting.with_names,
+            selecting.with_mentions,
             "include_proposed separate",
             _UNLESS_NAMED,
         ),
@@ -140,7 +146,7 @@ FORMATS = {
             (),
             dataset.write,
             dataset.select,
-            "predictions model include_proposed anonymous texts seed shares",
+            "predictions model include_proposed anonymous notes texts reserved_texts seed shares",
             "All of these novels are excluded. Include some first.",
         ),
     ]

@@ -15,7 +15,7 @@ _NODE |= {"protagonist": "boolean", "narrator": "boolean", "mentions": "int"}
 _KEYS = {"graph": {"window": "int"}, "node": _NODE, "edge": {"weight": "int"}}
 _PROPOSAL_KEYS = {
     "node": {"status": "string", "proposed_mentions": "int"},
-    "edge": {"proposed_weight": "int"},
+    "edge": {"confirmed_weight": "int", "proposed_weight": "int"},
 }
 
 
@@ -42,7 +42,7 @@ def _data(**values: Any) -> str:
 
 
 def _island(corpus: Corpus, entry: Entry, prefix: str) -> Iterator[str]:
-    """`weight` counts meetings of confirmed mentions, and `proposed_weight` those with proposals as well."""
+    """`weight` counts all meetings that are exported, since Gephi deletes an edge of weight 0."""
     names, novel, with_proposals = entry.names, entry.novel, corpus.options.include_proposed
     ids = {}
     for owner, member in names.members.items():
@@ -61,6 +61,11 @@ def _island(corpus: Corpus, entry: Entry, prefix: str) -> Iterator[str]:
     decided = edges(False)
     proposed = edges(True) if names.mentions.undecided.any() else decided
     for pair in decided | proposed:
-        data = f'<data key="weight">{decided.get(pair, 0)}</data>'
-        data += f'<data key="proposed_weight">{proposed.get(pair, 0)}</data>' * with_proposals
+        weight = max(decided.get(pair, 0), proposed.get(pair, 0))
+        apart = (
+            {"confirmed_weight": decided.get(pair, 0), "proposed_weight": weight} if with_proposals else {}
+        )
+        data = "".join(
+            f'<data key="{key}">{count}</data>' for key, count in ({"weight": weight} | apart).items()
+        )
         yield f'<edge source="{pair[0]}" target="{pair[1]}">{data}</edge>\n'

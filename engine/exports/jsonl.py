@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,9 @@ from typing import Any
 import numpy as np
 
 from engine.characters.model import CONFIRMED, DOUBTFUL, WAYS
+from engine.codebook.questions import Question
 from engine.endings.endings import verdict
+from engine.exports.answers import Judgement
 from engine.exports.column_types import Written, show_types_first, types_in
 from engine.exports.corpus import STANDARD_FIELDS, Add, Corpus, Entry
 from engine.exports.names import Names
@@ -29,7 +32,11 @@ def write(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
 
     def add(entry: Entry) -> None:
         line = _line(corpus, entry)
-        record = {} if entry.novel.id in corpus.hidden_labels else recorder.record(entry.novel)
+        record = (
+            {}
+            if any(entry.novel.id in each.hidden for each in corpus.questions)
+            else recorder.record(entry.novel)
+        )
         line["record"] = _to_json(record)
         line["seal"] = seal(line)
         start, types = file.tell(), frozenset(types_in(line))
@@ -69,8 +76,8 @@ def _without_line_ends(text: str) -> str:
 
 
 def _line(corpus: Corpus, entry: Entry) -> dict[str, Any]:
-    novel, names, with_text = entry.novel, entry.names, corpus.options.texts
-    chance = corpus.predictions.get(novel.id)
+    novel, names, with_text = entry.novel, entry.names, corpus.has_text(entry.novel)
+    chance, ending = corpus.predictions.get(novel.id), corpus.ending
     return {
         "format": FORMAT,
         "file": novel.file,
@@ -81,11 +88,23 @@ def _line(corpus: Corpus, entry: Entry) -> dict[str, Any]:
         "metadata": {name: novel.fields.get(name, "") for name in (*STANDARD_FIELDS, *corpus.fields)},
         "exclusion": novel.exclusion or "",
         **({"split": corpus.splits[novel.id]} if corpus.splits else {}),
-        "label": corpus.gold.get(novel.id),
-        "labels": [vars(judgement) for judgement in corpus.judgements(novel)],
+        "label": ending.question.counts_as(ending.gold[novel.id]) if novel.id in ending.gold else None,
+        "labels": [
+            vars(_as_happy_or_not(judgement, ending.question)) for judgement in ending.judgements(novel)
+        ],
         "prediction": None
         if chance is None
         else {"label": verdict(chance), "probability": chance, "model": corpus.model},
+        "answers": [
+            {
+                "question": answers.question.name,
+                "label": answers.gold_name(novel),
+                "labels": list(map(vars, answers.judgements(novel))),
+                "prediction": answers.prediction(novel),
+            }
+            for answers in sorted(corpus.questions, key=lambda answers: answers is ending)
+            if not answers.is_happy_or_not
+        ],
         "text": names.cast.text if with_text else None,
         "story": [novel.story[0][0], novel.story[-1][1]],
         "excluded": [[end, start] for (_, end), (start, _) in pairwise(novel.story)],
@@ -102,6 +121,14 @@ def _line(corpus: Corpus, entry: Entry) -> dict[str, Any]:
         "cast": [vars(member) for member in names.members.values()],
         "mentions": _mentions(corpus, names),
     }
+
+
+def _as_happy_or_not(judgement: Judgement, ending: Question) -> Judgement:
+    label, first = (
+        name and ending.counts_as(ending.find(name) or name)
+        for name in (judgement.label, judgement.first_label)
+    )
+    return replace(judgement, label=label, first_label=first)
 
 
 def _mentions(corpus: Corpus, names: Names) -> list[dict[str, Any]]:

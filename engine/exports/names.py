@@ -24,6 +24,8 @@ class Member:
     narrator: bool
     figure: str
     note: str
+    kind: str
+    fields: list[dict[str, str]]  # the project's own, each with its `name` and `value`
     mentions: int
     proposed_mentions: int
     proposed_aliases: list[str]  # that the detector adds to a confirmed member's
@@ -59,6 +61,11 @@ class Names:
                 narrator=character.narrator,
                 figure=privacy.name(character.figure),
                 note=privacy.note(character.note),
+                kind="person" if character.kind_is_proposed and not character.is_proposed else character.kind,
+                fields=[
+                    {"name": privacy.detail(name), "value": privacy.detail(value)}
+                    for name, value in sorted(character.fields.items())
+                ],
                 mentions=character.confirmed,
                 proposed_mentions=int(counts[owner]),
                 proposed_aliases=[privacy.name(alias) for alias in proposed[owner] if alias not in aliases],

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.characters.network import DEFAULT_WINDOW
 from engine.endings.settings import MODELS
@@ -17,7 +17,10 @@ class Options:
     model: str | None = None  # None means the one in the project's settings
     include_proposed: bool = False
     texts: bool = True
-    anonymous: bool = False
+    # These three are None unless chosen. A dataset to publish then holds back, and other formats do not.
+    anonymous: bool | None = None
+    notes: bool | None = None
+    reserved_texts: bool | None = None  # those whose licence reserves all rights
     separate: bool = False  # a folder with a file for each novel
     window: int = DEFAULT_WINDOW  # how many words apart two names may be to meet in a network
     seed: int = 0
@@ -31,6 +34,13 @@ class Options:
         shares = self.shares
         if len(shares) != 3 or not shares[0] or not all(0 <= share < math.inf for share in shares):
             raise Problem("The splits take three shares, the first above zero. Give them like 80 10 10.")
+
+    def settled(self, is_published: bool) -> "Options":
+        """With the format's defaults. A note may quote a novel or give its writer away."""
+        anonymous = is_published if self.anonymous is None else self.anonymous
+        notes = self.texts and not anonymous and not is_published if self.notes is None else self.notes
+        reserved = not is_published if self.reserved_texts is None else self.reserved_texts
+        return replace(self, anonymous=anonymous, notes=notes, reserved_texts=reserved)
 
 
 @dataclass(frozen=True)

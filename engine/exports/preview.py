@@ -63,15 +63,19 @@ def _notes(corpus: Corpus, format: Format) -> list[str]:
     hidden = [
         what
         for what, is_hidden in [
-            ("what the model makes of them", hides_suggestions and corpus.hidden_suggestions),
+            ("what the model makes of them", hides_suggestions and corpus.ending.unsuggested),
             (
                 "others' labels",
-                _shows_labels(format) and corpus.hidden_labels & corpus.project.labels.all().keys(),
+                _shows_labels(format)
+                and any(
+                    each.hidden & corpus.project.labels.of(each.question).all().keys()
+                    for each in corpus.questions
+                ),
             ),
         ]
         if is_hidden
     ]
-    unlabelled = counted(len(corpus.hidden_labels), "novel")
+    unlabelled = counted(len({novel for each in corpus.questions for novel in each.hidden}), "novel")
     warning = f"You have not labelled {unlabelled}, so this preview hides {' and '.join(hidden)}."
     return [f"{warning} The export does not."] * bool(hidden) + corpus.notes()
 

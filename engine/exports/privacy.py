@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from engine.characters.detection.model import model as name_model
 from engine.decisions.namesakes import pseudonym
 from engine.exports.options import Options
 from engine.exports.quotations import SHORTEST_PASSAGE, Search, without_quotations
@@ -17,43 +18,70 @@ if TYPE_CHECKING:
     from engine.project import Project
 
 _CITATIONS = ("source", "licence")
+_RESERVED = re.compile(
+    r"rights reserved|rechte vorbehalten|droits réservés|copyright|urheberrecht|©|\(c\) ?\d{4}|/InC\b", re.I
+)
+_FREE = re.compile(
+    r"creative ?commons|\bcc[ -]?(by|0)|public ?domain|gemeinfrei|domaine public|some rights|"
+    r"(not?|out of|free of|not in|no known) copyright|copyright[ -](free|expired)",
+    re.I,
+)
 _PATH_OR_ADDRESS = re.compile(
     r"(?<![\w:/.])(?:file:|[A-Za-z]:[\\/]|\\\\|~?/(?=\S+/))(?:[^\\/\n,;]*[\\/])*\S*|[\w.+-]+@[\w-]+\.[\w.-]*\w"
 )
 
 
-class Privacy:
-    """With neither option set, everything passes as it is."""
+def reserves_rights(licence: str) -> bool:
+    return bool(_RESERVED.search(licence)) and not _FREE.search(licence)
 
-    def __init__(self, project: Project, options: Options, novels: list[Novel], search: Search) -> None:
-        """The stories are searched only if somebody has written enough to have quoted them."""
-        self._options = options
-        self.restricts = options.anonymous or not options.texts
+
+def _is_everyday(word: str) -> bool:
+    return any(word in name_model(code).everyday for code in ("en", "de"))
+
+
+def _name_parts(name: str) -> list[str]:
+    """Those of a description such as `Sample reader` are ordinary words."""
+    parts = re.findall(r"[^\W\d_]{3,}", name)
+    is_description = any(part.islower() and _is_everyday(part) for part in parts)
+    return [part for part in parts if not (is_description and _is_everyday(part.casefold()))]
+
+
+class Privacy:
+    """With no restriction, everything passes as it is."""
+
+    def __init__(
+        self, project: Project, options: Options, novels: list[Novel], search: Search | None
+    ) -> None:
+        """`search` looks through the texts that are withheld, if anybody has written enough to quote them."""
+        self._options, self._withholds_texts = options, search is not None
+        self.restricts = bool(options.anonymous or self._withholds_texts or not options.notes)
         real = project.people.all()
         self._people = _pseudonyms(project) if options.anonymous else real
         self._stand_ins = {
             part.casefold(): (part, self.person(person.id).name)
             for person in real.values()
-            for part in [*re.findall(r"[^\W\d_]{3,}", person.name), person.name]
             if options.anonymous
+            for part in [*_name_parts(person.name), person.name]
         }
-        writings = [version.text for version in project.guideline.versions()[1:]]
+        self._whole_names = {person.name.casefold() for person in real.values()}
+        questions = project.codebook.questions()
+        writings = [version.text for one in questions for version in project.guideline.of(one).versions()]
         for novel in novels:
             writings += [value for field, value in novel.fields.items() if field not in _CITATIONS]
             writings.append(novel.exclusion or "")
-        self._unquoted = {} if options.texts else without_quotations(writings, search)
+        self._unquoted = without_quotations(writings, search) if search else {}
 
     def person(self, annotator: int) -> Annotator:
         return self._people[annotator]
 
     def note(self, note: str) -> str:
-        """A note may quote the novel or give its writer away in too many ways to be cleaned."""
-        return "" if self.restricts else note
+        """A note cannot be cleaned: it goes out whole, or not at all."""
+        return note if self._options.notes else ""
 
     def name(self, name: str) -> str:
         """A character's name or alias, which may be a whole phrase of the text."""
         words = name.split()
-        if self._options.texts or len(words) <= SHORTEST_PASSAGE:
+        if not self._withholds_texts or len(words) <= SHORTEST_PASSAGE:
             return name
         return f"{' '.join(words[:3])} … {key_of(name)[:4]}"
 
@@ -86,7 +114,8 @@ class Privacy:
 
         def stand_in(found: re.Match[str]) -> str:
             name = found[0].casefold()
-            return found[0] if name in kept else self._stand_ins.get(name, ("", "an annotator"))[1]
+            is_word = found[0].islower() and name not in self._whole_names and _is_everyday(name)
+            return found[0] if is_word or name in kept else self._stand_ins.get(name, ("", "an annotator"))[1]
 
         return pattern.sub(stand_in, _PATH_OR_ADDRESS.sub("[…]", text))
 

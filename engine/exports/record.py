@@ -94,14 +94,14 @@ class Recorder:
         return {
             "story": text.story,
             "metadata": {name: value for name, value in metadata.items() if name not in corrected},
-            "chapters": corpus.project.store.texts.chapters(volume.id) if corpus.options.texts else [],
+            "chapters": corpus.project.store.texts.chapters(volume.id) if corpus.has_text(novel) else [],
         }
 
     def _restricted(self, decision: Recorded, novel: Novel) -> Iterator[Recorded]:
         """Without notes, or anything else that quotes the text or names somebody."""
         privacy, kind = self.corpus.privacy, KINDS[decision.kind]
         subject, value = decision.subject, decision.value
-        if kind.wording == Wording.NOTE:
+        if kind.wording == Wording.NOTE and not self.corpus.options.notes:
             return
         if kind.wording == Wording.DETAIL:
             subject = subject if subject in _STANDARD_DETAILS else privacy.detail(subject)
@@ -112,7 +112,7 @@ class Recorder:
         elif kind.wording == Wording.NAMES:
             value = _with_strings_changed(value, privacy.name)
             subject = "".join(map(privacy.name, re.split("(\t|^\\w+:)", subject)))
-        if isinstance(value, dict):
+        if isinstance(value, dict) and not self.corpus.options.notes:
             value = value | dict.fromkeys(value.keys() & kind.private, "")
         is_partial = decision.is_partial or value != decision.value
         value = _with_strings_changed(value, lambda text: self._uuids.get(text, text))

@@ -3,7 +3,7 @@
 from engine.characters import finding, sections
 from engine.characters.kinds import MENTION
 from engine.characters.roster import FACTS
-from engine.codebook.labels import UNSURE
+from engine.characters.votes import KEY, NOBODY
 from engine.exports.corpus import Corpus
 from engine.exports.options import NoGold
 from engine.library.novel import Novel
@@ -22,22 +22,24 @@ def named(novels: list[Novel]) -> str:
 
 def every_novel(corpus: Corpus) -> list[Novel]:
     """Says which of them have no gold label, and why."""
-    lacking: dict[str, list[Novel]] = {reason: [] for reason in (_DISPUTED, _TOO_FEW, _UNLABELLED)}
-    for novel in corpus.novels:
-        if novel.id not in corpus.gold and novel.id not in corpus.hidden_labels and novel.exclusion is None:
-            votes = {given.label for given in corpus.labels.get(novel.id, {}).values()} - {UNSURE}
-            lacking[_DISPUTED if len(votes) > 1 else _TOO_FEW if votes else _UNLABELLED].append(novel)
-    for reason, novels in lacking.items():
-        corpus.without_gold += [NoGold(novel.file, novel.title, reason) for novel in novels]
-        if novels:
-            corpus.note(f"No gold label for {named(novels)}: {reason}.")
+    for answers in corpus.in_use:
+        lacking: dict[str, list[Novel]] = {reason: [] for reason in (_DISPUTED, _TOO_FEW, _UNLABELLED)}
+        contested = corpus.project.labels.of(answers.question).contested()
+        for novel in corpus.novels:
+            if novel.id not in answers.gold and novel.id not in answers.hidden and novel.exclusion is None:
+                given = _TOO_FEW if novel.id in answers.labels else _UNLABELLED
+                lacking[_DISPUTED if novel.id in contested else given].append(novel)
+        to = "" if answers is corpus.ending else f" to “{answers.question.name}”"
+        for reason, novels in lacking.items():
+            corpus.without_gold += [NoGold(novel.file, novel.title, reason + to) for novel in novels]
+            if novels:
+                corpus.note(f"No gold label for {named(novels)}: {reason}{to}.")
     return corpus.novels
 
 
 def labelled(corpus: Corpus) -> list[Novel]:
-    return _kept(
-        corpus, set(corpus.project.labels.all()), "Left out of the single labels: {} without a label."
-    )
+    given = {novel for each in corpus.questions for novel in corpus.project.labels.of(each.question).all()}
+    return _kept(corpus, given, "Left out of the single labels: {} without a label.")
 
 
 def analysed(corpus: Corpus) -> list[Novel]:
@@ -59,12 +61,23 @@ def with_everything(corpus: Corpus) -> list[Novel]:
     return every_novel(corpus)
 
 
-def with_names(corpus: Corpus) -> list[Novel]:
+def with_cast(corpus: Corpus) -> list[Novel]:
     decided = _novels_with(corpus, *FACTS, MENTION)
-    why = "without any names" if corpus.options.include_proposed else "without confirmed names"
-    return _kept(
-        corpus, decided | _searched(corpus), f"Left out of casts, networks and named texts: {{}} {why}."
-    )
+    return _kept(corpus, decided | _searched(corpus), f"Left out of casts: {{}} {_without_names(corpus)}.")
+
+
+def with_mentions(corpus: Corpus) -> list[Novel]:
+    """A network or a named text of a novel without any would pass for a finding."""
+    votes = corpus.project.cast.votes
+    marked = {novel for novel in _novels_with(corpus, MENTION) if (votes(novel).rows[:, KEY] != NOBODY).any()}
+    kept = marked | _searched(corpus)
+    if others := [novel for novel in corpus.novels if novel.id not in kept]:
+        corpus.note(f"Left out of networks and named texts: {named(others)} {_without_names(corpus)}.")
+    return [novel for novel in corpus.novels if novel.id in kept]
+
+
+def _without_names(corpus: Corpus) -> str:
+    return "without any names" if corpus.options.include_proposed else "without confirmed names"
 
 
 def done(corpus: Corpus) -> list[Novel]:

@@ -78,6 +78,9 @@ def read_label(cell: str) -> Label | None:
 
 def named_after(column: str, prefixes: frozenset[str]) -> str | None:
     """`kim` for `label: kim`, `label_kim`, `Label (kim)` or `kim label`."""
+    prefix, colon, name = column.partition(": ")
+    if colon and plain(prefix) in prefixes:
+        return name.strip()
     if (found := _PREFIXED.fullmatch(column)) and plain(found[1]) in prefixes:
         name = found[2]
         return name[:-1] if name.endswith((")", "]")) and not re.search(r"[(\[]", name) else name
@@ -111,7 +114,7 @@ def find_label_columns(table: Table, scheme: Scheme | None = None) -> LabelColum
             hidden.add(column)
             # Beside a gold column, `ending length` is no annotator, but `label: kim` always is.
             certain = not shared or not cells or ":" in column or _mostly_labels(cells, read)
-            if certain and not _is_remark(name):
+            if certain and not _is_remark(name, cells, read):
                 personal[column] = name
     headed = bool(shared or personal)
     for column, cells in filled.items():
@@ -149,7 +152,9 @@ def columns_of(scheme: Scheme, table: Table) -> LabelColumns:
         personal = {
             column: name
             for column in table.columns
-            if column not in shared and (name := _after_header(column, headers)) and not _is_remark(name)
+            if column not in shared
+            and (name := _after_header(column, headers))
+            and not _is_remark(name, [row.cells[column] for row in table.rows], scheme.read)
         }
         if shared or personal:
             break
@@ -174,7 +179,14 @@ def note_columns(table: Table, scheme: Scheme | None) -> dict[str, str]:
     return named | ({"": anybodys[0]} if anybodys else {})
 
 
-def _is_remark(name: str) -> bool:
-    """Is that, after a question's name, something other than an annotator?"""
-    about = words("headers", "about_label") | words("headers", "suggestion")
-    return plain(name.partition(":")[0]) in about | words("columns", "note") | words("columns", "annotator")
+def _is_remark(name: str, cells: list[str], read: Callable[[str], str | None]) -> bool:
+    """Is that, after a question's name, something other than an annotator? One may be called Source."""
+    first = plain(name.partition(":")[0])
+    if first in words("headers", "about_label"):
+        spelt_out = [cell for cell in cells if not is_missing(cell)]
+        return not spelt_out or not all(read(cell) and not _is_number(cell) for cell in spelt_out)
+    return first in words("headers", "suggestion") | words("columns", "note") | words("columns", "annotator")
+
+
+def _is_number(cell: str) -> bool:
+    return not any(map(str.isalpha, cell))

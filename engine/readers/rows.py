@@ -178,4 +178,4 @@ def _shown(value: object) -> str:
             return f"{value:.15g}"
         case datetime.datetime():
             return value.isoformat(" ").removesuffix(" 00:00:00")
-    return _visible(unicodedata.normalize("NFC", str(value)))
+    return _visible(unicodedata.normalize("NFC", str(value))).replace("_x005F_", "_")

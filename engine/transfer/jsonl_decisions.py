@@ -36,6 +36,7 @@ _EDITED = (
     "It was changed after its export, so it is imported as it now reads, without evidence, first labels and "
     "the record of how each decision was made."
 )
+_UNKNOWN_ANSWERS = "Its answers to “{}” are not in the codebook. Add them there, then this file again."
 _OWN_NAMES = "The project has its own work on this novel's names, so the dataset's is left out."
 _OWN_VOLUMES = "The project has worked on these volumes apart, so they are not joined."
 
@@ -95,7 +96,17 @@ class LineMerger:
             self.project.novels.join(texts)
         if work.exclusion and is_new:
             self.project.novels.exclude(texts[:1], work.exclusion)
-        remarks += self._take_labels(work.gold, work.labels, texts[-1], ENDING)
+        given = {ENDING: (work.gold, work.labels)}
+        for name, gold, labels in work.answers:
+            question = self.project.codebook.find(name) if name else None
+            used = {label for label in (gold, *(one.label for one in labels)) if label}
+            if question and all(map(question.find, used)):
+                named = [one._replace(label=question.id_of(one.label)) for one in labels]
+                given[question.id] = (gold and question.id_of(gold), named)
+            elif used:
+                remarks.append(_UNKNOWN_ANSWERS.format(name))
+        for id, (gold, labels) in given.items():
+            remarks += self._take_labels(gold, labels, texts[-1], id)
         # Putting the novels together for each line would make a long import quadratic.
         if len(texts) == 1 and not work.cast and not work.mentions and work.done == []:
             return remarks

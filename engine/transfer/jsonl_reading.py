@@ -1,6 +1,7 @@
 """Read and check one line of a JSON Lines dataset. Runs in workers."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -23,6 +24,12 @@ class GivenLabel(NamedTuple):
     annotator: str  # empty for whoever imports it
     label: str
     note: str
+
+
+class GivenAnswers(NamedTuple):
+    question: str
+    gold: str | None
+    labels: list[GivenLabel]
 
 
 class GivenMention(NamedTuple):
@@ -50,6 +57,7 @@ class Work:
 
     gold: str | None
     labels: list[GivenLabel]
+    answers: list[GivenAnswers]
     exclusion: str
     cast: list[GivenCharacter]
     mentions: list[GivenMention]
@@ -68,8 +76,8 @@ class Line:
 def seal(line: dict[str, Any]) -> str:
     """Differs once somebody edits what is imported, but not if pandas merely saves the line again."""
 
-    def picked(name: str, *keys: str) -> list[list[Any]]:
-        items = [item for item in line.get(name) or [] if item.get("status") != "proposed"]
+    def picked(within: dict[str, Any], name: str, *keys: str) -> list[list[Any]]:
+        items = [item for item in within.get(name) or [] if item.get("status") != "proposed"]
         return [[item.get(key) for item in items] for key in keys]
 
     plain = ("record", "file", "title", "author", "language", "exclusion", "label")
@@ -77,9 +85,14 @@ def seal(line: dict[str, Any]) -> str:
         [str(line.get(name) or "") for name in plain],
         [line.get(name) for name in ("metadata", "story", "excluded", "volumes", "names_done", "done")],
         int(line.get("year") or 0),
-        picked("labels", "annotator", "label", "note"),
-        picked("cast", "name", "aliases", "gender", "protagonist", "narrator", "figure", "note"),
-        picked("mentions", "start", "end", "character", "annotator"),
+        picked(line, "labels", "annotator", "label", "note"),
+        picked(line, "cast", "name", "aliases", "gender", "protagonist", "narrator", "figure", "note"),
+        picked(line, "mentions", "start", "end", "character", "annotator"),
+        # Lines from before there were answers keep their seal.
+        *(
+            [one.get("question"), one.get("label"), picked(one, "labels", "annotator", "label", "note")]
+            for one in line.get("answers") or []
+        ),
     )
 
 
@@ -107,6 +120,9 @@ def read_line(data: bytes, unnamed: str) -> Line:
         parsed = json.loads(record)
         sources = [_recorded(text.stored, *pair) for pair in zip(volumes, parsed["volumes"], strict=True)]
         return Line(sources, work, read_record(parsed), False, {})
+    for labels in (work.labels, *(answers.labels for answers in work.answers)):
+        if len({given.annotator.casefold() for given in labels}) < len(labels):
+            raise Problem("It has two labels by one annotator. Keep one.")
     if not text.stored:
         sources = [
             Source(field(one, "file", str, unnamed), field(one, "sha256", str, ""), None) for one in volumes
@@ -152,15 +168,23 @@ def _status(fields: dict[str, Any]) -> str:
     return field(fields, "status", str, "").strip().lower()
 
 
-def _work(fields: dict[str, Any], text: LineText) -> Work:
-    labels = [
+def _labels(fields: dict[str, Any], read: Callable[[Any], str]) -> list[GivenLabel]:
+    return [
         GivenLabel(
-            field(one, "annotator", str, "").strip(), _label(one.get("label")), field(one, "note", str, "")
+            field(one, "annotator", str, "").strip(), read(one.get("label")), field(one, "note", str, "")
         )
         for one in objects(fields, "labels")
     ]
-    if len({given.annotator.casefold() for given in labels}) < len(labels):
-        raise Problem("It has two labels by one annotator. Keep one.")
+
+
+def _answers(fields: dict[str, Any]) -> GivenAnswers:
+    gold = fields.get("label")
+    return GivenAnswers(
+        field(fields, "question", str, ""), None if gold in (None, "") else str(gold), _labels(fields, str)
+    )
+
+
+def _work(fields: dict[str, Any], text: LineText) -> Work:
     mentions, proposed = [], set()
     for one in objects(fields, "mentions"):
         start, end = text.span("mentions", [one.get("start"), one.get("end")])
@@ -180,7 +204,8 @@ def _work(fields: dict[str, Any], text: LineText) -> Work:
     done = [text.span("done", span) for span in field(fields, "done", list, [])]
     return Work(
         gold=_gold(fields.get("label")),
-        labels=labels,
+        labels=_labels(fields, _label),
+        answers=list(map(_answers, objects(fields, "answers"))),
         exclusion=field(fields, "exclusion", str, "").strip(),
         cast=_cast(fields, proposed - {mention.character for mention in mentions}),
         mentions=mentions,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QSpinBox, QWidget
 
 from engine.characters.network import WIDEST_WINDOW
 from engine.exports.formats import Format
@@ -24,6 +24,8 @@ _SWITCHES = {
         "Leave out annotators' names",
         "They become annotator 1, 2, …, and their notes are left out.",
     ),
+    "notes": ("Add annotators' notes", "They may be private, or quote the text."),
+    "reserved_texts": ("Add texts in copyright", "Those whose licence reserves all rights."),
     "separate": ("A file for each novel", "The files go into a new folder."),
 }
 _SHARES = {
@@ -32,6 +34,7 @@ _SHARES = {
     "60 20 20": "60 : 20 : 20",
     "80 0 20": "80 : 0 : 20",
 }
+_PER_ROW = 3
 _KEPT = ("texts", "anonymous")  # for each project, so that publishing again cannot give away more
 
 
@@ -64,7 +67,7 @@ class ExportOptions(QWidget):
 
         self.switches, kept = {}, preferences.get(self._preference, "").split()
         for name, (caption, tip) in _SWITCHES.items():
-            self.switches[name] = switch = QCheckBox(caption)
+            self.switches[name] = switch = QCheckBox(caption, self)
             switch.setChecked(name in ("predictions", "separate", *kept))
             switch.setToolTip(tooltip(tip))
             switch.toggled.connect(self.changed)
@@ -87,10 +90,17 @@ class ExportOptions(QWidget):
             STRETCH,
             spacing=16,
         )
-        self.setLayout(column(first, row(*self.switches.values(), STRETCH, spacing=16)))
+        switches = QGridLayout(horizontalSpacing=16)
+        switches.setColumnStretch(_PER_ROW, 1)
+        self._switch_grid = switches
+        self.setLayout(column(first, switches))
 
     def show_for(self, format: Format) -> None:
         self._format = format
+        if format.is_published:
+            self.switches["anonymous"].setChecked(True)
+        for place, name in enumerate(filter(format.heeds, self.switches)):
+            self._switch_grid.addWidget(self.switches[name], *divmod(place, _PER_ROW))
         for name, part in self._parts.items():
             part.setVisible(format.heeds(name))
 
