@@ -54,8 +54,18 @@ from engine.errors import Problem
 )
 @click.option("--separate", is_flag=True, help="Make FILE a folder with a file for each novel.")
 @click.option("--window", type=int, metavar="WORDS", help="How near two names are to meet in a network.")
-@click.option("--seed", type=int, help="For a dataset's splits. Otherwise 0.")
-@click.option("--shares", type=float, nargs=3, metavar="TRAIN VALIDATION TEST", help="Otherwise 80 10 10.")
+@click.option("--seed", type=int, help="Split a dataset, and shuffle its authors by this number.")
+@click.option(
+    "--shares",
+    type=float,
+    nargs=3,
+    metavar="TRAIN VALIDATION TEST",
+    help="Split a dataset, such as 80 10 10.",
+)
+@click.option("--title", help="A dataset's own.")
+@click.option("--creators", help="Who made the dataset.")
+@click.option("--licence", help="Of the dataset's annotations, such as “CC BY 4.0”.")
+@click.option("--citation", help="How the dataset is to be cited.")
 @force_option
 @json_option
 def export(

@@ -11,11 +11,10 @@ from typing import NamedTuple
 from engine.exports import conll, graphml, jsonl, named_text, selecting, tables, tei
 from engine.exports.column_types import features
 from engine.exports.corpus import Add, Corpus, Entry, Writer
-from engine.exports.datasheet import NameCounts, datasheet
+from engine.exports.datasheet import NameCounts, credits, datasheet
 from engine.exports.folders import separately
 from engine.exports.splits import SPLITS, split
 from engine.library.novel import Novel
-from engine.wording import counted
 
 DATASHEET, CHECKSUMS = "datasheet.md", "SHA256SUMS"
 
@@ -28,42 +27,51 @@ class Part(NamedTuple):
 
 
 def select(corpus: Corpus) -> list[Novel]:
-    """Narrows the corpus to the novels that are not excluded, and splits them."""
+    """Narrows the corpus to the novels that are not excluded, and splits them if asked to."""
     options, novels = corpus.options, [novel for novel in corpus.novels if novel.exclusion is None]
     corpus.note("Left out: {}.", "excluded novel", count=len(corpus.novels) - len(novels))
     corpus.novels = novels
     if not novels:
         return []
-    project = corpus.project
-    corpus.splits = split(
-        novels, project.novels.all(), project.labels.happy_or_not(), options.shares, options.seed
-    )
-    if nameless := [novel for novel in novels if not novel.author]:
-        corpus.note(
-            f"No author is known for {selecting.named(nameless)}. Each counts as an "
-            "author of its own, so one writer may be in several splits."
-        )
-    for name, share in zip(SPLITS, options.shares, strict=True):
-        if share and name not in corpus.splits.values():
-            corpus.note(f"There are too few authors for a {name} split.")
+    if options.shares:
+        _split(corpus, options.shares)
     corpus.note(
         "No licence is recorded for {}.", "novel", count=sum("licence" not in one.fields for one in novels)
     )
     return selecting.with_everything(corpus)
 
 
+def _split(corpus: Corpus, shares: Sequence[float]) -> None:
+    project, novels = corpus.project, corpus.novels
+    corpus.splits = split(
+        novels, project.novels.all(), project.labels.happy_or_not(), shares, corpus.options.seed or 0
+    )
+    if nameless := [novel for novel in novels if not novel.author]:
+        corpus.note(
+            f"No author is known for {selecting.named(nameless)}. Each counts as an "
+            "author of its own, so one writer may be in several splits."
+        )
+    for name, share in zip(SPLITS, shares, strict=True):
+        if share and name not in corpus.splits.values():
+            corpus.note(f"There are too few authors for a {name} split.")
+
+
 def parts(corpus: Corpus) -> list[Part]:
     def by_split(suffix: str, about: str, write: Writer, novels: list[Novel]) -> list[Part]:
+        if not corpus.splits:
+            return [Part(f"novels{suffix}", about, write, novels)]
         return [
             Part(name + suffix, about, write, [novel for novel in novels if corpus.splits[novel.id] == name])
             for name in SPLITS
         ]
 
-    every, named, judged = corpus.novels, selecting.with_mentions(corpus), selecting.analysed(corpus)
+    every, named = corpus.novels, selecting.with_mentions(corpus)
+    judged = selecting.analysed(corpus) if corpus.ending in corpus.in_use else []
+    asked = every if corpus.in_use else []
     found = [
-        *by_split(".jsonl", "A line for each novel of the split", jsonl.write, every),
-        Part("labels.csv", "Each novel's split, gold labels and single labels", tables.labels, every),
-        Part("labels.xlsx", "The same, for Excel", tables.labels, every),
+        *by_split(".jsonl", "A line for each novel", jsonl.write, every),
+        Part("labels.csv", "Each novel's gold labels and single labels", tables.labels, asked),
+        Part("labels.xlsx", "The same, for Excel", tables.labels, asked),
         Part(
             "single-labels.csv", "How each label was made", tables.single_labels, selecting.labelled(corpus)
         ),
@@ -74,7 +82,7 @@ def parts(corpus: Corpus) -> list[Part]:
     if corpus.options.texts:
         done, named = (list(filter(corpus.has_text, novels)) for novels in (selecting.done(corpus), named))
         found += [
-            *by_split(".conll", "The split's finished chapters, with BIO tags", conll.write, done),
+            *by_split(".conll", "The finished chapters, with BIO tags", conll.write, done),
             Part("tei", "The finished chapters, with persName marks", separately(tei.write, ".xml"), done),
             Part("named-texts", "Stories with definitive names", separately(named_text.write, ".txt"), named),
         ]
@@ -96,7 +104,9 @@ def write(corpus: Corpus, folder: Path, novels: Sequence[Novel]) -> Iterator[Add
         ]
 
         def add(entry: Entry) -> None:
-            counts.add(entry.names, corpus.project.cast.votes(entry.novel.id), corpus.splits[entry.novel.id])
+            counts.add(
+                entry.names, corpus.project.cast.votes(entry.novel.id), corpus.splits.get(entry.novel.id, "")
+            )
             for held, add_to_part in opened:
                 if entry.novel.id in held:
                     add_to_part(entry)
@@ -132,14 +142,16 @@ def _checksums(corpus: Corpus, folder: Path) -> dict[str, str]:
 def _card(corpus: Corpus, chosen: list[Part]) -> str:
     """Its YAML header tells `datasets` the splits, and the types that one split alone may not show."""
     files = [
-        {"split": Path(part.name).stem, "path": part.name} for part in chosen if part.write is jsonl.write
+        {"split": Path(part.name).stem if corpus.splits else "train", "path": part.name}
+        for part in chosen
+        if part.write is jsonl.write
     ]
     rows = "".join(f"| `{part.name}` | {part.about} | {len(part.novels):,} |\n" for part in chosen)
     return f"""---
 configs: {json.dumps([{"config_name": "default", "data_files": files}])}
 dataset_info: {json.dumps({"features": features(corpus.line_types, corpus.line_fields)}, ensure_ascii=False)}
 ---
-# Endings and characters of {counted(len(corpus.novels), "novel")}
+{credits(corpus)}
 
 The [datasheet]({DATASHEET}) tells how this dataset was made. `{CHECKSUMS}` has every file's checksum.
 
@@ -148,7 +160,7 @@ The [datasheet]({DATASHEET}) tells how this dataset was made. `{CHECKSUMS}` has 
 {rows}
 ```python
 datasets.load_dataset("path/to/this/folder")
-pandas.read_json("train.jsonl", lines=True)
+pandas.read_json("{files[0]["path"]}", lines=True)
 ```
 
 `label` is what people decided; `prediction` is a model's, and `probability` is the chance that it gives to

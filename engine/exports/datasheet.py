@@ -48,7 +48,7 @@ class NameCounts:
 def datasheet(corpus: Corpus, names: NameCounts, checksums: dict[str, str]) -> str:
     sections = {
         "Contents": _contents(corpus, names),
-        "Splits": _splits(corpus),
+        "Splits": _splits(corpus) if corpus.splits else [],
         "Guideline": [
             *(text for answers in corpus.in_use for text in _guideline(corpus, answers)),
             _gold_rule(corpus),
@@ -57,7 +57,10 @@ def datasheet(corpus: Corpus, names: NameCounts, checksums: dict[str, str]) -> s
         else [],
         "Annotators": _annotators(corpus, names),
         "Agreement": _agreement(corpus),
-        "Predictions and settings": _settings(corpus),
+        "Predictions and settings": _settings(corpus) if corpus.in_use else [],
+        "Networks": [f"Two characters meet if named within {counted(corpus.options.window, 'word')}."]
+        if names.by_way
+        else [],
         "Limits and omissions": [_list(corpus.notes()) or "Nothing was left out."],
         "Sources and licences": _sources(corpus),
         "Versions": [_list(_versions())],
@@ -66,7 +69,20 @@ def datasheet(corpus: Corpus, names: NameCounts, checksums: dict[str, str]) -> s
     written = (
         f"## {title}\n\n" + "\n\n".join(filter(None, text)) for title, text in sections.items() if text
     )
-    return "# Datasheet\n\n" + "\n\n".join(written) + "\n"
+    return "\n\n".join([credits(corpus, "Datasheet: "), *written]) + "\n"
+
+
+def credits(corpus: Corpus, heading: str = "") -> str:
+    options = corpus.options
+    title = options.title or f"Annotations of {counted(len(corpus.novels), 'novel')}"
+    said = {
+        "By": options.creators,
+        "Licence of the annotations:": options.licence,
+        "Please cite:": options.citation,
+    }
+    return "\n\n".join(
+        [f"# {heading}{_plain(title)}", *(f"{lead} {_plain(text)}" for lead, text in said.items() if text)]
+    )
 
 
 def _plain(value: Any) -> str:
@@ -85,11 +101,11 @@ def _list(lines: Iterable[str]) -> str:
 
 
 def _contents(corpus: Corpus, names: NameCounts) -> list[str]:
-    novels, splits = corpus.novels, [name for name in SPLITS if name in corpus.splits.values()]
-    sides = [[novel for novel in novels if corpus.splits[novel.id] == name] for name in splits]
+    novels, splits = corpus.novels, [name for name in SPLITS if name in corpus.splits.values()] or [""]
+    sides = [[novel for novel in novels if corpus.splits.get(novel.id, "") == name] for name in splits]
 
     def row(what: str, counts: list[int]) -> list[Any]:
-        return [what, *counts, sum(counts)]
+        return [what, *counts * bool(corpus.splits), sum(counts)]
 
     rows = [
         row("Novels", list(map(len, sides))),
@@ -107,14 +123,14 @@ def _contents(corpus: Corpus, names: NameCounts) -> list[str]:
     years = [novel.year for novel in novels if novel.year]
     summary = f"Languages: {', '.join(f'{name} ({count:,})' for name, count in languages)}."
     summary += f" Years: {min(years)} to {max(years)}." if years else ""
-    return [_plain(summary), _table(["", *splits, "all"], rows)]
+    return [_plain(summary), _table(["", *filter(None, splits), "all"], rows)]
 
 
 def _splits(corpus: Corpus) -> list[str]:
-    shares = " : ".join(f"{share:g}" for share in corpus.options.shares)
+    shares = " : ".join(f"{share:g}" for share in corpus.options.shares or ())
     return [
         "All novels of an author, and all editions of a work, are in one split. The authors were shuffled "
-        f"with the seed {corpus.options.seed}, and of many shuffles the one was kept whose numbers of "
+        f"with the seed {corpus.options.seed or 0}, and of many shuffles the one was kept whose numbers of "
         f"novels, happy endings and other endings come closest to {shares}."
     ]
 
@@ -209,11 +225,10 @@ def _settings(corpus: Corpus) -> list[str]:
         if source := project.lexicons.source(code):
             name = corpus.privacy.detail(source.name)
             lines.append(f"Emotion lexicon for {language(code).name}: {name}, SHA-256 {source.hash}")
-    lines.append(f"Networks: two characters meet if named within {counted(corpus.options.window, 'word')}")
     return [
         "Predictions are a model's, and stand in fields of their own. A labelled novel's prediction comes "
-        "from a model that did not see its label. That model saw other labels of every split, so train your "
-        "own for a score on the test split."
+        "from a model that did not see its label. That model saw the other novels' labels, so train your "
+        "own for a score on a test set."
         if corpus.options.predictions
         else "The dataset holds no predictions.",
         _list(lines),
@@ -232,13 +247,13 @@ def _sources(corpus: Corpus) -> list[str]:
             one.author,
             one.title,
             str(one.year or ""),
-            splits[one.id],
+            *([splits[one.id]] if splits else []),
             recorded(one, "source"),
             recorded(one, "licence"),
         ]
         for one in sorted(novels, key=lambda novel: (novel.author.casefold(), novel.title.casefold()))
     ]
-    header = ["Author", "Title", "Year", "Split", "Source", "Licence"]
+    header = ["Author", "Title", "Year", *["Split"] * bool(splits), "Source", "Licence"]
     if corpus.is_preview and rows[PREVIEWED:]:
         rows[PREVIEWED:] = [["…"] * len(header)]
     return [_table(["Licence of the text", "Novels"], licences), _table(header, rows)]

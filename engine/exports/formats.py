@@ -35,6 +35,10 @@ class Format:
         return self.name == "dataset"
 
     @property
+    def is_about_names(self) -> bool:
+        return self.is_text or self.heeds("include_proposed")
+
+    @property
     def is_table(self) -> bool:
         return bool({*self.suffixes} & {*_TABLE})
 
@@ -142,11 +146,12 @@ FORMATS = {
         Format(
             "dataset",
             "Dataset to publish",
-            "A folder with all these files, splits that keep each author on one side, and a datasheet.",
+            "A folder with these files for the work that was done, and a datasheet.",
             (),
             dataset.write,
             dataset.select,
-            "predictions model include_proposed anonymous notes texts reserved_texts seed shares",
+            "predictions model include_proposed anonymous notes texts reserved_texts seed shares "
+            "title creators licence citation",
             "All of these novels are excluded. Include some first.",
         ),
     ]

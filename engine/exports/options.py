@@ -9,6 +9,9 @@ from engine.endings.settings import MODELS
 from engine.errors import Problem
 from engine.wording import counted
 
+USUAL_SHARES = (80, 10, 10)
+CREDITS = ("title", "creators", "licence", "citation")
+
 
 @dataclass(frozen=True)
 class Options:
@@ -23,15 +26,21 @@ class Options:
     reserved_texts: bool | None = None  # those whose licence reserves all rights
     separate: bool = False  # a folder with a file for each novel
     window: int = DEFAULT_WINDOW  # how many words apart two names may be to meet in a network
-    seed: int = 0
-    shares: Sequence[float] = (80, 10, 10)  # of train, validation and test
+    # A dataset is split if either of these is given.
+    seed: int | None = None
+    shares: Sequence[float] | None = None  # of train, validation and test
+    # What a dataset says of itself.
+    title: str = ""
+    creators: str = ""
+    licence: str = ""
+    citation: str = ""
 
     def __post_init__(self) -> None:
         if self.model is not None and self.model not in MODELS:
             raise Problem(f"There is no model “{self.model}”. Choose {' or '.join(MODELS)}.")
-        if self.seed < 0:
+        if (self.seed or 0) < 0:
             raise Problem("The seed cannot be negative. Give a whole number such as 0 or 42.")
-        shares = self.shares
+        shares = USUAL_SHARES if self.shares is None else self.shares
         if len(shares) != 3 or not shares[0] or not all(0 <= share < math.inf for share in shares):
             raise Problem("The splits take three shares, the first above zero. Give them like 80 10 10.")
 
@@ -40,7 +49,8 @@ class Options:
         anonymous = is_published if self.anonymous is None else self.anonymous
         notes = self.texts and not anonymous and not is_published if self.notes is None else self.notes
         reserved = not is_published if self.reserved_texts is None else self.reserved_texts
-        return replace(self, anonymous=anonymous, notes=notes, reserved_texts=reserved)
+        shares = self.shares or (None if self.seed is None else USUAL_SHARES)
+        return replace(self, shares=shares, anonymous=anonymous, notes=notes, reserved_texts=reserved)
 
 
 @dataclass(frozen=True)

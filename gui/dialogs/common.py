@@ -1,6 +1,7 @@
 """Messages, questions and file choosers, and the frame that every dialog shares."""
 
 from collections.abc import Callable, Sequence
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -65,6 +66,16 @@ def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
 
 def folder_to_open(parent: QWidget, title: str) -> Path | None:
     return _chosen(QFileDialog.getExistingDirectory(parent, title, str(_last_folder())))
+
+
+def folder_to_make(parent: QWidget, title: str, suggested: str) -> Path | None:
+    """If a folder that exists is chosen, the new one goes into it."""
+    chosen = _chosen(QFileDialog.getSaveFileName(parent, title, str(_last_folder() / suggested))[0])
+    if chosen is None or not chosen.exists():
+        return chosen
+    folder = chosen if chosen.is_dir() else chosen.parent
+    names = (f"{suggested} {copy}" if copy > 1 else suggested for copy in count(1))
+    return next(folder / name for name in names if not (folder / name).exists())
 
 
 def file_to_save(parent: QWidget, title: str, suggested: str, kinds: str) -> Path | None:

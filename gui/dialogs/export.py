@@ -15,7 +15,7 @@ from engine.jobs import Progress
 from engine.project import Project
 from engine.wording import counted
 from gui import preferences
-from gui.dialogs.common import Dialog, file_to_save, folder_to_open
+from gui.dialogs.common import Dialog, file_to_save, folder_to_make
 from gui.dialogs.export_options import ExportOptions
 from gui.dialogs.exported import ExportedDialog, run_whole
 from gui.fitted_table import FittedTable
@@ -30,7 +30,8 @@ _NARROWEST, _WIDEST = 60, 150
 
 
 class ExportDialog(Dialog):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, novel: int | None = None) -> None:
+        """`novel` is the one whose characters are in view."""
         super().__init__(session.front, "Export")
         self._session = session
         self._job: Job | None = None
@@ -46,7 +47,7 @@ class ExportDialog(Dialog):
         self._notes_area = scrolling(self.notes, "What is left out")
         self._notes_area.setFixedHeight(self.fontMetrics().lineSpacing() * 3)
         self._heading = label("Preview", "heading")
-        self.options, self.preview = ExportOptions(session), PreviewPane()
+        self.options, self.preview = ExportOptions(session, novel), PreviewPane()
         self.confirm_with("Export…", self._export)
         right = column(
             self._about, self.options, self._heading, self.preview, self._notes_area, grow=self.preview
@@ -59,6 +60,8 @@ class ExportDialog(Dialog):
         self.formats.currentRowChanged.connect(self._choose_format)
         self.finished.connect(self._stop_preview)
         last = preferences.get("export format", "")
+        if novel is not None and not (last in FORMATS and FORMATS[last].is_about_names):
+            last = "cast"
         self.formats.setCurrentRow(list(FORMATS).index(last) if last in FORMATS else 0)
         size = _LARGEST.boundedTo(session.window.size())
         self.arrange(body, grow=body, width=size.width(), height=size.height())
@@ -142,15 +145,8 @@ class ExportDialog(Dialog):
         if format.suffixes and not options.get("separate"):
             kinds = [f"{_KINDS.get(suffix, format.caption)} (*{suffix})" for suffix in format.suffixes]
             return file_to_save(self, "Export", name + format.suffixes[0], ";;".join(kinds))
-        if parent := folder_to_open(self, "Choose where to put the new folder"):
-            # A project is often called after its owner.
-            name = format.name if options.get("anonymous") else name
-            target, copy = parent / name, 1
-            while target.exists():
-                copy += 1
-                target = parent / f"{name} {copy}"
-            return target
-        return None
+        # A project is often called after its owner.
+        return folder_to_make(self, "Name the new folder", format.name if options.get("anonymous") else name)
 
 
 class PreviewPane(QStackedWidget):

@@ -1,17 +1,19 @@
 """The settings of an export. Only those that bear on its format are shown."""
 
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from engine.characters.network import WIDEST_WINDOW
+from engine.errors import StorageProblem
 from engine.exports.formats import Format
-from engine.exports.options import Options
+from engine.exports.options import CREDITS, Options
 from engine.wording import counted
 from gui import preferences
 from gui.session import Session
-from gui.widgets import STRETCH, choice, column, label, named, panel, row, tooltip
+from gui.widgets import STRETCH, choice, column, label, named, panel, row, shrinkable, tooltip
 
 _SWITCHES = {
     "predictions": ("Add the model's predictions", "They stand apart from the labels that people gave."),
@@ -29,27 +31,32 @@ _SWITCHES = {
     "separate": ("A file for each novel", "The files go into a new folder."),
 }
 _SHARES = {
+    "": "Not split",
     "80 10 10": "80 : 10 : 10",
     "70 15 15": "70 : 15 : 15",
     "60 20 20": "60 : 20 : 20",
     "80 0 20": "80 : 0 : 20",
 }
 _PER_ROW = 3
+_CREDITS = "credits of the dataset"
 _KEPT = ("texts", "anonymous")  # for each project, so that publishing again cannot give away more
 
 
 class ExportOptions(QWidget):
     changed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, novel: int | None) -> None:
         super().__init__()
         project, defaults = session.project, Options()
-        self._selection, every = session.library_selection(), len(project.novels.all())
+        selection, every = session.library_selection(), len(project.novels.all())
+        self._scopes = {"selection": selection, "open": [novel]}
         self._preference = f"export/{project.path.as_uri().replace('/', ' ')}"
         scopes = {"all": f"All {counted(every, 'novel')}" if every != 1 else "The one novel"}
-        if 0 < len(self._selection) < every:
-            scopes["selection"] = f"The {counted(len(self._selection), 'novel')} chosen in the Library"
-        self.scope = choice("Novels", scopes)
+        if 0 < len(selection) < every:
+            scopes["selection"] = f"The {counted(len(selection), 'novel')} chosen in the Library"
+        if novel is not None and every > 1:
+            scopes["open"] = f"Only “{project.novels.get(novel).title}”"
+        self.scope = shrinkable(choice("Novels", scopes), 20)
         self.scope.setEnabled(len(scopes) > 1)
         self.scope.setToolTip(
             tooltip("To export some novels only, first select or filter them in the Library.")
@@ -57,7 +64,7 @@ class ExportOptions(QWidget):
         self.model = choice("Model", {"default": "Everafter's own", "published": "Published method"})
         self.model.setCurrentIndex(self.model.findData(project.endings.settings().model))
         self.shares = choice("Shares of train, validation and test", _SHARES)
-        self.seed = named(QSpinBox(maximum=999_999, value=defaults.seed), "Seed")
+        self.seed = named(QSpinBox(maximum=999_999, value=0), "Seed")
         self.reach = named(QSpinBox(minimum=1, maximum=WIDEST_WINDOW, suffix=" words"), "Names meet within")
         self.reach.setValue(defaults.window)
         for box in (self.scope, self.model, self.shares):
@@ -75,12 +82,19 @@ class ExportOptions(QWidget):
             name: panel(row(label(caption), widget))
             for name, caption, widget in [
                 ("model", "Model", self.model),
-                ("shares", "Train : validation : test", self.shares),
+                ("shares", "Split for training a model", self.shares),
                 ("seed", "Seed", self.seed),
                 ("window", "Names meet within", self.reach),
             ]
         }
-        self._parts: dict[str, QWidget] = {**fields, **self.switches}
+        self._bookmarks = project.bookmarks
+        said, self.credits = self._bookmarks.get(_CREDITS) or {}, {}
+        for name in CREDITS:
+            line = self.credits[name] = QLineEdit(said.get(name, ""), placeholderText=name.capitalize())
+            named(line, f"The dataset's {name}").editingFinished.connect(self.changed)
+        self.seed.setEnabled(False)
+        self.shares.currentIndexChanged.connect(lambda place: self.seed.setEnabled(place > 0))
+        self._parts: dict[str, QWidget] = {**fields, **self.switches, **self.credits}
         first = row(
             self.scope,
             fields["model"],
@@ -93,7 +107,7 @@ class ExportOptions(QWidget):
         switches = QGridLayout(horizontalSpacing=16)
         switches.setColumnStretch(_PER_ROW, 1)
         self._switch_grid = switches
-        self.setLayout(column(first, switches))
+        self.setLayout(column(first, row(*self.credits.values()), switches))
 
     def show_for(self, format: Format) -> None:
         self._format = format
@@ -110,14 +124,17 @@ class ExportOptions(QWidget):
         values |= {
             "texts": not values["texts"],
             "model": self.model.currentData(),
-            "shares": tuple(map(float, self.shares.currentData().split())),
-            "seed": self.seed.value(),
+            "shares": tuple(map(float, self.shares.currentData().split())) or None,
+            "seed": self.seed.value() if self.shares.currentData() else None,
+            **{name: line.text().strip() for name, line in self.credits.items()},
             "window": self.reach.value(),
         }
-        novels = self._selection if self.scope.currentData() == "selection" else None
+        novels = self._scopes.get(self.scope.currentData())
         return {name: value for name, value in values.items() if self._format.heeds(name)} | {
             "novels": novels
         }
 
     def remember(self) -> None:
+        with suppress(StorageProblem):
+            self._bookmarks.set(_CREDITS, {name: line.text().strip() for name, line in self.credits.items()})
         preferences.put(self._preference, " ".join(name for name in _KEPT if self.switches[name].isChecked()))

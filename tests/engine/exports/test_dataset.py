@@ -33,7 +33,7 @@ def test_the_folder_holds_every_format_with_true_counts_and_checksums(labelled, 
     marked_tale(labelled)
     labelled.novels.exclude([add_book(labelled, "A fragment.", "part.txt")], "a fragment")
     add_book(labelled, "By nobody.", "anon.txt", title="<b>A | B</b>")
-    report = labelled.exports.write(folder := tmp_path / "dataset", "dataset")
+    report = labelled.exports.write(folder := tmp_path / "dataset", "dataset", seed=0, anonymous=False)
 
     assert report.novels == 26 and report.notes[0] == "Left out: 1 excluded novel."
     assert "No author is known for 1 novel (“<b>A | B</b>”)" in report.notes[1]
@@ -87,7 +87,7 @@ def test_without_texts_no_passage_remains_anywhere(project, tmp_path):
     project.guideline.revise(f"Endings like {PASSAGE.upper()} are happy.")
     project.novels.describe({novel: {"motto": PASSAGE, "first line": PASSAGE}})
     project.novels.describe({novel: {"motto": ""}})
-    project.exports.write(tmp_path / "with", "dataset")
+    project.exports.write(tmp_path / "with", "dataset", anonymous=False, notes=True)
     project.exports.write(tmp_path / "without", "dataset", texts=False, include_proposed=True)
     for words in ("miller kept", "wept", "chapter ii"):
         assert words in contents(tmp_path / "with").lower()
@@ -117,7 +117,7 @@ def test_without_names_nothing_identifies_an_annotator(project, tmp_path):
     secrets = ["quentin", "zabel", "xavi", "qzab", "example.org", "the dean"]
     secrets += [person.uuid for person in project.people.all().values() if person.name != "Kim"]
     secrets += [str(project.store.decisions.read(kind)[0].made_at)[:9] for kind in ("label", "mention")]
-    project.exports.write(tmp_path / "with", "dataset")
+    project.exports.write(tmp_path / "with", "dataset", anonymous=False, notes=True)
     project.exports.write(tmp_path / "without", "dataset", anonymous=True)
 
     assert all(secret in contents(tmp_path / "with").lower() for secret in secrets)

@@ -7,7 +7,7 @@ import pytest
 
 from engine.codebook.labels import Remarks
 from engine.project import Project
-from tests.engine.exports.worked import exported, write_lines
+from tests.engine.exports.worked import exported, marked_tale, write_lines
 from tests.stories import add_text
 from tests.teamwork import handed_to, novel
 
@@ -137,3 +137,23 @@ def test_labels_return_to_annotators_with_awkward_names(stocked, tmp_path, suffi
 def test_a_blind_hand_out_exports_no_predictions(stocked):
     with handed_to(stocked, "Ann") as ann:
         assert {line["prediction"] for line in exported(ann)} == {None}
+
+
+def test_a_dataset_of_names_says_whose_it_is_and_nothing_of_endings(project, tmp_path):
+    marked_tale(project)
+    add_text(project, "Nobody is named here.", "unnamed.txt")
+    credits = {
+        "title": "Millers",
+        "creators": "The Mill Project",
+        "licence": "CC BY 4.0",
+        "citation": "Mill 2027",
+    }
+    report = project.exports.write(folder := tmp_path / "out", "dataset", **credits)
+    files = {path.relative_to(folder).as_posix() for path in folder.rglob("*.*")}
+    assert files == {
+        *("README.md", "datasheet.md", "novels.jsonl", "novels.conll", "cast.csv"),
+        *("networks/tale.graphml", "tei/tale.xml", "named-texts/tale.txt"),
+    }
+    assert any("“unnamed”" in note and "networks" in note for note in report.notes)
+    sheet = (folder / "datasheet.md").read_text("utf-8")
+    assert all(said in sheet for said in credits.values()) and "gold label" not in sheet.lower()
