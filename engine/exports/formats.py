@@ -150,7 +150,7 @@ FORMATS = {
             (),
             dataset.write,
             dataset.select,
-            "predictions model include_proposed anonymous notes texts reserved_texts seed shares "
+            "predictions model include_proposed names notes texts reserved_texts seed shares "
             "title creators licence citation",
             "All of these novels are excluded. Include some first.",
         ),

@@ -26,6 +26,7 @@ _SWITCHES = {
         "Leave out annotators' names",
         "They become annotator 1, 2, …, and their notes are left out.",
     ),
+    "names": ("Add annotators' names", "Otherwise they become annotator 1, 2, …"),
     "notes": ("Add annotators' notes", "They may be private, or quote the text."),
     "reserved_texts": ("Add texts in copyright", "Those whose licence reserves all rights."),
     "separate": ("A file for each novel", "The files go into a new folder."),
@@ -111,8 +112,6 @@ class ExportOptions(QWidget):
 
     def show_for(self, format: Format) -> None:
         self._format = format
-        if format.is_published:
-            self.switches["anonymous"].setChecked(True)
         for place, name in enumerate(filter(format.heeds, self.switches)):
             self._switch_grid.addWidget(self.switches[name], *divmod(place, _PER_ROW))
         for name, part in self._parts.items():
@@ -130,9 +129,10 @@ class ExportOptions(QWidget):
             "window": self.reach.value(),
         }
         novels = self._scopes.get(self.scope.currentData())
-        return {name: value for name, value in values.items() if self._format.heeds(name)} | {
-            "novels": novels
-        }
+        values = {name: value for name, value in values.items() if self._format.heeds(name)}
+        if "names" in values:
+            values["anonymous"] = not values.pop("names")
+        return values | {"novels": novels}
 
     def remember(self) -> None:
         with suppress(StorageProblem):

@@ -94,15 +94,15 @@ def test_a_dataset_gets_a_new_folder_and_its_privacy_is_remembered(
     (tmp_path / "dataset").mkdir()
     window, dialog = open_dialog(labelled)
     preview(dialog, "dataset")
-    for name in ("texts", "anonymous"):
-        dialog.options.switches[name].click()
+    dialog.options.switches["texts"].click()
+    dialog.options.credits["title"].setText("Millers")
     choose_file(tmp_path)
     finish(qtbot, window, dialog)
-    line = read_lines(tmp_path / "dataset 2" / "test.jsonl")[0]
+    line = read_lines(tmp_path / "dataset 2" / "novels.jsonl")[0]
     assert (line["text"], line["labels"][0]["annotator"]) == (None, "annotator 1")
     again = ExportDialog(window.session)
     assert again.format.name == "dataset"
-    assert {"texts": False, "anonymous": True}.items() <= again.options.chosen().items()
+    assert {"texts": False, "anonymous": True, "title": "Millers"}.items() <= again.options.chosen().items()
     again.reject()
 
 

@@ -35,8 +35,8 @@ def test_the_folder_holds_every_format_with_true_counts_and_checksums(labelled, 
     add_book(labelled, "By nobody.", "anon.txt", title="<b>A | B</b>")
     report = labelled.exports.write(folder := tmp_path / "dataset", "dataset", seed=0, anonymous=False)
 
-    assert report.novels == 26 and report.notes[0] == "Left out: 1 excluded novel."
-    assert "No author is known for 1 novel (“<b>A | B</b>”)" in report.notes[1]
+    assert report.novels == 26 and report.notes[1] == "Left out: 1 excluded novel."
+    assert "No author is known for 1 novel (“<b>A | B</b>”)" in report.notes[2]
     files = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
     assert {"labels.xlsx", "features.csv", "cast.csv", "tei/tale.xml", "networks/tale.graphml"} < files
     sums = dict(line.split("  ")[::-1] for line in (folder / "SHA256SUMS").read_text("utf-8").splitlines())
@@ -116,7 +116,7 @@ def test_without_names_nothing_identifies_an_annotator(project, tmp_path):
         project.team.settle(disagreement, disagreement.sides[0])
     secrets = ["quentin", "zabel", "xavi", "qzab", "example.org", "the dean"]
     secrets += [person.uuid for person in project.people.all().values() if person.name != "Kim"]
-    secrets += [str(project.store.decisions.read(kind)[0].made_at)[:9] for kind in ("label", "mention")]
+    secrets += [str(project.store.decisions.rows([kind])[0].made_at)[:9] for kind in ("label", "mention")]
     project.exports.write(tmp_path / "with", "dataset", anonymous=False, notes=True)
     project.exports.write(tmp_path / "without", "dataset", anonymous=True)
 
@@ -125,7 +125,7 @@ def test_without_names_nothing_identifies_an_annotator(project, tmp_path):
     assert [secret for secret in [*secrets, str(tmp_path), f'"{getpass.getuser()}"'] if secret in shown] == []
     assert "annotator 1 and annotator 2" in shown or "annotator 2 and annotator 1" in shown
     with Project(tmp_path / "reader.everafter", create=True) as reader:
-        [arrived] = reader.novels.add([tmp_path / "without" / "train.jsonl"]).added
+        [arrived] = reader.novels.add([tmp_path / "without" / "novels.jsonl"]).added
         assert reader.labels.gold()[arrived] == project.labels.gold()[novel]
         assert reader.cast.of(arrived).confirmed.spans() == project.cast.of(novel).confirmed.spans()
 

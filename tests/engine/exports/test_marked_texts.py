@@ -23,7 +23,7 @@ TEI = {"t": "http://www.tei-c.org/ns/1.0"}
 def sentences(path):
     """NLTK opens files only in its data folders."""
     with patch.object(nltk.data, "path", [str(path.parent)]):
-        reader = ConllCorpusReader(str(path.parent), [path.name], ("words", "pos", "chunk"), separator="\t")
+        reader = ConllCorpusReader(str(path.parent), [path.name], ("words", "pos", "chunk"))
         return list(filter(None, reader.iob_sents()))
 
 
@@ -55,7 +55,7 @@ def test_conll_has_the_storys_sentences_with_names_tagged_and_pronouns_not(proje
         "Tam/B met Orla/B by the mill , where the old miller kept his bees .",
         "Ned saw Tam/B .",
     ]
-    assert path.read_text("utf-8").startswith("-DOCSTART-\ttale.txt\tO\n\n")
+    assert path.read_text("utf-8").startswith("-DOCSTART- -X- O O\n\n")
 
 
 def test_our_reader_reads_the_tei_back(project, tmp_path):

@@ -27,8 +27,8 @@ def test_the_label_table_is_read_back_with_each_annotators_labels_and_notes(proj
         project.labels.set(novel, "unsure" if number % 2 else "not happy")
     report = project.exports.write(path := project.path.with_name(f"labels{suffix}"))
 
-    assert "No gold label for 4 novels (“" in report.notes[0]
-    assert read(path)["label"].fillna("").tolist() == ["", "happy"] * 3 + [""]
+    assert "No gold label for 7 novels (“" in report.notes[0]
+    assert read(path)["label"].fillna("").tolist() == [""] * 7
     assert other.labels.import_table(path).problems == []
     names = {person.id: person.name for person in other.people.all().values()}
     for number, novel in enumerate(other.novels.all()):
@@ -149,7 +149,11 @@ def test_networkx_reads_the_network_with_proposals_counted_apart(project, tmp_pa
     assert list(graph.edges(data="weight")) == [("Orla Quill", '<Tam> "&" co', 4)]
     assert graph.nodes["Orla Quill"]["protagonist"] is True and graph.nodes["Orla Quill"]["mentions"] == 4
     project.exports.write(path, include_proposed=True)
-    assert networkx.read_graphml(path).edges["Orla Quill", "Ned"] == {"weight": 0, "proposed_weight": 1}
+    assert networkx.read_graphml(path).edges["Orla Quill", "Ned"] == {
+        "weight": 1,
+        "confirmed_weight": 0,
+        "proposed_weight": 1,
+    }
 
 
 def test_namesakes_in_two_novels_stay_apart_in_one_network(project, tmp_path):
