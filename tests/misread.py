@@ -23,6 +23,6 @@ KINDS = {
 def add_misread(project, kind):
     name, content, stored = KINDS[kind]
     project.path.with_name(name).write_bytes(content)
-    novel = add_text(project, stored, name)
+    novel = add_text(project, stored, name, title="MŸhle", language="und")
     project.store.state.set(MISREAD, True)
     return novel

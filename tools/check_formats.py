@@ -39,10 +39,10 @@ _LAYOUT = """<office:styles>
 def _book(novel: Path, hyphenate: bool) -> str:
     """As flat OpenDocument. Some of the footnotes are long enough to run on to the next page."""
     document = read_novel(novel)
-    titles, body = {chapter.start: chapter.title for chapter in document.chapters}, ""
+    starts, body = {chapter.start for chapter in document.chapters}, ""
     for number, line in enumerate(re.compile(r"\S.*").finditer(flow(document.text), *document.story)):
         text = escaped(" ".join(line[0].split()))
-        if line.start() in titles:
+        if line.start() in starts:
             body += f'<text:h text:style-name="H" text:outline-level="1">{text}</text:h>'
             continue
         if number % 20 == 0:

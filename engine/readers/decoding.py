@@ -58,8 +58,8 @@ def is_garbled(text: str) -> bool:
 
 
 def _accented_words(data: bytes) -> bytes:
-    lines = islice((line for line in data.splitlines() if not line.isascii()), 1000)
-    return b" ".join(islice((word for line in lines for word in line.split() if not word.isascii()), 2000))
+    lines = islice((line for line in data.splitlines() if not line.isascii()), 500)
+    return b" ".join(islice((word for line in lines for word in line.split() if not word.isascii()), 500))
 
 
 def _least_odd(data: bytes, encodings: list[str]) -> str:

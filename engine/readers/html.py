@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from engine.readers.document import Chapter, Document, Metadata
 from engine.readers.headings import Rank, heading
@@ -47,6 +48,7 @@ NOT_STORY = _NOTES | {
     *("acknowledgments", "acknowledgements", "bibliography", "pg-boilerplate", "transnote", "tnote", "notes"),
 }
 _SITE_PARTS = re.compile(r"preface|afterword|endnotes\d*")
+_HIDDEN, _ASIDE = Role(hidden=True), Role(Gap.PARAGRAPH, is_story=False, is_aside=True)
 _UNSEEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
@@ -59,19 +61,27 @@ def read_html(data: bytes) -> Document:
 
 
 def role(element: Element) -> Role:
-    name = name_of(element)
+    if _is_story_sites_own(element):
+        return _ASIDE
+    telling = tuple(item for item in element.items() if item[0] not in ("id", "href", "name"))
+    usual, is_mark = _role_by(element.tag, telling)
+    # Converters leave whole paragraphs inside a page break's block.
+    return _HIDDEN if is_mark and len(text_of(element)) < 20 else usual
+
+
+@lru_cache(1000)
+def _role_by(tag: str, attributes: tuple[tuple[str, str], ...]) -> tuple[Role, bool]:
+    """The role, and whether it may be a page's number or a note's mark."""
+    name, given = tag.rpartition("}")[2], dict(attributes)
+    if name in _HIDDEN_TAGS or "hidden" in given or _UNSEEN.search(given.get("style", "")):
+        return _HIDDEN, False
     meanings = {
         word.removeprefix("doc-")
-        for key, value in element.items()
+        for key, value in attributes
         if key in ("class", "role") or key.endswith((":type", "}type"))
         for word in value.lower().split()
     }
-    if _is_story_sites_own(element):
-        meanings = {"endnotes"}
-    gap = _GAPS.get(name, Gap.NONE)
-    # Converters leave whole paragraphs inside a page break's block.
-    is_mark = bool(meanings & _MARKS) and len(text_of(element)) < 20
-    is_unseen = element.get("hidden") is not None or bool(_UNSEEN.search(element.get("style", "")))
+    is_mark = bool(meanings & _MARKS)
     # A link's type is that of the place to which it leads.
     if name == "a":
         meanings = set()
@@ -81,22 +91,21 @@ def role(element: Element) -> Role:
     # Project Gutenberg wraps any heading in class="chapter", and a part of a story may lie in back matter.
     if meanings & _STORY and not (meanings - {"frontmatter", "backmatter"}) & NOT_STORY:
         is_story = True
-    if name in _HIDDEN_TAGS or is_mark or is_unseen:
-        return Role(hidden=True)
-    return Role(
-        gap,
+    usual = Role(
+        _GAPS.get(name, Gap.NONE),
         is_story=is_story,
         keeps_lines=name == "pre",
         is_aside=name == "nav" or bool(meanings & _NOTES),
         tracked=name in _HEADINGS or name == "body",
     )
+    return usual, is_mark
 
 
 def _is_story_sites_own(element: Element) -> bool:
     """The tags, summaries and author's notes that the Archive of Our Own sets around each chapter."""
     if element.get("class") in ("toc-heading", "endnote-link"):
         return True
-    if _SITE_PARTS.fullmatch(element.get("id", "")):
+    if (own_id := element.get("id")) and _SITE_PARTS.fullmatch(own_id):
         return bool(element.xpath("*[@class='toc-heading' or @class='userstuff']"))
     # A chapter's notes stand below its heading, each under a line that says what it is.
     note = element.getnext() if name_of(element) == "p" else element

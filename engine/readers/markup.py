@@ -186,9 +186,11 @@ class Typesetter:
             is_story = role.is_story
         if role.joins_word or (role.ends_line and self._ends_in_hyphen()):
             self._joining = True
+        if role.gap > self._gap:
+            self._gap = role.gap
         # Two line breaks in a row are how many pages end a paragraph.
-        doubled = role.gap == self._gap == Gap.LINE and name_of(element) == "br"
-        self._gap = Gap.PARAGRAPH if doubled else max(self._gap, role.gap)
+        elif role.gap == self._gap == Gap.LINE and name_of(element) == "br":
+            self._gap = Gap.PARAGRAPH
         if role.tracked:
             span = Span(element)
             self._spans.append(span)
@@ -207,7 +209,8 @@ class Typesetter:
             while self._asides and self._asides[-1].start >= before:
                 self._asides.pop()
             self._asides.append(Span(element, before, self._length))
-        self._gap = max(self._gap, role.gap)
+        if role.gap > self._gap:
+            self._gap = role.gap
 
     def _ends_in_hyphen(self) -> bool:
         return bool(_BROKEN_WORD.fullmatch("".join(self._pieces[-2:])[-2:]))
@@ -227,7 +230,9 @@ class Typesetter:
             text = unicodedata.normalize("NFC", text)
         if text[:1].isspace() and not self._gap:
             self._gap = Gap.SPACE
-        piece = " ".join(text.split())
+        piece = text.strip()
+        if "  " in piece or not piece.isprintable():
+            piece = " ".join(piece.split())
         if not piece:
             return
         if self._pieces:

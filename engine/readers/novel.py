@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
@@ -27,7 +27,7 @@ from engine.readers.title_page import capitalised, title_page_metadata
 
 __all__ = ["novel_files", "read_novel", "read_novels"]
 
-_READERS = {
+_READERS: dict[str, Callable[[bytes], Document]] = {
     "epub": read_epub, "docx": read_docx, "odt": read_odt, "pdf": read_pdf, "html": read_html,
     "plain": read_plain,
 }  # fmt: skip

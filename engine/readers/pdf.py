@@ -9,6 +9,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from engine.errors import Problem
@@ -27,6 +28,7 @@ _STREAM = re.compile(rb">>\s*stream\r?\n")
 # PDFium puts one of these for a hyphen that ends a line, and runs on with the next line.
 _HYPHENS = "\x02\ufffe"
 _PIECE = re.compile(f"[^\\s{_HYPHENS}][^\\r\\n{_HYPHENS}]*[{_HYPHENS}]?")
+_WORD = re.compile(r"\d+|[^\s\0\d]+")
 _MAY_BE_MARK = re.compile(r"[\d*†‡§]+\)?|[ivx]+(?!\w)")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # A scan may carry a stamp or a library's notice on each page.
@@ -46,7 +48,7 @@ def read_pdf(data: bytes) -> Document:
                 with closing(page), closing(page.get_textpage()) as layer:
                     if (length := length + layer.count_chars()) > LARGEST_FILE:
                         raise Problem(_TOO_LARGE)
-                    pages.append(_Letters(layer).lines())
+                    pages.append(_Letters(layer, page.get_bbox()).lines())
                     if layer.count_chars() < _FEWEST_CHARACTERS:
                         pictures += any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
             title, author = (book.get_metadata_value(key) for key in ("Title", "Author"))
@@ -78,10 +80,10 @@ def _check_streams(data: bytes) -> None:
 class _Letters:
     """One page's characters. Asking where each of them stands would take too long, so only some are asked."""
 
-    def __init__(self, layer: PdfTextPage) -> None:
+    def __init__(self, layer: PdfTextPage, box: tuple[float, float, float, float]) -> None:
         from pypdfium2 import raw
 
-        self._raw, self._layer = raw, layer.raw
+        self._raw, self._layer, self._box = raw, layer, box
         count = layer.count_chars()
         self._text = layer.get_text_range() if count else ""
         if len(self._text) != count:
@@ -99,34 +101,51 @@ class _Letters:
             text = text[:start] + "\0" * len(mark) + text[start + len(mark) :]
         lines: list[Line] = []
         for piece in _PIECE.finditer(text):
-            own = [mark for start, mark in marks.items() if piece.start() <= start < piece.end()]
-            shown = piece[0].replace(" \0", "\0").replace("\0", "")
-            if not shown.strip():
+            words = [word.start() for word in _WORD.finditer(text, *piece.span())]
+            starts = [piece.start(), *self._line_starts(words), piece.end()]
+            for start, end in pairwise(starts):
+                if self._is_on_page(start) and (line := self._line(text[start:end], start)):
+                    lines.append(
+                        _joined(lines.pop(), line) if lines and _carries_on(lines[-1], line) else line
+                    )
                 if lines:
-                    lines[-1].marks += own
-                continue
-            line = self._line(piece, shown, own)
-            if lines and _carries_on(lines[-1], line):
-                line = _joined(lines.pop(), line)
-            lines.append(line)
+                    lines[-1].marks += [mark for at, mark in marks.items() if start <= at < end]
         return lines
 
-    def _line(self, piece: re.Match[str], shown: str, marks: list[str]) -> Line:
-        first, last = piece.start(), piece.start() + len(piece[0].rstrip()) - 1
-        # Either end may be an initial or a note's number.
-        middle = first + len(piece[0][: (last - first) // 2 + 1].rstrip(" \0") or " ") - 1
-        shown = _LIGATURE.sub(lambda sign: unicodedata.normalize("NFKC", sign[0]), shown)
-        shown = shown.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        shown = " ".join(re.sub(f"[{_HYPHENS}]", "-", shown).split())
-        size = self._size(middle)
-        return Line(
-            shown,
-            self._origin(first)[0],
-            self._origin(last)[0] + size / 2,
-            self._origin(middle)[1],
-            size,
-            marks,
+    def _line_starts(self, words: list[int]) -> list[int]:
+        """Those of the words before which PDFium has overlooked a line's end."""
+        if len(words) < 2 or abs(self._origin(words[0])[1] - self._origin(words[-1])[1]) < 0.6 * self._size(
+            words[-1]
+        ):
+            return []
+        half = len(words) // 2
+        return (
+            words[1:]
+            if len(words) == 2
+            else self._line_starts(words[: half + 1]) + self._line_starts(words[half:])
         )
+
+    def _is_on_page(self, index: int) -> bool:
+        """Printers' marks lie beyond the edge, and so do the lines that some programs draw on two pages."""
+        x, y = self._place(index)
+        across, up = sorted(self._box[::2]), sorted(self._box[1::2])
+        return across[0] - 1 <= x <= across[1] and up[0] - 1 <= y <= up[1]
+
+    def _line(self, piece: str, start: int) -> Line | None:
+        if not (words := list(_WORD.finditer(piece))):
+            return None
+        # Either end may be an initial or a note's number.
+        middle = start + words[len(words) // 2].end() - 1
+        shown = _LIGATURE.sub(lambda sign: unicodedata.normalize("NFKC", sign[0]), piece)
+        shown = (
+            shown.replace(" \0", "")
+            .replace("\0", "")
+            .encode("utf-16", "surrogatepass")
+            .decode("utf-16", "replace")
+        )
+        shown = " ".join(re.sub(f"[{_HYPHENS}]", "-", shown).split())
+        size, right = self._size(middle), self._origin(start + words[-1].end() - 1)[0]
+        return Line(shown, self._origin(start)[0], right + size / 2, self._origin(middle)[1], size)
 
     def _note_marks(self) -> Iterator[tuple[int, str]]:
         """Signs that are smaller than the character before them, and raised above it."""
@@ -151,10 +170,15 @@ class _Letters:
         matrix = self._matrix(index)
         return abs(self._raw.FPDFText_GetFontSize(self._layer, index)) * math.hypot(matrix.c, matrix.d) or 1
 
-    def _origin(self, index: int) -> tuple[float, float]:
+    def _place(self, index: int) -> tuple[float, float]:
         x, y = ctypes.c_double(), ctypes.c_double()
         self._raw.FPDFText_GetCharOrigin(self._layer, index, x, y)
-        return x.value * self._cos + y.value * self._sin, y.value * self._cos - x.value * self._sin
+        return x.value, y.value
+
+    def _origin(self, index: int) -> tuple[float, float]:
+        """With the page turned upright."""
+        x, y = self._place(index)
+        return x * self._cos + y * self._sin, y * self._cos - x * self._sin
 
 
 def _is_initial(line: Line, following: Line) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.readers.headings import heading
 from engine.readers.languages import detect_language
-from engine.readers.layout import cue, has_sentence
+from engine.readers.layout import cue, plain_words
 from engine.readers.typescript import Paragraph
 from engine.text.language import language
 
@@ -107,7 +107,7 @@ def _furniture(pages: list[Page], outermost: list[Line | None], setting: _Settin
         return abs(line.baseline - other.baseline) < 0.6 * setting.size
 
     def recurs(number: int, line: Line) -> bool:
-        is_prose = has_sentence(line.text) and not setting.is_small(line)
+        is_prose = _is_sentence(line.text) and not setting.is_small(line)
         return any(
             counts[number] & counts[other]
             or (line.text == each.text and is_level(line, each) and not is_prose)
@@ -133,13 +133,19 @@ def _stands_apart(line: Line, page: Page, setting: _Setting) -> bool:
 
 
 def _is_running_text(line: Line, setting: _Setting) -> bool:
-    return has_sentence(line.text) or (len(line.text) > 40 and line.right - line.left > 0.85 * setting.width)
+    is_full = line.right - line.left > 0.85 * setting.width
+    return _is_sentence(line.text) or (is_full and plain_words(line.text) > 1)
+
+
+def _is_sentence(text: str) -> bool:
+    """A title may end in a stop too, but has few words in lower case."""
+    return bool(re.search(r"[.!?…]\W{0,5}$", text)) and 4 * plain_words(text) >= len(text.split())
 
 
 def _counts(page: int, line: Line) -> set[int]:
-    """By how much each number in the line is ahead of the page's. A chapter's or a note's does not count."""
+    """By how much each number in the line is ahead of the page's. Not in prose, a note or `Chapter 3`."""
     text = line.text
-    if _NOTE_LABEL.match(text) and has_sentence(text):
+    if plain_words(text) > 4 or (_NOTE_LABEL.match(text) and _is_sentence(text)):
         return set()
     if (opening := re.match(r"[^\W\d]+\.? \d+", text)) and heading(opening[0]):
         text = text[opening.end() :]

@@ -14,6 +14,7 @@ _XML = "{http://www.w3.org/XML/1998/namespace}"
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
 _INLINE, _HIDDEN, _PARAGRAPH = Role(), Role(hidden=True), Role(Gap.PARAGRAPH)
 _NOT_STORY = Role(Gap.PARAGRAPH, is_story=False, is_aside=True)
+_SPACE, _LINE_END, _WITHIN_WORD = Role(Gap.SPACE), Role(Gap.SPACE, ends_line=True), Role(joins_word=True)
 _NAME = Role(tracked=True)
 _ROLES = {
     name: role
@@ -21,7 +22,7 @@ _ROLES = {
         ("p ab lg sp list table trailer opener closer salute signed dateline byline epigraph", _PARAGRAPH),
         ("argument postscript body text docTitle titlePart docImprint docEdition figure", _PARAGRAPH),
         ("l item row speaker", Role(Gap.LINE)),
-        ("cell space milestone stage label", Role(Gap.SPACE)),
+        ("cell space milestone stage label", _SPACE),
         ("note fw del desc figDesc index teiHeader facsimile standOff sourceDoc", _HIDDEN),
         ("front back titlePage", _NOT_STORY),
         ("head", Role(Gap.PARAGRAPH, tracked=True)),
@@ -101,8 +102,8 @@ def _role(element: Element) -> Role:
         return _PARAGRAPH
     if name in ("lb", "pb", "cb"):
         if breaks := element.get("break"):
-            return Role(joins_word=True) if breaks == "no" else Role(Gap.SPACE)
-        return Role(Gap.SPACE, ends_line=True) if name == "lb" else _INLINE
+            return _WITHIN_WORD if breaks == "no" else _SPACE
+        return _LINE_END if name == "lb" else _INLINE
     if _DIVISION.fullmatch(name):
         kind = element.get("type", "")
         is_aside = bool(_ASIDE_TYPE.fullmatch(kind))
@@ -112,7 +113,7 @@ def _role(element: Element) -> Role:
     if name in ("name", "rs") and _PERSON_TYPE.fullmatch(element.get("type", "")):
         return _NAME
     if name == "figure" and not text_of(element):
-        return Role(Gap.SPACE)
+        return _SPACE
     if name == "gap":
         # Lost letters lie within a word.
         return _HIDDEN if element.get("unit", "").startswith("char") else Role(Gap.SPACE, hidden=True)

@@ -16,7 +16,7 @@ _OPENING = frozenset("([{¿¡„‚")
 _TIES = frozenset(["-", "—", "--", "/"])
 _ENDINGS = "s|t|d|m|n|ll|re|ve"
 _CLITIC = re.compile(rf"(n['’]t|['’]({_ENDINGS}))(?![\w'’]\w)\W*", re.IGNORECASE)
-_AFTER_APOSTROPHE = re.compile(_ENDINGS)
+_AFTER_APOSTROPHE = re.compile(f"{_ENDINGS}|clock|er|am")
 _ELIDED = re.compile(r"([cdjlmnst]|\w*qu|un|(a|da|de|ne|su|que)ll)['’]", re.IGNORECASE)
 _CLOSERS = {
     "„": "“”",

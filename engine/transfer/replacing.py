@@ -20,6 +20,7 @@ from engine.jobs import Progress, in_parallel
 from engine.library.kinds import BOUNDS, METADATA, SUCCESSOR
 from engine.library.novel import Novel, Volume
 from engine.library.search import in_context
+from engine.readers.languages import UNDETERMINED
 from engine.text.alignment import Alignment
 from engine.text.language import language
 from engine.transfer.importing import Importer
@@ -51,7 +52,7 @@ class Replacement:
 
 def _read(work: tuple[Any, ...]) -> tuple[Prepared, Alignment]:
     analyser, code, path, old_body = work
-    prepared = prepare_file(analyser, code or None, path)
+    prepared = prepare_file(analyser, None if code in ("", UNDETERMINED) else code, path)
     if isinstance(prepared, str):
         raise Problem(f"{path.name}: {prepared}")
     return prepared, Alignment(decompress(old_body), decompress(prepared.text.body), language(code))
@@ -82,6 +83,7 @@ def replace_text(
         volume: [p for p in sections(project, novel) if p.done and p.volume == volume.id]
         for volume in aligned
     }
+    is_misread = any(each.text == novel.id for each in project.novels.misread.all())
     with project.edit(f"Replace the text of “{novel.title}”"):
         # Names that the new file marks itself must not contradict the ones that people marked.
         new = Importer(project).add(replace(prepared, names=()) if placed else prepared, path)
@@ -93,7 +95,8 @@ def replace_text(
             carrier.alignments[old.id, new] = alignment
         carrier.follow_replacements()
         novel_id = new if first.id == novel.id else novel.id
-        _keep_details(project, novel, novel_id)
+        if not is_misread:  # Or else its title is as garbled as its text.
+            _keep_details(project, novel, novel_id)
         for old, parts_done in done.items():
             reopened = _reopened(
                 project, project.novels.get(novel_id), first.offset, old, parts_done, aligned[old]

@@ -24,6 +24,7 @@ def test_a_misread_text_is_pointed_out_and_replaced_with_its_marks(project, ever
     cast = project.cast.of(new)
     assert cast.text == STORY and project.labels.gold() == {new: "happy"}
     assert cast.mentions.spans() == [(STORY.rindex("Tam"), STORY.rindex("Tam") + 3)]
+    assert (cast.novel.title, cast.novel.language) == ("A", "en")
     assert not project.novels.misread.may_exist()
     project.history.undo()
     assert project.novels.misread.all() == [misread]

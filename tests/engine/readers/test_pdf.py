@@ -129,3 +129,12 @@ def test_a_note_that_runs_on_to_the_next_page(tmp_path, note_size):
     second = [*lines(FULL, "last.", LAST_LINE), *lines("she died of grief.", top=60, size=note_size)]
     document = read_pdf(tmp_path, [first, second])
     assert story(document).endswith(LAST_LINE) and "editor" not in story(document)
+
+
+def test_what_lies_beyond_the_page_is_not_read(tmp_path):
+    assert read_pdf(tmp_path, [lines("Proof of 3 May", top=700) + lines(LAST_LINE)]).text == LAST_LINE
+
+
+def test_a_page_number_that_follows_on_from_the_last_line(tmp_path):
+    pages = [[*lines(FULL, "and he went home.", top=70), (str(n), 400, 40, SIZE)] for n in (1, 2, 3)]
+    assert read_pdf(tmp_path, pages).text.split() == f"{FULL} and he went home.".split() * 3
