@@ -1,7 +1,7 @@
 """Read TEI, such as the novels of ELTeC and the Deutsches Textarchiv."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from engine.errors import Problem
@@ -46,7 +46,7 @@ _BETTER_READINGS = {"reg", "corr", "expan", "lem"}
 _EDITION_NOTE = re.compile(r"\s*[:(\[]?\s*(?:\b\w+ )??ELTeC\b.*", re.IGNORECASE)
 
 
-def tei_readers(data: bytes) -> list[Callable[[], Document]]:
+def tei_readers(data: bytes) -> Sequence[Callable[[], Document]]:
     """A function that reads each of the file's novels, of which a corpus has several."""
     root = parse_xml(data)
     outermost = [each for each in root.iter("{*}TEI", "{*}TEI.2") if _is_in_corpus(each)]

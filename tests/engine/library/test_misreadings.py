@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from engine.characters.model import CONFIRMED
 from engine.project import Project
 from tests.misread import KINDS, STORY, add_misread
 from tests.stories import add_text
@@ -23,7 +24,8 @@ def test_a_misread_text_is_pointed_out_and_replaced_with_its_marks(project, ever
     new = project.novels.all()[-1].id
     cast = project.cast.of(new)
     assert cast.text == STORY and project.labels.gold() == {new: "happy"}
-    assert cast.mentions.spans() == [(STORY.rindex("Tam"), STORY.rindex("Tam") + 3)]
+    confirmed = cast.mentions.take(cast.mentions.status == CONFIRMED)
+    assert confirmed.spans() == [(STORY.rindex("Tam"), STORY.rindex("Tam") + 3)]
     assert (cast.novel.title, cast.novel.language) == ("A", "en")
     assert not project.novels.misread.may_exist()
     project.history.undo()
