@@ -48,9 +48,10 @@ def main() -> None:
 
 
 def _answer(project: Project, tag: str, count: int) -> None:
-    search, text = project.passages.search(tag, check_every=5), lru_cache(1)(project.novels.text)
+    search, text = project.passages.search(tag), lru_cache(1)(project.novels.text)
     before = search.now().answers
     print(f"After {before:,} answers, the first passage in {seconds(search.next):.2f} s")
+    search.check_every = 5
     found, times, spent = search.next(), [], 0.0
     while found and len(times) < count:
         has_tag = bool(_YES.search(text(found.novel)[found.start : found.end]))

@@ -12,32 +12,32 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
+from threadpoolctl import ThreadpoolController
 
-from engine.passages.index import Index, NovelPassages
+from engine.passages.index import Index
 from engine.passages.labels import Span
 from engine.passages.terms import TERMS, Floats, Terms, Typed
 from engine.text.tokens import tokenise
 
 # The latest answers of each kind. More would slow each answer and teach little.
 MOST_YES, MOST_NO = 500, 900
-COST = 0.3
+COST = 0.2
 _SHIFT = 0.1  # added to the product, so that opposite words are less alike than related ones
 _SAME_WORD = 0.3  # how much more alike a word is to itself
 # The weight of the typical words before any answer, and how far answers may move it.
 _TRUST, _DOUBT = 0.2, 0.07
 _TYPED_ALONE = 20  # the worth of a typed word that has no vector, against 1 for the spread of other words
 _NEWTON_STEPS, _MOST_REASONS = 8, 8
+_THREADS = ThreadpoolController()
 _NO_TERMS = np.zeros(0, np.int32), np.zeros(0, np.float32)
 
 
 @dataclass(frozen=True)
 class Model:
     terms: Terms
+    words: Typed
     weights: Floats
     intercept: float
-
-    def scores(self, part: NovelPassages) -> Floats:
-        return part.matrix @ self.weights / part.lengths + self.intercept
 
     def reasons(self, text: str) -> list[Span]:
         tokens = tokenise(text)
@@ -72,7 +72,9 @@ class Learner:
         yes, no = yes[-MOST_YES:], no[-MOST_NO:]
         asked = words, yes.tolist(), no.tolist()
         if self._last is None or self._last[0] != asked:
-            self._last = asked, self._fit(words, yes, no)
+            # Products this small gain little from threads, and take seconds with them on a busy computer.
+            with _THREADS.limit(limits=1):
+                self._last = asked, self._fit(words, yes, no)
         return self._last[1]
 
     def _fit(self, words: Typed, yes: NDArray[np.intp], no: NDArray[np.intp]) -> Model:
@@ -88,7 +90,9 @@ class Learner:
         weights = (_TRUST + _DOUBT * trust) * start + _SAME_WORD * (shares @ matrix)
         weights[:known] += self._word_weights(shares @ self._features[:used])
         weights[words.struck] = 0
-        return Model(self._terms, (weights * self._terms.weights).astype(np.float32), float(intercept) - 1)
+        return Model(
+            self._terms, words, (weights * self._terms.weights).astype(np.float32), float(intercept) - 1
+        )
 
     def _squares(self, rows: NDArray[np.int32] | slice, amounts: Floats) -> Floats:
         vectors = self._vectors[rows]

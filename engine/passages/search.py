@@ -16,6 +16,7 @@ from engine.library.search import Hit
 from engine.passages.index import Index
 from engine.passages.labels import CHECK, NO, SEARCH, SKIPPED, YES, Span, finder, is_same_passage
 from engine.passages.model import Learner, Model
+from engine.passages.ranking import Ranking
 from engine.passages.reading import HAS, LACKS, UNREAD, Follower, Reading
 from engine.passages.remainder import Tally, tally
 from engine.passages.tags import Tagging
@@ -41,7 +42,7 @@ class Search:
         self._novels: Sequence[int] | None = None
         self._part: tuple[float, float] = (0, 1)
         self._follower: Follower | None = None
-        self._learners: dict[str, Learner] = {}
+        self._learners: dict[str, tuple[Learner, Ranking]] = {}
 
     def limit(self, novels: Sequence[int] | None = None, part: tuple[float, float] = (0, 1)) -> None:
         """Where to look from now on. The model learns from the answers elsewhere too."""
@@ -88,7 +89,7 @@ class Round:
     """A search as it stands. It reads no more from the project, so one other thread may work it out."""
 
     follower: Follower
-    learners: dict[str, Learner]  # by language
+    learners: dict[str, tuple[Learner, Ranking]]  # by language
     tag: Question
     taggings: dict[int, Tagging]
     novels: Sequence[int] | None
@@ -144,12 +145,10 @@ class Round:
         return Found(self.index.novels[place].id, int(part.starts[at]), int(part.ends[at]), is_check)
 
     def _likeliest(self, is_open: NDArray[np.bool_]) -> int | None:
-        scores = np.full(len(self.index), -np.inf, np.float32)
-        for novel, part, numbers in self.index:
-            if is_open[numbers].any() and (model := self._model(novel.language)):
-                scores[numbers] = model.scores(part)
-        scores[~is_open] = -np.inf
-        return best if np.isfinite(scores[best := int(scores.argmax())]) else None
+        models = {code: model for code in self.index.terms if (model := self._model(code))}
+        best = (self.learners[code][1].best(model, is_open) for code, model in models.items())
+        score, number = max(best, default=(-np.inf, 0))
+        return number if np.isfinite(score) else None
 
     def _model(self, code: str) -> Model | None:
         """Each language has its own words, and so its own model."""
@@ -159,8 +158,8 @@ class Round:
             yes, no = (answered[state[answered] == kind] for kind in (HAS, LACKS))
             self._models[code] = None
             if self._words[code].typical or len(yes):
-                self.learners[code] = self.learners.get(code) or Learner(index, code)
-                self._models[code] = self.learners[code].fit(self._words[code], yes, no)
+                self.learners[code] = self.learners.get(code) or (Learner(index, code), Ranking(index, code))
+                self._models[code] = self.learners[code][0].fit(self._words[code], yes, no)
         return self._models[code]
 
     def reasons(self, found: Found, text: str) -> list[Span]:

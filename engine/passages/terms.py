@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +56,7 @@ class Terms:
 
     def _of(self, form: str) -> tuple[int, ...]:
         """One term as a rule. Where no spaces part the words, each character and each pair is one."""
-        if any(UNSPACED[0] <= ord(end) <= UNSPACED[1] for end in (form[0], form[-1])):
+        if not form.isascii() and UNSPACED[0] <= ord(max(form)) <= UNSPACED[1]:
             return tuple(
                 self._hashed(form[at : at + size]) for size in (1, 2) for at in range(len(form) - size + 1)
             )
@@ -67,18 +68,23 @@ class Terms:
         return self.known + zlib.crc32(language(self.code).fold(form).encode()) % (TERMS - self.known)
 
     def of_words(self, words: Iterable[str]) -> list[int]:
-        return sorted({term for word in words for form in tokenise(word).forms for term in self.of(form)})
+        return sorted({term for word in words for form in _forms(word) for term in self.of(form)})
 
     def matrix(self, tokens: Tokens, spans: NDArray[np.int32]) -> csr_array:
         """A row for each span, true for each term in it."""
         meanings = list(map(self.of, tokens.forms))
         bounds = np.cumsum([0, *map(len, meanings)], dtype=np.int32)
-        flat = np.fromiter((term for terms in meanings for term in terms), np.int32)
+        flat = np.fromiter(chain.from_iterable(meanings), np.int32)
         forms = csr_array((np.ones(len(flat), bool), flat, bounds), shape=(len(meanings), TERMS))
         firsts = np.r_[tokens.starts.searchsorted(spans[:, 0]), len(tokens)].astype(np.int32)
         firsts[0] = 0
         words = csr_array((np.ones(len(tokens), bool), tokens.ids, firsts), shape=(len(spans), len(meanings)))
         return words @ forms
+
+
+@lru_cache(1000)
+def _forms(word: str) -> list[str]:
+    return tokenise(word).forms
 
 
 @lru_cache(8)

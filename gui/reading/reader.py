@@ -165,6 +165,7 @@ class Reader(QTextEdit):
         measure = (
             QFontMetrics(self.document().defaultFont()).horizontalAdvance("the rain set in ") * _MEASURE / 15
         )
+        measure *= max(1, 13 / self.document().defaultFont().pointSizeF())  # small type fills the same column
         side = max((self.viewport().width() - measure) / 2, 24)
         frame = self.document().rootFrame().frameFormat()
         frame.setMargin(side)

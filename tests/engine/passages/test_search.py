@@ -7,7 +7,7 @@ from sklearn.svm import LinearSVC
 
 from engine.cli import cli
 from engine.errors import Problem
-from engine.passages import model
+from engine.passages import model, ranking
 from engine.passages.labels import NO
 from engine.project import Project
 from tests.scenes import TYPICAL, add_novels, read_on, scene_of
@@ -147,6 +147,13 @@ def test_the_model_goes_on_when_it_has_more_answers_than_it_keeps(project, books
     read_on(project, search, 12)
     kept, fresh = (each.now()._model("en") for each in (search, project.passages.search("death")))
     assert np.allclose(kept.weights, fresh.weights, atol=0.02)
+
+
+def test_a_corpus_too_large_to_score_at_each_answer_gives_the_same_passages(project, books, monkeypatch):
+    project.tags.create("again", "corpse dying")
+    whole = read_on(project, project.passages.search("death"), 12)
+    monkeypatch.setattr(ranking, "SCORED_AT_ONCE", 10)
+    assert read_on(project, project.passages.search("again"), 12) == whole
 
 
 def test_the_solver_agrees_with_scikit_learn():
