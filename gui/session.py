@@ -45,6 +45,7 @@ class Session(QObject):
         super().__init__(window)
         self.window = window
         self.jobs: list[Job] = []
+        self._quiet_jobs: list[Job] = []
         # The novels that the Library has selected or, with fewer than two selected, shows.
         self.library_selection: Callable[[], list[int]] = lambda: list(self.project.novels.by_id())
         self._drafts: list[tuple[QWidget, Callable[[], bool]]] = []
@@ -146,6 +147,24 @@ class Session(QObject):
         job.start()
         return job
 
+    def run_quietly(self, work: Work, ended: Callable[[Job], object], owner: QObject) -> Job:
+        """`run` for work that nobody has asked for: it shows no bar, and `ended` deals with a Problem."""
+        job = Job(self, "", partial(with_project, self.project.path, work))
+
+        def finish() -> None:
+            if job in self._quiet_jobs:
+                self._quiet_jobs.remove(job)
+                job.deleteLater()
+                if job.error and not isinstance(job.error, Problem):
+                    raise job.error
+                if isValid(owner):
+                    ended(job)
+
+        self._quiet_jobs.append(job)
+        job.ended.connect(finish)
+        job.start()
+        return job
+
     def load(self, module: str, then: Callable[[], object], owner: QObject) -> None:
         """Call `then` once the module is imported. The plots alone take half a second, so a job does it."""
         if self.has_loaded(module):
@@ -207,8 +226,9 @@ class Session(QObject):
     def close(self, back_up: bool = True) -> None:
         self._watch.timeout.disconnect()
         self.blockSignals(True)
-        self.cancel_jobs()
-        jobs, self.jobs = self.jobs, []
+        jobs, self.jobs, self._quiet_jobs = self.jobs + self._quiet_jobs, [], []
+        for job in jobs:
+            job.cancel()
         for job in jobs:
             job.wait()
         self.project.close()

@@ -166,13 +166,14 @@ class Cast(Manager):
         """Where annotators disagree on a mention's character or edges, or on whether it is one."""
         return Tally(self.votes(novel).followed(self.roster(novel).follow), 0).disputes()
 
-    def revision(self, novel: int) -> str:
-        """A key that differs whenever the novel's cast may have changed. It reads no text."""
+    def revision(self, novel: int, facts: bool = True) -> str:
+        """A key that differs whenever the cast, or all but its roster's facts, changes. It reads no text."""
+        shaping = [kind for kind in _SHAPING if facts or kind not in FACTS]
         book = self.project.novels.get(novel)
-        activity = (self.project.decisions.activity(_SHAPING, volume.id) for volume in book.volumes)
+        activity = (self.project.decisions.activity(shaping, volume.id) for volume in book.volumes)
         decided = [[sum(each.checksum[part] for each in kinds) for part in (0, 1)] for kinds in activity]
         found = self._found().get(str(novel))
-        added = self._names_taught().get((book.language, True), {}) if found else {}
+        added = self._names_taught().get((book.language, True), {}) if found and facts else {}
         return key_of(
             decided, book.story_key, found, *sorted(name for name in added if added[name] != [novel])
         )
@@ -193,9 +194,17 @@ class Cast(Manager):
             and not sections.is_sample(self.project, book)
         ]
 
-    def find(self, novels: Iterable[int] | None = None, progress: Progress = quietly) -> list[int]:
-        """Propose characters for these novels, or for all. Returns those that needed it."""
+    def find(
+        self, novels: Iterable[int] | None = None, progress: Progress = quietly, renew: bool = True
+    ) -> list[int]:
+        """Propose characters for these novels, or for all. Returns those that needed it.
+
+        Without `renew`, proposals that are out of date stay, since somebody may be in the middle of them.
+        """
         books = [self.project.novels.get(novel) for novel in self.unsearched(novels)]
+        books = [
+            book for book in books if renew or finding.load(self.store.cache, book) is finding.NO_PROPOSALS
+        ]
         work = ((self.project.novels.bodies(book.id), book.story, book.language) for book in books)
         with closing(in_parallel(finding.detect, work, len(books), progress, "Finding names")) as results:
             for book, found in zip(books, results, strict=True):
