@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.characters.model import Character, NovelCast, Span
+from engine.characters.model import Character, NovelCast, Section, Span
 from engine.errors import Problem
 from engine.text.tokens import word_starts
 
@@ -17,6 +18,18 @@ if TYPE_CHECKING:
     import networkx
 
 DEFAULT_WINDOW, WIDEST_WINDOW = 30, 1000
+
+
+@dataclass(frozen=True)
+class Centrality:
+    character: Character
+    mentions: int
+    degree: int  # how many others it meets
+    meetings: int
+    # The share of the shortest ways between others that lead through it. Frequent meetings make a way short.
+    betweenness: float
+    # High for those who often meet others who are central. The most central has 1.
+    eigenvector: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +56,24 @@ class Network:
                 passages.append((start, end))
         return passages
 
+    def centralities(self) -> list[Centrality]:
+        """For every character, those with the most meetings first. A large cast takes a second."""
+        import networkx
+
+        weights, graph = np.zeros((len(self.characters),) * 2), networkx.empty_graph(len(self.characters))
+        for (one, other), weight in self.edges.items():
+            weights[one, other] = weights[other, one] = weight
+            graph.add_edge(one, other, length=1 / weight)
+        between = networkx.betweenness_centrality(graph, weight="length")
+        # networkx refuses a network in several pieces. Here the lesser pieces get 0.
+        leading = np.abs(np.linalg.eigh(weights)[1][:, -1]) if self.edges else np.zeros(len(weights))
+        leading = (leading / (leading.max(initial=0) or 1)).tolist()
+        found = [
+            Centrality(one, count, graph.degree[at], int(weights[at].sum()), between[at], leading[at])
+            for at, (one, count) in enumerate(zip(self.characters, self.counts, strict=True))
+        ]
+        return sorted(found, key=lambda one: -one.meetings)
+
     def graph(self) -> networkx.Graph:
         """Nodes are definitive names."""
         import networkx
@@ -58,13 +89,21 @@ class Network:
 _word_starts = lru_cache(1)(word_starts)
 
 
-def network(cast: NovelCast, window: int = DEFAULT_WINDOW, include_proposed: bool = False) -> Network:
+def network(
+    cast: NovelCast,
+    window: int = DEFAULT_WINDOW,
+    include_proposed: bool = False,
+    chapters: Sequence[Section] | None = None,
+) -> Network:
+    """`chapters` are some of `cast.sections`. Without them, all count."""
     if not 1 <= window <= WIDEST_WINDOW:
         raise Problem(f"A window of {window} words will not do. Choose one from 1 to {WIDEST_WINDOW}.")
     mentions = cast.undisputed(include_proposed)
+    if chapters is not None:
+        mentions = mentions.within((part.start, part.end) for part in chapters)
     present, owners, counts = np.unique(mentions.owners, return_inverse=True, return_counts=True)
     words = np.searchsorted(_word_starts(cast.text), mentions.starts) if len(mentions) else mentions.starts
-    chapters = np.searchsorted([part.start for part in cast.sections], mentions.starts, "right")
+    parts = np.searchsorted([part.start for part in cast.sections], mentions.starts, "right")
     # A mention stops counting once its character is named again.
     order, again = np.argsort(owners, kind="stable"), np.full(len(owners), len(owners))
     repeats = owners[order[1:]] == owners[order[:-1]]
@@ -75,7 +114,7 @@ def network(cast: NovelCast, window: int = DEFAULT_WINDOW, include_proposed: boo
         distance += 1
         earlier = earlier[earlier + distance < again[earlier]]
         later = earlier + distance
-        is_near = (words[later] - words[earlier] <= window) & (chapters[later] == chapters[earlier])
+        is_near = (words[later] - words[earlier] <= window) & (parts[later] == parts[earlier])
         earlier, later = earlier[is_near], later[is_near]
         pairs = np.sort(np.column_stack([owners[earlier], owners[later]]), axis=1)
         found.append(np.column_stack([pairs, mentions.starts[earlier], mentions.ends[later]]))

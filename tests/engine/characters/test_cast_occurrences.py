@@ -84,3 +84,18 @@ def test_the_network_equals_a_plain_count(project, words, window):
             expected[frozenset([word, other])] = expected.get(frozenset([word, other]), 0) + 1
     graph = network(project.cast.of(novel), window, include_proposed=True).graph()
     assert {frozenset(pair): weight for *pair, weight in graph.edges(data="weight")} == expected
+
+
+def test_centrality_for_a_range_of_chapters(project):
+    text = "CHAPTER I\n\nOrla saw Tam. So it went. Tam saw Lolly.\n\nCHAPTER II\n\nOrla saw Lolly."
+    aliases = {name: [name] for name in ("Orla", "Tam", "Lolly")}
+    cast = project.cast.of(add_cast_novel(project, text, aliases=aliases))
+
+    def measured(chapters):
+        found = network(cast, 2, True, chapters).centralities()
+        return {one.character.name: (one.degree, one.betweenness, round(one.eigenvector, 3)) for one in found}
+
+    assert measured(cast.sections[:1]) == {"Tam": (2, 1, 1), "Orla": (1, 0, 0.707), "Lolly": (1, 0, 0.707)}
+    assert measured(cast.sections[1:]) == {"Orla": (1, 0, 1), "Lolly": (1, 0, 1)}
+    assert set(measured(None).values()) == {(2, 0, 1)}
+    assert measured([]) == {}
