@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from engine.embeddings.sources import MapCharacter, MapNovel, Source
 from engine.jobs import Progress, quietly
+from engine.text.headings import in_headings
 from engine.text.language import language
 from engine.text.paragraphs import flow
 from engine.text.tokens import STOP, Tokens, lower_case, tokenise
@@ -134,7 +135,8 @@ def _joined(one: MapCharacter, other: MapCharacter) -> MapCharacter:
 def _story_tokens(source: Source, code: str) -> Tokens:
     """The story's words, with the words of each mention drawn together into its character's token."""
     words = tokenise(flow(source.read())).within(source.story)
-    ids, ends, pauses = words.ids.copy(), words.ends.copy(), language(code).pauses(words)
+    words = replace(words, pauses=language(code).pauses(words)).take(~in_headings(words, source.chapters))
+    ids, ends, pauses = words.ids.copy(), words.ends.copy(), words.pauses
     start, end, who = np.array(source.mentions, np.intp).reshape(-1, 3).T
     # A mention takes in every word that it touches, so `Orla` takes `Orla's`.
     first, last = np.searchsorted(words.ends, start, "right"), np.searchsorted(words.starts, end) - 1

@@ -6,8 +6,9 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
+from engine.embeddings.axis import Axis
 from engine.embeddings.comparison import Comparison
-from engine.embeddings.grouping import GROUPINGS, GroupingTest, Similarities
+from engine.embeddings.grouping import GroupingTest, Similarities, method
 from engine.embeddings.model import WordMap
 from engine.embeddings.silhouette import Study
 from engine.embeddings.stability import Stability, seed_run
@@ -89,7 +90,22 @@ def similarity_table(word_map: WordMap, table: Similarities) -> Rows:
 
 def grouping_table(tests: list[GroupingTest]) -> Rows:
     header = ["grouped_by", "characters", "cosine_within", "cosine_between", "gap_by_chance", "p", "method"]
-    return [header, *([*astuple(test), GROUPINGS[test.by]] for test in tests)]
+    rows = ([*astuple(test)[:6], method(test.by), *astuple(test)[6:]] for test in tests)
+    return [[*header, "pairs_within", "pairs_between", "characters_in_pairs_within"], *rows]
+
+
+def axis_table(word_map: WordMap, axis: Axis) -> Rows:
+    ends = [", ".join(words) for words in axis.ends]
+    return [["character", "mentions", "score", "lowest", "highest", "from", "to"]] + [
+        [
+            each.name,
+            int(word_map.counts[each.term]),
+            _rounded(each.score),
+            *(map(_rounded, each.reach) if each.reach else ("", "")),
+            *ends,
+        ]
+        for each in axis.ranking
+    ]
 
 
 def comparison_table(comparison: Comparison) -> Rows:

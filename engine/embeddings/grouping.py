@@ -1,13 +1,15 @@
-"""Characters in numbers: how similar they are, and whether they group by author, novel, role or gender."""
+"""Characters in numbers: how similar they are, and whether they group by author, role or any field."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.characters.traits import OF_CHARACTER, OF_NOVEL
 from engine.embeddings.model import WordMap
 from engine.embeddings.stability import Stability
 from engine.embeddings.vectors import Vectors
+from engine.errors import Problem
 
 # Each shuffle keeps what would explain the result anyway: one novel's characters share scenes.
 GROUPINGS = {
@@ -16,6 +18,11 @@ GROUPINGS = {
     "role": "Pairs of protagonists against pairs of a protagonist and another character, from different "
     "novels; roles are shuffled within each novel.",
     "gender": "Pairs from different novels; genders are shuffled within each novel.",
+}
+_OWN_GROUPINGS = {
+    OF_CHARACTER: "Pairs from different novels; the field's values are shuffled within each novel.",
+    OF_NOVEL: "Pairs by different authors; the field's values are shuffled between whole novels, or between "
+    "authors if each has only one value.",
 }
 PERMUTATIONS = 999
 MOST_CHARACTERS = 600
@@ -42,6 +49,16 @@ class GroupingTest:
     between: float
     gap_by_chance: float
     p: float
+    # How many pairs each mean rests on, and how many of the characters make those within groups.
+    pairs_within: int
+    pairs_between: int
+    grouped: int
+
+
+def method(by: str) -> str:
+    if found := GROUPINGS.get(by) or _OWN_GROUPINGS.get(by[: by.find(":") + 1]):
+        return found
+    raise Problem(f"Group by {', '.join(GROUPINGS)}, {OF_CHARACTER}FIELD or {OF_NOVEL}FIELD, not by “{by}”.")
 
 
 def well_attested(word_map: WordMap) -> list[int]:
@@ -63,25 +80,29 @@ def similarities(
 def grouping_test(word_map: WordMap, by: str, stability: Stability | None = None) -> GroupingTest | None:
     """A permutation test, on the mean cosines over the seeds. None if there are no two groups to compare.
 
+    `by` is one of GROUPINGS or of the map's `traits`.
     Rarely named characters are left out, and so are figures who are linked across novels.
     """
+    method(by)
     cast = word_map.characters
-    terms = [term for term in well_attested(word_map) if len(cast[term].novels) == 1]
-    terms = [term for term in terms if by != "gender" or cast[term].gender]
-    terms = [term for term in terms if by != "author" or word_map.novels_of(term)[0].author]
+    values = {
+        term: _value(word_map, term, by) for term in well_attested(word_map) if len(cast[term].novels) == 1
+    }
+    terms = [term for term, value in values.items() if value]
     if not terms:
         return None
     cosines = similarities(word_map, terms, stability).mean
-    novels = _numbered([cast[term].novels[0] for term in terms])
-    authors = _numbered([word_map.novels_of(term)[0].author for term in terms])
-    labels = {
-        "author": authors,
-        "novel": novels,
-        "role": np.array([cast[term].protagonist for term in terms], np.intp),
-        "gender": _numbered([cast[term].gender for term in terms]),
-    }[by]
+    books = [word_map.novels_of(term)[0] for term in terms]
+    novels, authors = _numbered([book.id for book in books]), _numbered([book.author for book in books])
+    labels = _numbered([values[term] for term in terms])
+    is_of_novels = by == "author" or by.startswith(OF_NOVEL)
+    blocks = authors if by == "novel" else novels
     if by == "novel":
         pairs = np.equal.outer(authors, authors)
+    elif by.startswith(OF_NOVEL):
+        authors = _numbered([book.author or f"\t{book.id}" for book in books])
+        pairs = np.not_equal.outer(authors, authors)
+        blocks = authors if (pairs | np.equal.outer(labels, labels)).all() else novels
     else:
         # A single novel has no pairs from different novels, and nothing to confound its own.
         pairs = np.not_equal.outer(novels, novels) | (novels.max() == 0)
@@ -102,14 +123,23 @@ def grouping_test(word_map: WordMap, by: str, stability: Stability | None = None
     if np.isnan(within - between):
         return None
     random = np.random.default_rng(0)
-    blocks = authors if by == "novel" else novels
-    shuffles = (
-        _shuffled_blocks(labels, blocks, random) if by == "author" else _shuffled_in(labels, blocks, random)
-        for _ in range(PERMUTATIONS)
-    )
+    shuffle = _shuffled_blocks if is_of_novels else _shuffled_in
+    shuffles = (shuffle(labels, blocks, random) for _ in range(PERMUTATIONS))
     gaps = np.array([np.subtract(*means(shuffled)) for shuffled in shuffles])
-    p = (int((gaps >= within - between - 1e-9).sum()) + 1) / (PERMUTATIONS + 1)
-    return GroupingTest(by, len(terms), float(within), float(between), float(np.nanmean(gaps)), p)
+    gaps = gaps[~np.isnan(gaps)]
+    p = (int((gaps >= within - between - 1e-9).sum()) + 1) / (len(gaps) + 1)
+    is_member = np.isin(labels, groups)
+    inside = pairs & np.equal.outer(labels, labels) & is_member
+    across = pairs & np.not_equal.outer(labels, labels)
+    counts = int(inside.sum()) // 2, int(across.sum()) // 2, int(inside.any(1).sum())
+    return GroupingTest(by, len(terms), float(within), float(between), float(gaps.mean()), p, *counts)
+
+
+def _value(word_map: WordMap, term: int, by: str) -> str:
+    character, novel = word_map.characters[term], word_map.novels_of(term)[0]
+    role = "protagonist" if character.protagonist else "other"
+    usual = {"author": novel.author, "novel": f"{novel.id:012}", "role": role, "gender": character.gender}
+    return (character.traits | usual).get(by, "")
 
 
 def _levelled(cosines: Vectors, pairs: NDArray[np.bool_], authors: NDArray[np.intp]) -> Vectors:
@@ -123,7 +153,7 @@ def _levelled(cosines: Vectors, pairs: NDArray[np.bool_], authors: NDArray[np.in
 
 
 def grouping_tests(word_map: WordMap, stability: Stability | None = None) -> list[GroupingTest]:
-    return [test for by in GROUPINGS if (test := grouping_test(word_map, by, stability))]
+    return [test for by in (*GROUPINGS, *word_map.traits) if (test := grouping_test(word_map, by, stability))]
 
 
 def _numbered(values: list[int] | list[str]) -> NDArray[np.intp]:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.characters import cast
-from engine.embeddings.casting import source_of, texts_key
+from engine.embeddings.casting import described, mentions_key, source_of, texts_key
 from engine.embeddings.classes import word_classes
 from engine.embeddings.corpus import build_corpus
 from engine.embeddings.dataset import Dataset
@@ -39,6 +39,8 @@ if TYPE_CHECKING:
 MAPS, SEEDS, STUDIES = "word-map", "word-map-seed", "silhouette-study"
 STORED = (f"models:{MAPS}", f"models:{SEEDS}")
 TOPICS = (*STORED, *cast.TOPICS)
+# Maps of format 1 have only the first of these inputs, which any edit of a character changes.
+_CHARACTERS, _MENTIONS = "the characters", "the characters' names"
 _ALL, _DEFAULTS = Dataset(), MapSettings()
 
 
@@ -71,7 +73,12 @@ class Maps(Manager):
         raise Problem("That map is no longer in the project. Choose another.")
 
     def open(self, saved: int) -> WordMap:
-        return WordMap.from_arrays(self.store.models.arrays(self.get(saved).id))
+        return self.brought_up_to_date(WordMap.from_arrays(self.store.models.arrays(self.get(saved).id)))
+
+    def brought_up_to_date(self, word_map: WordMap) -> WordMap:
+        """With the characters' details as they are now. It is the same map if none has changed."""
+        characters = described(self.project, word_map.characters)
+        return word_map if characters == word_map.characters else replace(word_map, characters=characters)
 
     def train(
         self,
@@ -82,7 +89,7 @@ class Maps(Manager):
     ) -> int:
         """Train, lay out and store a map, and return its id. Names are proposed first where need be."""
         novels = self._prepared(dataset, progress)
-        inputs = self._inputs(novels)
+        inputs = self._map_inputs(novels, settings)
         with _enough_memory():
             word_map = make_map(
                 self._sources(novels, settings, progress), novels[0].language, settings, progress
@@ -105,7 +112,8 @@ class Maps(Manager):
     def change(self, saved: int) -> str:
         """What has changed since a map was trained, such as "the story bounds". Empty if it is up to date."""
         found = self.get(saved)
-        now = self._inputs(found.dataset.among(self.project.novels.all()))
+        novels = found.dataset.among(self.project.novels.all())
+        now = self._map_inputs(novels, found.settings) if _MENTIONS in found.inputs else self._inputs(novels)
         # The first is the cause: another choice of novels changes all the rest too.
         return next((what for what in now if now[what] != found.inputs[what]), "")
 
@@ -139,6 +147,8 @@ class Maps(Manager):
         novels = found.dataset.require(self.project.novels.all())
         with _enough_memory(), Workers(progress) as reader:
             sources = self._sources(novels, found.settings, progress)
+            if _MENTIONS not in found.inputs:  # It was trained with the chapters' headings.
+                sources = [replace(source, chapters=()) for source in sources]
             corpus = reader.run(build_corpus, sources, word_map.language, found.settings.spelling)
         size = corpus.size(found.settings.min_count)
         if corpus.keys[:size] != word_map.keys or not np.array_equal(corpus.counts[:size], word_map.counts):
@@ -215,8 +225,12 @@ class Maps(Manager):
             "the novels' details": key_of(
                 {novel.id: [novel.title, novel.author, novel.language] for novel in novels}
             ),
-            "the characters": key_of({novel.id: self.project.cast.revision(novel.id) for novel in novels}),
+            _CHARACTERS: key_of({novel.id: self.project.cast.revision(novel.id) for novel in novels}),
         }
+
+    def _map_inputs(self, novels: list[Novel], settings: MapSettings) -> dict[str, str]:
+        inputs = {what: key for what, key in self._inputs(novels).items() if what != _CHARACTERS}
+        return inputs | {_MENTIONS: mentions_key(self.project, novels, settings.link_figures)}
 
     def _study_key(self, novels: list[Novel]) -> str:
         """Titles and authors do not change a silhouette."""

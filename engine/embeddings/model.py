@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.embeddings.corpus import word_key
-from engine.embeddings.settings import AUTOMATIC, SPELLINGS, MapSettings
+from engine.embeddings.settings import ARCHITECTURE_NAMES, AUTOMATIC, SPELLINGS, MapSettings
 from engine.embeddings.sources import MapCharacter, MapNovel
 from engine.embeddings.vectors import Vectors, unit_length
 from engine.errors import Problem
@@ -111,6 +111,13 @@ class WordMap:
         return labels
 
     @cached_property
+    def traits(self) -> list[str]:
+        """The project's own fields that tell some of the characters from others."""
+        names = sorted({name for character in self.characters.values() for name in character.traits})
+        values = {name: {one.traits.get(name) for one in self.characters.values()} for name in names}
+        return [name for name in names if len(values[name]) > 1]
+
+    @cached_property
     def authors(self) -> list[str]:
         return authors_of(self.novels)
 
@@ -172,7 +179,9 @@ class WordMap:
             raise Problem(f"“{name}” may be {' or '.join(map(self.full_name, named))}. Give one of these.")
         key = self.key_of(name)
         if not named and key not in self.terms_by_key:
-            raise Problem(f"“{name}” is not on this map. Check the spelling, or lower the minimum count.")
+            raise Problem(
+                f"“{name}” is not on this map. Check the spelling, or train a map with rarer words."
+            )
         return named[0] if named else self.terms_by_key[key]
 
     def neighbours(self, term: int | str, count: int = 10, characters: bool = False) -> list[Neighbour]:
@@ -203,7 +212,9 @@ class WordMap:
         settings = self.settings
         parts = [
             self.contents,
-            f"{settings.short_name}, minimum count {settings.min_count}, {counted(settings.epochs, 'epoch')}",
+            f"{ARCHITECTURE_NAMES[settings.architecture]}, window {settings.window} ({settings.short_name})",
+            f"words used at least {counted(settings.min_count, 'time')}",
+            counted(settings.epochs, "epoch"),
             *(
                 f"{name.replace('_', ' ')} {getattr(settings, name)}"
                 for name in ("dimensions", "negative", "sample", "learning_rate", "perplexity")

@@ -10,6 +10,7 @@ _PHASES = [(50, 12), (250, 1)]
 _REPORT_EVERY = 25
 # Below this many points, Barnes-Hut is faster than interpolation on a grid.
 _GRID_FROM = 1800
+_FEWEST_FOR_CLUSTERS, _PERPLEXITY_OF_FEW = 12, 20
 
 
 def layouts(
@@ -19,6 +20,15 @@ def layouts(
     units = unit_length(vectors)
     start = _pca(units)
     return start, _tsne(units, start, perplexity, threads, progress)
+
+
+def layouts_of_few(vectors: Vectors) -> tuple[Vectors, Vectors]:
+    """The same for some characters by themselves. A handful has no clusters to find, and stays as in PCA."""
+    if len(vectors) < 3:
+        return (line := np.eye(len(vectors), 2, dtype=np.float32) * [1, 0]), line
+    if len(vectors) < _FEWEST_FOR_CLUSTERS:
+        return (start := _pca(unit_length(vectors))), start
+    return layouts(vectors, min(len(vectors) / 4, _PERPLEXITY_OF_FEW))
 
 
 def _pca(units: Vectors) -> Vectors:

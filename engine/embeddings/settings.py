@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from engine.errors import Problem
 
 ARCHITECTURES = {"cbow": "CBOW", "sg": "SG"}
+ARCHITECTURE_NAMES = {"cbow": "continuous bag of words", "sg": "skip-gram"}
 # "folded" counts old and new spellings of a word as one; "lemmas" also its inflected forms.
 SPELLINGS = {
     "folded": "Old spellings folded",

@@ -1,6 +1,6 @@
 """What training needs to know of a project, as plain values that can be sent to a worker."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from numpy.typing import ArrayLike
@@ -26,6 +26,8 @@ class MapCharacter:
     gender: str = ""
     protagonist: bool = False
     aliases: tuple[str, ...] = ()
+    # The project's own fields, of the character and of its novel, as `engine.characters.traits` names them.
+    traits: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,5 @@ class Source:
     cast: list[MapCharacter] = field(default_factory=list)
     # Rows of start, end, and the character's position in `cast`.
     mentions: ArrayLike = ()
+    # Titles and starts, so that the headings can be left out.
+    chapters: Sequence[tuple[str, int]] = ()

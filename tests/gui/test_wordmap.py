@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QToolTip
 
 from engine.embeddings.dataset import Dataset
 from engine.embeddings.settings import MapSettings
-from gui.pages.wordmap.page import DIFFERENCES, GROUPS, MAP, SIMILARITY, STUDY
+from gui.pages.wordmap.page import AXIS, DIFFERENCES, GROUPS, MAP, SIMILARITY, STUDY
 from tests.word_maps import FARM, SEA, mapped_copy
 
 LEFT = Qt.MouseButton.LeftButton
@@ -130,7 +130,7 @@ def test_labels_never_touch_at_any_zoom(page):
         assert not any(one.intersects(other) for one, other in itertools.combinations(boxes, 2))
 
 
-def test_the_legend_filters_and_characters_can_be_shown_alone(page):
+def test_the_legend_filters_and_characters_can_be_shown_alone(page, qtbot):
     explorer, canvas = page.view(MAP), page.view(MAP).canvases[0]
     pick(explorer.colouring, "author")
     (hale,) = explorer.legend.findItems("Hale, Ben", Qt.MatchFlag.MatchExactly)
@@ -148,8 +148,10 @@ def test_the_legend_filters_and_characters_can_be_shown_alone(page):
     explorer.legend.findItems("Other characters", Qt.MatchFlag.MatchExactly)[0].setCheckState(
         Qt.CheckState.Unchecked
     )
-    explorer.characters_only.setChecked(True)
+    pick(explorer.which, "all")
+    finish_jobs(qtbot, page)
     assert names(page, canvas.scenery.shown) == {"Tam Vey", "Wenna", "Morwen"}
+    pick(explorer.which, "words")
     pick(explorer.projection, "pca")
     assert np.array_equal(canvas.scenery.points, page.maps[0].map.pca)
 
@@ -173,8 +175,9 @@ def test_two_maps_share_a_selection_and_list_their_differences(page, qtbot):
 
 
 def test_each_grouping_has_an_answer_or_says_what_it_needs(page, qtbot):
-    answers = page.show_view(GROUPS).answers
+    groups = page.show_view(GROUPS)
     finish_jobs(qtbot, page)
+    answers = groups.answers
     assert [by for by, answer in answers.items() if "p = " in answer.figures.text()] == [
         "author",
         "novel",
@@ -225,11 +228,11 @@ def test_out_of_date_rename_and_delete(page, qtbot, messages, monkeypatch):
 def test_the_header_is_plain_and_the_settings_can_be_looked_up(page, messages):
     assert page.contents.whole == "34 words and 12 characters from 4 novels"
     trigger(page, "How it was made")
-    assert "SG-5, minimum count 5, 12 epochs" in messages.pop()
+    assert "skip-gram, window 5 (SG-5) · words used at least 5 times · 12 epochs" in messages.pop()
 
 
 def test_find_works_from_any_tab_and_every_tab_fits_a_small_window(page, qtbot):
-    for title in (SIMILARITY, GROUPS, DIFFERENCES, STUDY):
+    for title in (AXIS, SIMILARITY, GROUPS, DIFFERENCES, STUDY):
         page.show_view(title)
     needed = page.window().minimumSizeHint()
     assert needed.width() <= 960
@@ -264,3 +267,47 @@ def test_the_study_runs_from_one_button(page, qtbot):
     finish_jobs(qtbot, page)
     assert [len(curve.xData) for curve in study.plot.listDataItems()] == [6] * 4
     assert study.sensitivity.text().startswith("Window sensitivity: CBOW")
+
+
+def test_characters_are_ranked_along_an_own_axis(page, qtbot, choose_file, tmp_path):
+    view = page.show_view(AXIS)
+    view.ends[0].setText("ship, sail")
+    qtbot.keyClicks(view.ends[1], "unicorn")
+    qtbot.keyClick(view.ends[1], Qt.Key.Key_Return)
+    assert "“unicorn” is not on this map" in view.empty.advice.text()
+    view.ends[1].setText("cow, unicorn")
+    pick(view.which, "protagonists")
+    assert "left out: unicorn" in view.note.text()
+    assert [each.name[:7] for each in view.table.rows[:2]] == ["Tam Vey"] * 2
+    choose_file(tmp_path / "axis.csv")
+    view._save.click()
+    finish_jobs(qtbot, page)
+    assert len((tmp_path / "axis.csv").read_text("utf-8").splitlines()) == 5
+
+
+def test_chosen_characters_get_their_own_layout_and_new_fields_need_no_training(page, qtbot):
+    explorer, canvas, project = page.view(MAP), page.view(MAP).canvases[0], page.project
+    pick(explorer.which, "most")
+    finish_jobs(qtbot, page)
+    canvas.grab()
+    assert canvas.scenery.places is not None and len(canvas.labels.placed) == 12
+    assert len({group.shape for group in canvas.scenery.groups if not group.background}) == 4
+
+    for novel in (1, 2, 3, 4):
+        for one, fate in zip(project.cast.of(novel).characters, ("dies", "marries"), strict=False):
+            project.cast.characters.describe(novel, one.key, fields={"fate": fate})
+    page.session.look_for_changes()
+    finish_jobs(qtbot, page)
+    assert not page.notice.isVisible()
+    pick(explorer.colouring, "character:fate")
+    assert [explorer.legend.item(at).text() for at in range(3)] == ["Dies", "Marries", "Unknown"]
+    groups = page.show_view(GROUPS)
+    finish_jobs(qtbot, page)
+    assert "over 12 pairs of 8 characters" in groups.answers["character:fate"].figures.text()
+
+    explorer.select(0, sorted(page.maps[0].map.characters)[:2])
+    pick(explorer.which, "selected")
+    finish_jobs(qtbot, page)
+    assert len(canvas.scenery.shown) == 2
+    explorer.go_to(0, page.maps[0].map.term("cow"))
+    assert not explorer.characters_only

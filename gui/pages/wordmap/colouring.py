@@ -7,12 +7,13 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.characters.traits import trait_name
 from engine.embeddings.classes import CHARACTER, main_classes
 from engine.embeddings.model import WordMap
 from engine.text.tagging import tag_names
 from gui import theme
 
-COLOURINGS = {
+_COLOURINGS = {
     "class": "Part of speech",
     "author": "Author",
     "novel": "Novel",
@@ -41,8 +42,17 @@ class Colouring:
     members: list[NDArray[np.intp]]
 
 
-def colour(maps: list[WordMap], by: str) -> Colouring:
-    """A group has the same look on all the maps."""
+def colourings(maps: list[WordMap]) -> dict[str, str]:
+    own = sorted({trait for word_map in maps for trait in word_map.traits})
+    return _COLOURINGS | {trait: capitalised(trait_name(trait)) for trait in own}
+
+
+def capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def colour(maps: list[WordMap], by: str, own_shapes: bool = False) -> Colouring:
+    """A group has the same look on all the maps. With `own_shapes` it can be told apart in grey too."""
     names = _by_class(maps) if by == "class" else [_by_detail(word_map, by) for word_map in maps]
     sizes = Counter(chain(*names))
     background = [name for name in (_OTHER, _SHARED, _WORDS) if name in sizes]
@@ -51,16 +61,15 @@ def colour(maps: list[WordMap], by: str) -> Colouring:
     groups = [Group(_CHARACTERS, _CHARACTER_COLOUR)] if _CHARACTERS in sizes else []
     for at, name in enumerate(name for name in ordered if name not in (*background, _CHARACTERS, _UNKNOWN)):
         turn, place = divmod(at, len(palette))
-        groups.append(Group(name, palette[place], _SHAPES[turn % len(_SHAPES)]))
-    groups += [Group(_UNKNOWN, theme.colours().muted, "d")] if _UNKNOWN in sizes else []
+        groups.append(Group(name, palette[place], _SHAPES[(turn + place * own_shapes) % len(_SHAPES)]))
+    groups += [Group(_UNKNOWN, theme.colours().muted, "x")] if _UNKNOWN in sizes else []
     groups += [Group(name, theme.colours().muted, background=True) for name in background]
     positions = {group.name: at for at, group in enumerate(groups)}
     return Colouring(groups, [np.array([positions[name] for name in of_map]) for of_map in names])
 
 
 def class_name(word_map: WordMap, tag: str) -> str:
-    meaning = tag_names(word_map.language).get(tag)
-    return f"{meaning.capitalize()} ({tag})" if meaning else tag
+    return capitalised(tag_names(word_map.language).get(tag, "word"))
 
 
 def _by_class(maps: list[WordMap]) -> list[list[str]]:
@@ -84,5 +93,6 @@ def _by_detail(word_map: WordMap, by: str) -> list[str]:
     terms = [_WORDS] * len(word_map)
     for term, character in word_map.characters.items():
         role = "Protagonists" if character.protagonist else "Other characters"
-        terms[term] = role if by == "protagonist" else character.gender.capitalize() or _UNKNOWN
+        details = character.traits | {"protagonist": role, "gender": character.gender}
+        terms[term] = capitalised(details.get(by, "")) or _UNKNOWN
     return terms

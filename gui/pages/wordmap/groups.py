@@ -1,20 +1,30 @@
-"""The Character groups tab: whether characters group by author, novel, role or gender more than by chance."""
+"""The Character groups tab: whether characters group by author, role or any field more than by chance."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
+from engine.characters.traits import OF_NOVEL, trait_name
 from engine.embeddings import exports
-from engine.embeddings.grouping import GROUPINGS, PERMUTATIONS, GroupingTest, grouping_tests, well_attested
+from engine.embeddings.grouping import (
+    GROUPINGS,
+    PERMUTATIONS,
+    GroupingTest,
+    grouping_tests,
+    method,
+    well_attested,
+)
 from engine.embeddings.model import RARE_CHARACTER
+from engine.wording import counted
 from gui.pages.wordmap.opening import OpenMap
 from gui.saving import save_table
 from gui.session import Session
 from gui.widgets import STRETCH, Card, EmptyState, button, column, label, panel, row, scrolling
 
 _SIGNIFICANT = 0.05
-_MARK = "on the Characters page, then train the map again."
+_MARK = "on the Characters page."
+_FEWEST_PAIRS = 3
 # The question, the pairs within a group, the other pairs, and what to do if there are no such pairs.
 _WORDING = {
     "author": (
@@ -52,13 +62,25 @@ _TOO_RARE = (
 )
 
 
+def _wording(by: str) -> tuple[str, str, str, str]:
+    if by in _WORDING:
+        return _WORDING[by]
+    name = trait_name(by)
+    advice = (
+        "It takes novels by different authors that share a value, and others that differ in it."
+        if by.startswith(OF_NOVEL)
+        else f"Give more of the often named characters a value for it {_MARK}"
+    )
+    return f"Do characters group by {name}?", "two that agree in it", "two that differ", advice
+
+
 class _Answer(Card):
     def __init__(self, by: str) -> None:
         super().__init__()
-        question, self._within, self._between, self._advice = _WORDING[by]
+        question, self._within, self._between, self._advice = _wording(by)
         self.verdict, self.figures = label(role="figure"), label(wrap=True)
-        self._method = label(GROUPINGS[by], "muted", wrap=True)
-        self.arrange(label(question, "heading"), self.verdict, self.figures, self._method, STRETCH)
+        self._method = label(method(by), "muted", wrap=True)
+        self.arrange(label(question, "heading", wrap=True), self.verdict, self.figures, self._method, STRETCH)
 
     def show_test(self, test: GroupingTest | None) -> None:
         self._method.setVisible(test is not None)
@@ -67,11 +89,13 @@ class _Answer(Card):
             self.figures.setText(self._advice)
             return
         gap = test.within - test.between
-        self.verdict.setText("Yes, more than by chance" if test.p < _SIGNIFICANT else "It could be chance")
+        verdict = "Yes, more than by chance" if test.p < _SIGNIFICANT else "It could be chance"
+        self.verdict.setText("Too few to tell" if test.pairs_within < _FEWEST_PAIRS else verdict)
         self.figures.setText(
-            f"Among {test.characters:,} characters, the mean similarity of {self._within} is "
-            f"{test.within:.3f}, and that of {self._between} {test.between:.3f}. The gap is "
-            f"{gap:z.3f}, and shuffling gives {test.gap_by_chance:z.3f} (p = {test.p:.3f})."
+            f"The mean similarity of {self._within} is {test.within:.3f}, over "
+            f"{counted(test.pairs_within, 'pair')} of {test.grouped:,} characters. That of {self._between} "
+            f"is {test.between:.3f}, over {counted(test.pairs_between, 'pair')}. The gap is {gap:z.3f}, and "
+            f"shuffling gives {test.gap_by_chance:z.3f} (p = {test.p:.3f})."
         )
 
 
@@ -79,11 +103,10 @@ class GroupsTab(QStackedWidget):
     def __init__(self, session: Session, new_map: Callable[[], object]) -> None:
         super().__init__()
         self._session = session
-        self.answers = {by: _Answer(by) for by in GROUPINGS}
-        grid = QGridLayout()
-        for at, answer in enumerate(self.answers.values()):
-            grid.addWidget(answer, *divmod(at, 2))
-            grid.setColumnStretch(at % 2, 1)
+        self.answers: dict[str, _Answer] = {}
+        self._grid = grid = QGridLayout()
+        for side in (0, 1):
+            grid.setColumnStretch(side, 1)
         about = label(_ABOUT, "muted", wrap=True)
         tools = row(about, button("Save table…", self._save), grow=about)
         self._results = scrolling(panel(column(tools, grid, STRETCH)), "Answers")
@@ -105,7 +128,12 @@ class GroupsTab(QStackedWidget):
     def _show(self, shown: OpenMap, tests: list[GroupingTest]) -> None:
         if shown is self._shown:
             self._tests = {test.by: test for test in tests}
-            for by, answer in self.answers.items():
+            for answer in self.answers.values():
+                answer.hide()
+                answer.deleteLater()
+            self.answers = {by: _Answer(by) for by in (*GROUPINGS, *shown.map.traits)}
+            for at, (by, answer) in enumerate(self.answers.items()):
+                self._grid.addWidget(answer, *divmod(at, 2))
                 answer.show_test(self._tests.get(by))
             self.setCurrentWidget(self._results if len(well_attested(shown.map)) > 2 else self.empty)
 

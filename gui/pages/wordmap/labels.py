@@ -1,7 +1,9 @@
 """Names beside a map's points: as many as fit without touching, the most important first."""
 
+from math import cos, pi, sin
+
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTransform
 
 from gui import theme
@@ -12,6 +14,8 @@ _MOST_TRIED = 500
 _ROOM_PER_LABEL = 4500
 _CELL = 4  # pixels
 _GAP = 7  # between a point's centre and its label
+# Where characters are shown by themselves, this many keep their points clear and get a label at a distance.
+_LEADING, _DOT, _DISTANCES = 40, 10, (13, 28, 46, 66)
 
 
 class _Room:
@@ -41,6 +45,19 @@ def _bits(start: float, length: float) -> int:
     return (1 << cells.stop) - (1 << cells.start)
 
 
+def _around(x: float, y: float, width: float, height: float) -> list[tuple[float, float]]:
+    """Corners for a label on ever wider rings around a point."""
+    turns = [(cos(eighths * pi / 4), sin(eighths * pi / 4)) for eighths in (0, 4, 6, 2, 7, 1, 5, 3)]
+    return [
+        (
+            x + across * away + (round(across) - 1) * width / 2,
+            y + down * away + (round(down) - 1) * height / 2,
+        )
+        for away in _DISTANCES
+        for across, down in turns
+    ]
+
+
 class Labels:
     def __init__(self, scenery: Scenery, font: QFont) -> None:
         plain, strong = QFont(font), QFont(font)
@@ -53,6 +70,8 @@ class Labels:
         self._order = scenery.label_order()
         self._points = scenery.points[self._order]
         self._stressed = {*scenery.selected, *scenery.related} if len(scenery.selected) == 1 else set()
+        self._leading = set(self._order[:_LEADING].tolist()) if scenery.places is not None else set()
+        self._leaders: list[QLineF] = []
         self._widths: dict[int, float] = {}
         self.placed: list[tuple[int, QRectF]] = []
 
@@ -60,6 +79,8 @@ class Labels:
         colours = theme.colours()
         self.placed = self._place(to_pixels, view)
         backing = theme.translucent(colours.paper, 0.72)
+        painter.setPen(QColor(colours.muted))
+        painter.drawLines(self._leaders)
         for term, box in self.placed:
             stressed = term in self._stressed
             painter.fillRect(box, QColor(colours.marker) if stressed else backing)
@@ -74,18 +95,28 @@ class Labels:
         inside = np.flatnonzero(is_inside)[:_MOST_TRIED]
         room, height = _Room(view.width(), view.height()), self._metrics[True].height()
         placed: list[tuple[int, QRectF]] = []
-        for term, (x, y) in zip(self._order[inside].tolist(), pixels[inside].tolist(), strict=True):
+        points = list(zip(self._order[inside].tolist(), pixels[inside].tolist(), strict=True))
+        self._leaders = []
+        for term, (x, y) in points:
+            if term in self._leading:
+                room.take(max(x - _DOT / 2, 0), max(y - _DOT / 2, 0), _DOT, min(_DOT, view.height() - y))
+        for term, (x, y) in points:
             width = self._width(term)
             corners = [(x + _GAP, y - height / 2), (x - _GAP - width, y - height / 2)]
             if term in self._stressed or self._bold[term]:
                 corners += [(x - width / 2, y - _GAP - height), (x - width / 2, y + _GAP)]
+            if term in self._leading:
+                corners = _around(x, y, width, height)
             # A point under another's label gets none, and no later label covers a labelled point.
-            if term in self._stressed or room.is_free(x, y, 0, 0):
+            if term in self._stressed or term in self._leading or room.is_free(x, y, 0, 0):
                 for left, top in corners:
                     if room.is_free(left, top, width, height):
                         room.take(left, top, width, height)
                         room.take(x, y, 0, 0)
                         placed.append((term, QRectF(view.x() + left, view.y() + top, width, height)))
+                        end = min(max(x, left), left + width), min(max(y, top), top + height)
+                        if (leader := QLineF(x, y, *end)).length() > _DISTANCES[0] + _CELL:
+                            self._leaders.append(leader.translated(view.topLeft()))
                         break
             if len(placed) * _ROOM_PER_LABEL >= view.width() * view.height():
                 break

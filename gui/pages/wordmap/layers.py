@@ -51,11 +51,15 @@ class Scenery:
     groups: list[Group]
     members: NDArray[np.intp]  # each term's position in `groups`
     shown: Terms
+    # In place of the map's own layout: one that was made for the shown characters alone.
+    places: Vectors | None = None
     selected: list[int] = field(default_factory=list)
     related: list[int] = field(default_factory=list)  # the neighbours of a term that is selected alone
 
     @property
     def points(self) -> Vectors:
+        if self.places is not None:
+            return self.places
         return self.word_map.tsne if self.layout == "tsne" else self.word_map.pca
 
     def bounds(self, within: QRectF | None = None) -> QRectF | None:
@@ -66,7 +70,8 @@ class Scenery:
         if not len(points):
             return None
         low, size = points.min(0).tolist(), np.ptp(points, axis=0).tolist()
-        margin = 0.04 * float(max(size) or np.ptp(self.points)) or 1
+        # A cast's labels need room at the edges.
+        margin = (0.04 if self.places is None else 0.09) * float(max(size) or np.ptp(self.points)) or 1
         return QRectF(*low, *size).adjusted(-margin, -margin, margin, margin)
 
     def words(self) -> Layer:
@@ -97,17 +102,22 @@ class Scenery:
     def rings(self) -> Layer:
         related = self._shown_related()
         chosen = Look("o", 20, outline=3) if len(self.selected) == 1 else Look("o", 8, outline=1)
-        kinds = np.repeat([0, 1], [len(related), len(self.selected)])
-        return Layer(self.points[related + self.selected], [Look("o", 11, outline=1.5), chosen], kinds)
+        selected = self._placed_selection()
+        kinds = np.repeat([0, 1], [len(related), len(selected)])
+        return Layer(self.points[related + selected], [Look("o", 11, outline=1.5), chosen], kinds)
 
     def label_order(self) -> Terms:
-        """The selection and its neighbours. Then characters and words take turns, the most frequent first."""
-        is_character, first = self.word_map.is_character, self.selected + self._shown_related()
+        """The selection and its neighbours. Then protagonists, and characters and words by frequency."""
+        is_character, first = self.word_map.is_character, self._placed_selection() + self._shown_related()
         of_characters = np.cumsum(is_character) * np.where(self.word_map.is_rare, _RARE_DELAY, 1)
+        of_characters[[term for term, one in self.word_map.characters.items() if one.protagonist]] = 0
         of_words = _LEADING_CHARACTERS + (np.cumsum(~is_character) - _SMALL_WORDS) % len(is_character)
         turns = np.where(is_character, of_characters, of_words)
         rest = self.shown[~np.isin(self.shown, first)]
         return np.r_[np.array(first, np.intp), rest[np.argsort(turns[rest], kind="stable")]]
+
+    def _placed_selection(self) -> list[int]:
+        return [term for term in self.selected if self.places is None or term in self.shown]
 
     def _shown_related(self) -> list[int]:
         return [term for term in self.related if term in self.shown]

@@ -28,7 +28,7 @@ _NUMBERS = {
     "learning_rate": ("Learning rate", "The size of the first steps of training."),
     "perplexity": ("t-SNE perplexity", "About how many neighbours the layout tries to keep close."),
     "seed": ("Seed", "The start of the random numbers."),
-    "min_count": ("Minimum count", "Words that occur less often are left out."),
+    "min_count": ("Keep words with at least", "Words that occur less often are left out."),
 }
 
 
@@ -62,7 +62,7 @@ class NewMapDialog(Dialog):
         for caption, field in [
             ("Novels", self.dataset),
             ("Group words by", self.preset),
-            ("Minimum count", self.numbers["min_count"]),
+            ("Keep words with at least", self.numbers["min_count"]),
             ("Spelling", self.spelling),
             ("Name", self.name),
         ]:

@@ -36,8 +36,9 @@ def open_maps(project: Project, wanted: list[int], already: list[OpenMap]) -> di
 
 
 def _open(project: Project, saved: SavedMap, known: OpenMap | None) -> OpenMap:
-    if known and known.saved == saved and known.seeds == project.maps.checked_seeds(saved.id):
+    word_map = project.maps.brought_up_to_date(known.map) if known else project.maps.open(saved.id)
+    seeds = project.maps.checked_seeds(saved.id)
+    if known and known.map is word_map and known.saved == saved and known.seeds == seeds:
         return known
-    word_map = known.map if known else project.maps.open(saved.id)
     word_map.prepare()
     return OpenMap(saved, word_map, project.maps.stability(saved.id))

@@ -11,6 +11,7 @@ from engine.embeddings import maps
 from gui.focus import pass_focus
 from gui.jobs import Job
 from gui.pages.page import Page
+from gui.pages.wordmap.axis import AxisTab
 from gui.pages.wordmap.differences import DifferencesTab
 from gui.pages.wordmap.explorer import Explorer
 from gui.pages.wordmap.groups import GroupsTab
@@ -37,7 +38,7 @@ from gui.widgets import (
 )
 
 MAP, SIMILARITY, GROUPS = "Map", "Similar characters", "Character groups"
-DIFFERENCES, STUDY = "Differences", "Silhouette study"
+AXIS, DIFFERENCES, STUDY = "Own axis", "Differences", "Silhouette study"
 _INVITATION = (
     "A word map places words and characters near those that are used in the same way. Train one on an "
     "author, a period or all novels. You can go on labelling meanwhile."
@@ -60,6 +61,7 @@ class WordMapPage(Page):
 
         self._makers: dict[str, Callable[[], QWidget]] = {
             MAP: lambda: Explorer(session, manager.check_seeds),
+            AXIS: lambda: AxisTab(session, self._show_on_map),
             SIMILARITY: lambda: SimilarityTab(session, manager.check_seeds, self._show_on_map),
             GROUPS: lambda: GroupsTab(session, manager.new_map),
             DIFFERENCES: lambda: DifferencesTab(session, self._show_on_map, self._offer_another),

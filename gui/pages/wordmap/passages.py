@@ -85,8 +85,12 @@ class PassageList(Table):
                 break
             self._waiting = self._waiting[_AT_ONCE:]
         if hits:
-            novels = self._session.project.novels.by_id()
-            self.set_rows([*self.rows, *((novels[hit.novel].title, hit) for hit in hits)])
+            self.set_rows([*self.rows, *((self._whereabouts(hit), hit) for hit in hits)])
+
+    def _whereabouts(self, hit: Hit) -> str:
+        novels = self._session.project.novels
+        passed = [chapter.title for chapter in novels.chapters(hit.novel) if chapter.start <= hit.start]
+        return " · ".join([novels.get(hit.novel).title, *passed[-1:]])
 
     def _read(self, row: tuple[str, Hit]) -> None:
         self._session.passage_wanted.emit(row[1].novel, row[1].start, row[1].end)

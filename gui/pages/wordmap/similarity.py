@@ -12,13 +12,13 @@ from engine.embeddings import exports
 from engine.embeddings.grouping import MOST_CHARACTERS, similarities
 from engine.wording import counted
 from gui import theme
+from gui.pages.wordmap.choosing import cast_choices, chosen_cast
 from gui.pages.wordmap.opening import OpenMap
 from gui.saving import save_table
 from gui.session import Session
 from gui.table import Index
 from gui.widgets import STRETCH, button, choice, column, fill, label, named, row, shrinkable, tooltip
 
-_MOST_NAMED = 30
 _Role = Qt.ItemDataRole
 
 
@@ -38,7 +38,9 @@ class _Cosines(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         term = self.table.terms[section]
         if role == _Role.DisplayRole:
-            return "†\N{NO-BREAK SPACE}" * bool(self._map.is_rare[term]) + self._map.labels[term]
+            has_room = orientation == Qt.Orientation.Vertical and len(self._map.novels) > 1
+            name = self._map.full_name(term) if has_room else self._map.labels[term]
+            return "†\N{NO-BREAK SPACE}" * bool(self._map.is_rare[term]) + name
         return tooltip(self._map.full_name(term)) if role == _Role.ToolTipRole else None
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
@@ -81,7 +83,7 @@ class SimilarityTab(QWidget):
             self.fontMetrics().horizontalAdvance("0.00 ±0.00") + 50
         )
         self.cosines.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
-        self.cosines.verticalHeader().setMaximumWidth(220)
+        self.cosines.verticalHeader().setMaximumWidth(360)
         self.cosines.activated.connect(lambda index: show_on_map(self._model.table.terms[index.row()]))
         self.note = label(role="muted", wrap=True)
         self._save = button("Save table…", self._save_table)
@@ -90,19 +92,12 @@ class SimilarityTab(QWidget):
 
     def show_maps(self, maps: list[OpenMap]) -> None:
         self._shown = maps[0]
-        options = {"most": "The most often named", "protagonists": "Protagonists", "all": "All characters"}
-        fill(self.which, options | {novel.id: novel.title for novel in maps[0].map.novels})
+        fill(self.which, cast_choices([maps[0].map]))
         self._tabulate()
 
     def _tabulate(self) -> None:
         word_map = self._shown.map
-        cast, which = word_map.characters, self.which.currentData()
-        terms = [
-            term
-            for term in sorted(cast)
-            if which in ("most", "all", *cast[term].novels)
-            or (which == "protagonists" and cast[term].protagonist)
-        ][: _MOST_NAMED if which == "most" else MOST_CHARACTERS]
+        terms = chosen_cast(word_map, self.which.currentData())[:MOST_CHARACTERS]
         # With each novel's cast together, grouping shows as blocks.
         terms.sort(key=lambda term: [(novel.author, novel.title) for novel in word_map.novels_of(term)])
         before, self._model = self.cosines.model(), _Cosines(self, self._shown, terms)
@@ -115,7 +110,7 @@ class SimilarityTab(QWidget):
             f"1 means that two characters keep the same company of words (cosine similarity{spread}). "
             "† marks the rarely named. Double-click a row to find its character on the map."
             if terms
-            else "This map has no such characters. Mark them on the Characters page, then train it again."
+            else "This map has no such characters. Choose others, or mark them on the Characters page."
         )
         self._save.setEnabled(len(terms) > 1)
 

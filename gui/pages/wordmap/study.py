@@ -22,7 +22,9 @@ from gui.widgets import STRETCH, EmptyState, button, choice, column, label, pane
 
 _EXPLANATION = (
     "The silhouette says how well the characters and the six main parts of speech keep apart in a model, "
-    "from −1 to 1. Window sensitivity is how much it changes between windows of 2 and 5 words."
+    "from −1 to 1. Window sensitivity is how much it changes between windows of 2 and 5 words. "
+    "SG (skip-gram) and CBOW are two ways of training, and the number after them is the window: how many "
+    "words on either side count. The minimum count is how often a word must occur to be kept."
 )
 _INVITATION = (
     "Which settings sort words best by their grammar? Choose the novels and run the study. It trains "

@@ -9,10 +9,12 @@ from gensim.models import KeyedVectors
 
 from engine.embeddings import exports
 from engine.embeddings.casting import source_of
+from engine.embeddings.corpus import build_corpus
 from engine.embeddings.dataset import Dataset
 from engine.embeddings.settings import MapSettings
 from engine.errors import Cancelled, Problem
 from engine.project import Project
+from tests.casts import add_cast_novel
 from tests.stories import add_text
 from tests.word_maps import SMALL
 
@@ -40,7 +42,7 @@ def test_a_map_says_what_put_it_out_of_date(mapped, word_map):
     mapped.labels.set(1, "happy")
     assert (maps.change(1), maps.change(2)) == ("", "")
     mapped.cast.characters.reject(4, [mapped.cast.of(4).named("Kerensa Day").key])
-    assert (maps.change(1), maps.change(2)) == ("the characters", "")
+    assert (maps.change(1), maps.change(2)) == ("the characters' names", "")
     with pytest.raises(Problem, match="Train it again"):
         maps.check_seeds(1, 3)
     mapped.novels.move_story(1, end=500)
@@ -168,3 +170,22 @@ def test_the_command_names_a_way_out(mapped, everafter):
     result = everafter("embed", mapped.path, "--min-count", 5000)
     assert result.exit_code == 1
     assert "Lower the minimum count" in result.stderr
+
+
+def test_describing_characters_and_novels_needs_no_new_map(mapped):
+    key = mapped.cast.of(1).named("Orla").key
+    mapped.cast.characters.describe(1, key, protagonist=True, gender="female", fields={"fate": "dies"})
+    mapped.novels.describe({1: {"genre": "sea"}})
+    word_map = mapped.maps.open(1)
+    orla = word_map.characters[word_map.term("Orla")]
+    assert (orla.protagonist, orla.gender) == (True, "female")
+    assert (orla.traits, mapped.maps.change(1)) == ({"character:fate": "dies", "novel:genre": "sea"}, "")
+    mapped.cast.characters.rename(1, key, "Orla Quill")
+    assert mapped.maps.change(1) == "the characters' names"
+
+
+def test_headings_are_not_trained(project):
+    novel = add_cast_novel(project, "CHAPTER I\n\nOrla read a chapter.\n\nCHAPTER II\n\nSo did I.")
+    corpus = build_corpus([source_of(project, novel, SMALL)], "en", "folded")
+    counts = dict(zip(corpus.keys, corpus.counts.tolist(), strict=True))
+    assert (counts["chapter"], counts["i"], counts.get("ii")) == (1, 1, None)

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import silhouette_score
 
+from engine.embeddings.axis import axis
 from engine.embeddings.comparison import compare, shared_neighbours
 from engine.embeddings.grouping import grouping_test, similarities
 from engine.embeddings.projection import layouts
@@ -126,3 +127,34 @@ def test_the_word_whose_company_changed_differs_most(word_map):
     assert len(shared_neighbours(word_map.term(FARM[0]), word_map, moved)) >= 9
     with pytest.raises(Problem, match="different languages"):
         compare(word_map, replace(word_map, language="de"))
+
+
+def with_trait(planted, trait, value):
+    return replace(
+        planted,
+        characters={at: replace(one, traits={trait: value(at)}) for at, one in planted.characters.items()},
+    )
+
+
+def test_own_fields_are_tested_apart_from_novels_and_authors(word_map):
+    leads = with_trait(cast_map(word_map, 0, by_role=2), "character:part", lambda at: str(at % 5 == 0))
+    assert grouping_test(leads, "character:part").p < 0.05
+    # An author's likeness alone must not pass for that of a field which goes with the author.
+    authors = with_trait(cast_map(word_map, 0, by_author=3), "novel:gender", lambda at: str(at < 30))
+    assert grouping_test(authors, "novel:gender").p > 0.2
+    genres = with_trait(cast_map(word_map, 0), "novel:genre", lambda at: str(at // 5 % 3 == 0))
+    genres = replace(genres, vectors=genres.vectors + np.where(np.arange(60) // 5 % 3, 1, -1)[:, None])
+    assert grouping_test(genres, "novel:genre").p < 0.05
+    role = grouping_test(leads, "role")
+    assert (role.grouped, role.pairs_within, role.pairs_between) == (12, 66, 12 * 44)
+
+
+def test_an_axis_ranks_the_characters(word_map):
+    found = axis(word_map, "ship, sail", ["cow", "barn"])
+    authors = [word_map.novels_of(each.term)[0].author for each in found.ranking]
+    assert authors == ["Marsh, Ada"] * 6 + ["Hale, Ben"] * 6
+    assert not set(found.end_words[0][:5]) & set(FARM) and len(set(found.end_words[1][:5]) & set(FARM)) > 3
+    assert all(each.reach[0] <= each.reach[1] for each in found.ranking)
+    assert found.p < axis(word_map, "ship", "sail").p
+    with pytest.raises(Problem, match="both ends"):
+        axis(word_map, "ship", "SHIP")
