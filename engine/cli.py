@@ -16,6 +16,7 @@ COMMANDS = (
     "question",
     "labels",
     "lexicon",
+    "read",
     "evaluate",
     "study",
     "replay",

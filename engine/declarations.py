@@ -5,4 +5,5 @@ import engine.codebook.kinds
 import engine.endings.kinds
 import engine.library.kinds
 import engine.passages.kinds
+import engine.reading.kinds
 import engine.team.kinds  # noqa: F401

@@ -60,11 +60,12 @@ class Workers:
     """Worker processes, which start on first use and again after a crash. One does its work in turn.
 
     Closing them, as Cancel does, ends unfinished work at once. Otherwise they wait a while for the next
-    job, of any project: what a worker remembers must be keyed by content.
+    job, of any project: what a worker remembers must be keyed by content. Those that are not `shared`
+    start afresh and end with their job, so they may hold much memory or lower their priority.
     """
 
-    def __init__(self, progress: Progress = quietly, count: int = 1) -> None:
-        self._progress, self._count = progress, count
+    def __init__(self, progress: Progress = quietly, count: int = 1, shared: bool = True) -> None:
+        self._progress, self._count, self._is_shared = progress, count, shared
         self._pool: _Pool | None = None
         self._unfinished = list[Future]()
         self._folder: TemporaryDirectory[str] | None = None
@@ -75,7 +76,7 @@ class Workers:
 
     def submit(self, work: Callable[..., Result], *inputs: object) -> Future[Result]:
         """Begin `work(*inputs)`. Read it with `finish`, or with `result_of` once it is done."""
-        self._pool = self._pool or _Pool.take(self._count)
+        self._pool = self._pool or (_Pool.take if self._is_shared else _Pool)(self._count)
         try:
             future = self._pool.executor.submit(work, *inputs)
         except BrokenExecutor:
@@ -110,7 +111,7 @@ class Workers:
         return 0, 0, "Starting"
 
     def close(self) -> None:
-        if self._pool and all(future.done() for future in self._unfinished):
+        if self._pool and self._is_shared and all(future.done() for future in self._unfinished):
             self._pool.rest()
         elif self._pool:
             self._pool.end()

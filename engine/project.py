@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from engine.exports.exports import Exports
     from engine.insights.insights import Insights
     from engine.passages.passages import Passages
+    from engine.reading.close_reading import CloseReading
     from engine.results.results import Results
     from engine.team.team import Team
     from engine.transfer.transfer import Transfer
@@ -117,6 +118,12 @@ class Project:
         from engine.passages.passages import Passages
 
         return Passages(self)
+
+    @cached_property
+    def reading(self) -> CloseReading:
+        from engine.reading.close_reading import CloseReading
+
+        return CloseReading(self)
 
     @cached_property
     def maps(self) -> Maps:

@@ -122,6 +122,9 @@ class Menus(QObject):
         self._add_for_project(menu, "I have &finished labelling blind…", finish_blind)
         self._add_for_project(menu, "&Lexicons…", _opened(LexiconsDialog))
         self._add_for_project(menu, "&Model settings…", _opened(SettingsDialog))
+        self._add_for_project(
+            menu, "Read cl&osely…", _opened(_later("gui.dialogs.close_reading", "CloseReadingDialog"))
+        )
         self._add_for_project(menu, "&Who is labelling…", ask_annotator)
 
     def _add_view_menu(self) -> None:

@@ -57,6 +57,7 @@ class Kind:
     reported_as: str = ""  # what a merge's report counts it as; nothing if empty
     move: Move | None = None  # gives its subjects and values in another edition, if it holds offsets
     handed_out: Callable[[str], bool] = _never  # by subject: must a colleague have it in order to work?
+    is_suggestion: bool = False  # a model made it: it is handed out unless the work is to be blind
     hidden_while_blind: bool = False  # other people's, until one has answered
     wording: Wording = Wording.NONE
     private: tuple[str, ...] = ()  # the keys of its value that are notes

@@ -221,6 +221,11 @@ def _settings(corpus: Corpus) -> list[str]:
         ]
     else:
         lines.append("The default model starts from the model-labelled endings of public-domain novels")
+        lines += [
+            f"Close reading of {counted(count, 'novel')} by the language model {name}, revision {revision}"
+            for (name, revision), count in project.reading.models().items()
+            if project.reading.is_used()
+        ]
     for code in sorted({novel.language for novel in corpus.novels}):
         if source := project.lexicons.source(code):
             name = corpus.privacy.detail(source.name)

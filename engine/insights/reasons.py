@@ -20,6 +20,7 @@ from engine.text.paragraphs import flow
 from engine.text.tokens import tokenise
 
 _TAUGHT = "what you taught it"
+_REST = "what you taught it, and close reading"
 
 
 @dataclass(frozen=True)
@@ -55,11 +56,12 @@ def explain(inquiry: Inquiry) -> Explanation:
     story = inquiry.reader[0].story_of(flowed, tokens, novel.language, inquiry.reader[1])
     own = cast(DefaultModel, cast(CountedModel, model.own).model)
     found = themes.explain(own, story, task.method.own_part(features)[0], task.question.struck)
-    if lens is None:
+    if not model.weights:
         return found
     side = np.array(sides(task.question))
     passages, words = pushes((side > 0) / (side > 0).sum() - (side < 0) / (side < 0).sum())
     happy, other = chances[side > 0].sum(), chances[side < 0].sum()
+    rest = _REST if task.method.is_judged else _TAUGHT
     listed = {story.language.fold(word.text) for word in found.words}
     words = [replace(word, meaning=_TAUGHT) for word in words if story.language.fold(word.text) not in listed]
     passages = [
@@ -68,8 +70,7 @@ def explain(inquiry: Inquiry) -> Explanation:
     return replace(
         found,
         probability=float(happy / (happy + other)),
-        themes=found.themes
-        | {_TAUGHT: float(np.log(happy / other) - found.base - sum(found.themes.values()))},
+        themes=found.themes | {rest: float(np.log(happy / other) - found.base - sum(found.themes.values()))},
         passages=strongest(found.passages + passages, PASSAGES),
         words=strongest(found.words + words, WORDS),
     )

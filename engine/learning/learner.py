@@ -1,8 +1,8 @@
 """The learner that every question has: a least-squares SVM that weighs its sources by the answers.
 
-It starts from what the typical words, the evidence and the question's own method say. Each group of features
-has its own regularisation, which MacKay's evidence rule fits: a source that the answers do not bear out
-fades, and a few answers cannot drown one that is good.
+It starts from what the typical words, the evidence, a language model and the question's own method say.
+Each group of features has its own regularisation, which MacKay's evidence rule fits: a source that the
+answers do not bear out fades, and a few answers cannot drown one that is good.
 """
 
 from contextlib import suppress
@@ -16,12 +16,15 @@ from engine.learning.lens import Lens
 from engine.learning.method import Answers, Method, Model
 from engine.statistics import Flags, Floats
 
-OWN, WORDS, EVIDENCE, ANSWERS = "own", "words", "evidence", "answers"
+OWN, WORDS, EVIDENCE, ANSWERS, READING = "own", "words", "evidence", "answers", "reading"
 
 # Before any answer: how much of the answers' variance each group may explain, beyond its starting weights.
 _FREEDOM = {"typical": 0.02, "topics": 0.05, "styles": 0.05, "clues": 0.1, "marked": 0.02, "offset": 0.02}
+_FREEDOM |= {"judged": 0.05}
 _BESIDE_OWN = 0.3  # a question's own method leaves less to explain
 _WORDS_WEIGHT, _EVIDENCE_WEIGHT = 0.7, 0.3
+# Where a language model has read a novel, it takes over part of the others' say, and starts as their equal.
+_JUDGED_WEIGHT, _DISPLACED = 0.47, {OWN: 0.43, WORDS: 0.55}
 _HALF_TRUSTED = 3  # novels with evidence
 _NOISE = 0.6
 # The starting values weigh as much as so many observations.
@@ -38,6 +41,7 @@ class Leaning(NamedTuple):
 
 class _Columns(NamedTuple):
     own: Floats
+    judged: Floats
     typical: Floats
     topics: Floats
     styles: Floats
@@ -57,12 +61,16 @@ class Blend:
     def _scores(self, features: Floats) -> dict[str, Floats]:
         columns, weights = self.learner.split(features), self.weights
         scores = {OWN: np.log(np.maximum(self.own.probabilities(columns.own), 1e-9))} if self.own else {}
-        if weights:
+        if self.learner.lens:
             scores[WORDS] = columns.typical @ weights["typical"]
             scores[EVIDENCE] = columns.topics @ weights["evidence"]
             scores[ANSWERS] = sum(
                 getattr(columns, name) @ weights[name] for name in ("topics", "styles", "clues")
             )
+        if self.learner.is_judged:
+            scores[READING] = columns.judged @ weights["judged"]
+            for source, part in self.learner.displaced(columns, self.own).items():
+                scores[source] -= part @ weights["judged"]
         return scores
 
     def probabilities(self, features: Floats) -> Floats:
@@ -107,13 +115,14 @@ class Blend:
 
 @dataclass(frozen=True)
 class Learner:
-    """A row of features is the own method's, then the Sheet's. Either may be missing."""
+    """A row of features is the own method's, the Judgements', then the Sheet's. Any may be missing."""
 
     answers: int
     is_scale: bool
     own: Method | None = None
     own_width: int = 0
     lens: Lens | None = None
+    is_judged: bool = False
 
     def own_part(self, features: Floats) -> Floats:
         return features[:, : self.own_width]
@@ -121,9 +130,18 @@ class Learner:
     def split(self, features: Floats) -> _Columns:
         lens = self.lens
         topics, styles = (lens.topics.shape[1], lens.styles.shape[1]) if lens else (0, 0)
-        return _Columns(
-            *np.split(features, np.cumsum([self.own_width, self.answers, topics, styles, topics]), axis=1)
-        )
+        widths = [self.own_width, self.answers * self.is_judged, self.answers, topics, styles, topics]
+        return _Columns(*np.split(features, np.cumsum(widths), axis=1))
+
+    def displaced(self, columns: _Columns, own: Model | None) -> dict[str, Floats]:
+        """By source, what a language model's judgement stands in for. Nothing, for an unread novel."""
+        is_read, parts = columns.judged.any(axis=1, keepdims=True), {}
+        if own and len(is_read):
+            scores = np.log(np.maximum(own.probabilities(columns.own), _LEAST_LIKELY))
+            parts[OWN] = scores - scores.mean(axis=1, keepdims=True)
+        if self.lens:
+            parts[WORDS] = columns.typical * (_BESIDE_OWN if own else 1)
+        return {source: _DISPLACED[source] * is_read * part for source, part in parts.items()}
 
     def _targets(self) -> Floats:
         """A point for each answer: along a line for a scale, or else all equally far apart."""
@@ -133,14 +151,13 @@ class Learner:
 
     def fit(self, features: Floats, answers: Answers) -> Blend:
         own = None
-        if self.own and not self.lens:
+        if self.own and not self.lens and not self.is_judged:
             return Blend(self, self.own.fit(self.own_part(features), answers), {}, np.zeros(self.answers))
         if self.own:
             with suppress(Problem):
                 own = self.own.fit(self.own_part(features), answers)
-        assert self.lens
         columns = self.split(features.astype(float))
-        if not (own or self.lens.has_words or len(np.unique(answers)) > 1):
+        if not (own or self.is_judged or (self.lens and self.lens.has_words) or len(np.unique(answers)) > 1):
             raise Problem("Give a few typical words for the answers, or label two novels differently.")
 
         counts, points, room = (
@@ -149,31 +166,36 @@ class Learner:
             _BESIDE_OWN if own else 1,
         )
         shares = (counts + _SHARE_FIRMNESS) / (counts + _SHARE_FIRMNESS).sum()
-        directions, marked = self._evidence(columns, answers)
-        groups = columns._asdict() | {"marked": marked, "offset": np.ones((len(answers), 1))}
-        starts = {name: np.zeros((groups[name].shape[1], points.shape[1])) for name in _FREEDOM}
-        starts["typical"] = room * _WORDS_WEIGHT * _pulls(points, self.lens.typical.any(axis=0))
-        evident = np.bincount(answers, columns.evidence.any(axis=1), self.answers)[:, None]
-        starts["marked"] = (
-            room * _EVIDENCE_WEIGHT * _pulls(points, evident[:, 0] > 0) * evident / (evident + _HALF_TRUSTED)
-        )
+        groups, starts = {"offset": np.ones((len(answers), 1))}, {}
+        if self.lens:
+            directions, groups["marked"] = self._evidence(columns, answers)
+            groups |= {name: getattr(columns, name) for name in ("typical", "topics", "styles", "clues")}
+            starts["typical"] = room * _WORDS_WEIGHT * _pulls(points, self.lens.typical.any(axis=0))
+            evident = np.bincount(answers, columns.evidence.any(axis=1), self.answers)[:, None]
+            trust = evident / (evident + _HALF_TRUSTED)
+            starts["marked"] = room * _EVIDENCE_WEIGHT * _pulls(points, evident[:, 0] > 0) * trust
+        if self.is_judged:
+            groups["judged"] = columns.judged - sum(self.displaced(columns, own).values())
+            starts["judged"] = _JUDGED_WEIGHT * _pulls(points, np.ones(self.answers, bool))
+        starts = {
+            name: starts.get(name, np.zeros((groups[name].shape[1], points.shape[1]))) for name in groups
+        }
 
         widths = [len(start) for start in starts.values()]
-        inputs, start = np.hstack([groups[name] for name in _FREEDOM]), np.vstack(list(starts.values()))
+        inputs, start = np.hstack(list(groups.values())), np.vstack(list(starts.values()))
         left = points[answers] - inputs @ start
         if own and len(answers):
             left -= own.probabilities(columns.own) @ points
         # An own method knows how common each answer is. Otherwise that is added only at the end.
         emphasis = np.ones(len(answers)) if own else _emphasis(counts, shares)[answers]
-        freedom = room / self._directions * np.array(list(_FREEDOM.values()))
+        freedom = room / self._directions * np.array([_FREEDOM[name] for name in groups])
         learnt, error = _regress(inputs, left, emphasis, widths, freedom, self._directions)
 
         # As in discriminant analysis: each answer's novels scatter about its point, by the error.
         slopes = points.T * self._directions / error
-        weights = dict(
-            zip(_FREEDOM, np.split((start + learnt) @ slopes, np.cumsum(widths)[:-1]), strict=True)
-        )
-        weights["evidence"] = directions @ weights.pop("marked")
+        weights = dict(zip(groups, np.split((start + learnt) @ slopes, np.cumsum(widths)[:-1]), strict=True))
+        if self.lens:
+            weights["evidence"] = directions @ weights.pop("marked")
         bias = weights.pop("offset")[0]
         if not own:
             bias = bias + np.log(shares) - (1 - error) * (points.T * slopes).sum(axis=0) / 2

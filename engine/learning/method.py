@@ -12,6 +12,7 @@ from engine.statistics import Flags, Floats
 
 Answers = NDArray[np.intp]  # for each novel, a place among the question's answers
 NO_ANSWER = -1
+JUDGED = "reading"  # the stamp of what a language model has read
 
 
 class Model(Protocol):
@@ -58,6 +59,23 @@ class Clues:
         centred /= np.sqrt(centred.var(axis=0).sum()) or 1
         row_of = {novel: row for row, novel in enumerate(self.novels)}
         return np.vstack([centred, np.zeros(centred.shape[1])])[[row_of.get(novel, -1) for novel in novels]]
+
+
+@dataclass(frozen=True)
+class Judgements:
+    """What a language model made of one question. A row for each novel read, and a column for each answer."""
+
+    key: str
+    novels: list[int]
+    features: Floats  # standardised
+    unaided: Floats  # see Reading
+
+    def of(self, novels: list[int]) -> "Judgements":
+        """An unread novel has zeros."""
+        row_of = {novel: row for row, novel in enumerate(self.novels)}
+        rows = [row_of.get(novel, -1) for novel in novels]
+        padded = (np.pad(each, ((0, 1), (0, 0)))[rows] for each in (self.features, self.unaided))
+        return Judgements(self.key, novels, *padded)
 
 
 class Specialist(Protocol):

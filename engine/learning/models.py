@@ -19,7 +19,7 @@ from engine.jobs import Progress, quietly
 from engine.learning import features
 from engine.learning.features import Features
 from engine.learning.learner import Leaning, Learner
-from engine.learning.method import NO_ANSWER, Reading, Specialist
+from engine.learning.method import JUDGED, NO_ANSWER, Reading, Specialist
 from engine.learning.profiles import Profiles
 from engine.learning.scores import Score, author_groups
 from engine.learning.training import Outcome, Task, train
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _CACHE = "model"
 HISTORY = "ending"  # the kind under which every question's earlier models are stored
-INPUTS = (*features.TOPICS, *labels.TOPICS)
+INPUTS = (*features.TOPICS, *labels.TOPICS, JUDGED)
 RESULTS = f"cache:{_CACHE}"
 TOPICS = (*INPUTS, RESULTS)
 DEFAULT = "default"
@@ -126,6 +126,7 @@ class QuestionModels(Manager):
         self._own = project.models.specialists.get(id)
         self._corpora: dict[tuple[str, str], Task] = {}
         self._unsaved: dict[str, Outcome] = {}
+        self._recorded: dict[str, str] = {}
 
     def variant(self, chosen: str | None = None) -> str:
         if not self._own and chosen not in (None, DEFAULT):
@@ -173,12 +174,15 @@ class QuestionModels(Manager):
     def _corpus(self, code: str, variant: str, own: Reading | None, words: features.Sheet | None) -> Task:
         """A task without its answers, which change far more often than the rest."""
         question = self.project.codebook.get(self.id)
+        judged = None if own and own.is_fixed else self.project.reading.judgements(question, code)
         key = key_of(self.id, question.ids, variant, own and own.key, words and words.key, self._novels_key())
+        key += f" {judged.key}" if judged else ""
         if (known := self._corpora.get((variant, code))) and known.key == key:
             return replace(known, question=question)
-        parts = [part for part in (own, words) if part]
-        shared = set.intersection(*(set(part.novels) for part in parts))
-        ids = [novel for novel in parts[0].novels if novel in shared]
+        readable = [part.novels for part in (own, words) if part]
+        shared = set.intersection(*map(set, readable))
+        ids = [novel for novel in readable[0] if novel in shared]
+        parts = [part for part in (own, judged and judged.of(ids), words) if part]
         rows = [np.isin(part.novels, ids) for part in parts]
         books = self.project.novels.by_id()
         self._corpora[variant, code] = task = Task(
@@ -192,6 +196,7 @@ class QuestionModels(Manager):
                 own and own.method,
                 own.features.shape[1] if own else 0,
                 words and words.lens,
+                judged is not None,
             ),
             np.array(ids, np.intp),
             author_groups([books[novel] for novel in ids]),
@@ -214,7 +219,8 @@ class QuestionModels(Manager):
             task = self._corpus(code, variant, readings.get(code), words)
             place = {answer: place for place, answer in enumerate(task.question.ids)}
             answers = [place.get(gold.get(novel, ""), NO_ANSWER) for novel in task.novels.tolist()]
-            tasks.append(replace(task, key=key_of(task.key, answers), answers=np.array(answers, np.intp)))
+            key = task.key.replace(_taught(task.key), key_of(_taught(task.key), answers))
+            tasks.append(replace(task, key=key, answers=np.array(answers, np.intp)))
         return tasks
 
     def _owner(self, code: str, variant: str | None) -> str:
@@ -240,7 +246,8 @@ class QuestionModels(Manager):
     def keep(self, task: Task, outcome: Outcome) -> None:
         owner, earlier = self._owner(task.language, task.variant), self.outcome(task.language, task.variant)
         if earlier and not outcome.info["scored"]:
-            self.project.models.last_change = _change(task, earlier, outcome)
+            if _taught(earlier.key) != _taught(task.key):
+                self.project.models.last_change = _change(task, earlier, outcome)
             outcome = _with_earlier_scores(outcome, earlier, task)
         self._unsaved[owner] = outcome
         # A read-only project can still be evaluated and exported.
@@ -248,8 +255,13 @@ class QuestionModels(Manager):
             with self.store.db.transaction():
                 info = outcome.info | {"key": outcome.key}
                 self.store.cache.put(_CACHE, owner, outcome.key, info, outcome.arrays)
-                if outcome.info["scored"] and task.labelled.any():
+                if (
+                    outcome.info["scored"]
+                    and task.labelled.any()
+                    and self._recorded.get(owner) != _taught(task.key)
+                ):
                     self._record(task, outcome)
+                    self._recorded[owner] = _taught(task.key)
             del self._unsaved[owner]
 
     def _record(self, task: Task, outcome: Outcome) -> None:
@@ -374,6 +386,11 @@ class QuestionModels(Manager):
             "overlap": {code: standing.overlap for code, standing in standings.items() if standing.overlap},
             "notes": notes,
         }
+
+
+def _taught(key: str) -> str:
+    """A task's key without the close readings. They come by the hundred, and are no step of a person's."""
+    return key.partition(" ")[0]
 
 
 def _suggested(probabilities: np.ndarray) -> np.ndarray:

@@ -55,7 +55,7 @@ def hand_out(
 ) -> list[Path]:
     paths = _paths(project, target, list(shares.colleagues))
     with project.snapshot():
-        parcels = _parcels(project, shares, with_work)
+        parcels = _parcels(project, shares, with_work, assisted)
     total, before = sum(len(parcel.texts) for parcel in parcels), 0
 
     def on_copied(done: int) -> None:
@@ -94,9 +94,9 @@ def _paths(project: Project, target: Path, colleagues: list[str]) -> list[Path]:
     return paths
 
 
-def _parcels(project: Project, shares: Shares, with_work: bool) -> list[_Parcel]:
-    rows, sample = _travelling_rows(project.store, with_work), _sampled_ranges(project, shares.chapters)
-    rank = project.store.decisions.top_rank()
+def _parcels(project: Project, shares: Shares, with_work: bool, assisted: bool) -> list[_Parcel]:
+    rows = _travelling_rows(project.store, with_work, assisted)
+    sample, rank = _sampled_ranges(project, shares.chapters), project.store.decisions.top_rank()
     people = {
         who.id: who if with_work else who._replace(name=namesakes.unnamed(who.uuid))
         for who in project.people.all().values()
@@ -115,13 +115,14 @@ def _parcels(project: Project, shares: Shares, with_work: bool) -> list[_Parcel]
     ]
 
 
-def _travelling_rows(store: ProjectFile, with_work: bool) -> list[Row]:
-    return [
-        row
-        for row in store.decisions.rows(KINDS, None, [STANDING])
-        if row.value
-        and (KINDS[row.kind].handed_out(row.subject) or (with_work and KINDS[row.kind].scope != Scope.LOCAL))
-    ]
+def _travelling_rows(store: ProjectFile, with_work: bool, assisted: bool) -> list[Row]:
+    def travels(row: Row) -> bool:
+        kind = KINDS[row.kind]
+        if kind.is_suggestion:
+            return assisted
+        return kind.handed_out(row.subject) or (with_work and kind.scope != Scope.LOCAL)
+
+    return [row for row in store.decisions.rows(KINDS, None, [STANDING]) if row.value and travels(row)]
 
 
 def _sampled_ranges(project: Project, chapters: list[SampledChapter]) -> dict[str, list[list[int]]]:

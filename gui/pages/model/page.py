@@ -9,6 +9,7 @@ from engine.codebook import codebook
 from engine.codebook.questions import ENDING, capitalised
 from engine.library import novels
 from engine.text.language import language
+from gui.dialogs.close_reading import CloseReadingDialog
 from gui.dialogs.settings import SettingsDialog
 from gui.dialogs.words import WordsDialog
 from gui.focus import pass_focus
@@ -51,7 +52,8 @@ class ModelPage(Page):
         self._stack.addWidget(self.empty)
         self.words = button("Words…", self._open_words, tip="Give typical words, or strike words out")
         self.settings = button("Model settings…", lambda: SettingsDialog(session).open())
-        bar = row(self.tabs, STRETCH, self.question, self.language, self.words, self.settings)
+        self.read = button("Read closely…", lambda: CloseReadingDialog(session).open())
+        bar = row(self.tabs, STRETCH, self.question, self.language, self.words, self.read, self.settings)
         self.setLayout(column(bar, self._stack, margin=10, grow=self._stack))
         pass_focus(self, self.tabs)
         self.tabs.currentChanged.connect(self._show)
@@ -69,6 +71,7 @@ class ModelPage(Page):
         fill(self.question, {one.id: capitalised(one.name) for one in self.project.codebook.of_novels()})
         self.question.setVisible(self.question.count() > 1)
         self.words.setVisible(bool(codes) and not self.project.visibility.is_locked())
+        self.read.setVisible(not self.words.isHidden())
         if self.project.novels.included():
             self.empty.say(
                 "No language is known", "Set the novels' language in their details, in the Library."

@@ -8,7 +8,7 @@ from engine.insights import insights
 from engine.insights.earlier import EarlierModel
 from engine.insights.outlook import FEWEST_LABELS, FEWEST_PICKS, Outlook
 from engine.jobs import result_of
-from engine.learning.learner import ANSWERS, EVIDENCE, OWN, WORDS
+from engine.learning.learner import ANSWERS, EVIDENCE, OWN, READING, WORDS
 from engine.learning.queues import ORDERS, RANDOM, RANDOM_EVERY, UNCERTAIN
 from engine.learning.training import LearningCurve, Task, learning_curve
 from engine.wording import counted
@@ -32,6 +32,7 @@ _ABOUT_CURVE = (
 )
 _SOURCES = {
     OWN: "the method for endings",
+    READING: "the close reading",
     WORDS: "the typical words",
     EVIDENCE: "the marked evidence",
     ANSWERS: "the words of the answered novels",

@@ -11,6 +11,7 @@ from engine.library.novel import Novel
 from engine.wording import counted
 from gui.dialogs.words import LeaningLinks, WordsDialog
 from gui.pages.review.explanation import Explanation
+from gui.pages.review.sways import Sways
 from gui.reading.pane import ReadingPane
 from gui.session import Session
 from gui.widgets import STRETCH, Card, button, label, row, say, tooltip
@@ -31,13 +32,16 @@ class SuggestionCard(Card):
         self.verdict, self.remark = label("", "figure", wrap=True), label("", "muted", wrap=True)
         self._accept = button("Accept  (Enter)", accept)
         self.explanation = Explanation(session, pane)
-        self.arrange(self.remark, row(self.verdict, self._accept, grow=self.verdict), self.explanation)
+        self.sways = Sways(session, pane)
+        verdict = row(self.verdict, self._accept, grow=self.verdict)
+        self.arrange(self.remark, verdict, self.sways, self.explanation)
 
     def show_for(self, novel: Novel | None, question: Question) -> None:
         review, self.acceptable = self._project.review, None
         is_revealed = novel is not None and novel.id in review.revealed(question)
         chances = review.predictions(question).get(novel.id) if novel and is_revealed else None
         self.explanation.show_for(novel if chances else None, question)
+        self.sways.show_for(novel if chances else None, question)
         self.setVisible(novel is not None)
         if novel is None:
             return
