@@ -1,1 +1,1 @@
-"""What the ending model and the labels show: scores, shares, the published study and the replay."""
+"""What the answers show in groups of novels: shares, differences, and the rates of tags."""

@@ -10,9 +10,9 @@ from engine.codebook import visibility
 from engine.codebook.codebook import Asked
 from engine.codebook.kinds import FIRST_LABEL, SAW_SUGGESTION
 from engine.codebook.questions import ENDING, PASSAGE, UNSURE, Question
-from engine.endings import endings
 from engine.errors import Problem
 from engine.jobs import Progress, quietly
+from engine.learning import models
 from engine.learning.queues import SAMPLE
 from engine.learning.scores import author_groups
 from engine.library import novels
@@ -24,7 +24,7 @@ from engine.results.measures import Measure, measure_named
 from engine.results.shares import COUNTED, GUESSED, SAMPLED, Group, Shares
 from engine.statistics import Estimate, Floats, Share, can_hide, share
 
-TOPICS = (*visibility.TOPICS, FIRST_LABEL, endings.RESULTS)
+TOPICS = (*visibility.TOPICS, FIRST_LABEL, models.RESULTS)
 
 
 @dataclass(frozen=True)

@@ -87,9 +87,10 @@ def test_a_study(stocked, open_window, dialog, choose_file, settle, messages, pr
 
     team.tabs.setCurrentIndex(1)
     case = team.adjudication.case
-    qtbot.waitUntil(lambda: case.disagreement is not None)
-    for question, sides, key in (("closure", ["Open", "Half"], "o"), ("fate", ["Alone", "Dead"], "d")):
+    for question, sides, key in (("closure", ["Open", "Half"], "1"), ("fate", ["Alone", "Dead"], "d")):
+        qtbot.waitUntil(lambda: bool(case.disagreement and case.disagreement.is_hidden))
         case.reveal.click()
+        qtbot.waitUntil(lambda: bool(case.sides))
         assert [side.reading.text() for side in case.sides] == sides
         assert case.guideline.text() == f"Judge the {question} by the last chapter."
         press("t", *"See the end.", "\r", key)
@@ -120,5 +121,10 @@ def test_a_study(stocked, open_window, dialog, choose_file, settle, messages, pr
     lines = {
         line["file"]: line for line in map(json.loads, (tmp_path / "study.jsonl").read_bytes().splitlines())
     }
-    assert lines["novel09.txt"]["label"] == "happy"
+    answers = {each["question"]: each for each in lines["novel09.txt"]["answers"]}
+    assert (answers["fate"]["label"], answers["closure"]["label"]) == ("dead", "shut")
+    assert {each["annotator"]: each["label"] for each in answers["fate"]["labels"]} == {
+        "Ann": "alone",
+        "Bo": "dead",
+    }
     assert not messages[1:]

@@ -121,8 +121,8 @@ class SharesView(Page):
         ]
         self.table = FittedTable("Groups", columns, key=lambda group: group.key)
         self.table.opened.connect(self._list)
-        heading = row(label("Wanted precision", "heading"), self.within, STRETCH)
-        return card(heading, self.plan, self.table, self.at_random, row(self.queue, STRETCH))
+        heading = row(label("Wanted precision", "heading"), self.within, STRETCH, self.queue)
+        return card(heading, self.plan, self.at_random, self.table)
 
     def _choose(self) -> None:
         self._keep(

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from engine.results.estimation import Sample, bases, difference, kinship
 from engine.statistics import Estimate, share
-from tools.check_shares import simulate
+from tools.check_shares import Design, simulate
 
 
 def sample_of(answers, chances=np.nan, is_random=True, authors=None):
@@ -65,9 +65,7 @@ def test_labels_that_chance_did_not_pick_speak_for_no_other_novel():
 def test_the_intervals_hold_the_true_share_95_times_in_100(beyond):
     chance = np.random.default_rng(1)
     answers, chances, authors = made_up(chance)
-    found = simulate(
-        sample_of(answers, chances, authors=authors), authors < 25, "40 random", beyond, 500, chance
-    )
+    found = simulate(sample_of(answers, chances, authors=authors), authors < 25, Design(40, beyond), chance)
     assert 0.92 <= found["share"] <= 0.98 and 0.92 <= found["difference"] <= 0.98
 
 
