@@ -19,7 +19,7 @@ Numbers, Values = NDArray[np.int64], NDArray[np.float64]
 PLAIN, YOUNGER, OLDER = range(3)
 
 # What each thing that two mentions share adds to their likeness. Set by judgement, not fitted.
-_NAME, _SCENE, _PART, _NEIGHBOURS, _SPEECH, _EPITHET = 0.08, 0.3, 0.25, 0.18, 0.07, 2.0
+_NAME, _SCENE, _PART, _NEIGHBOURS, _SPEECH, _WORD, _EPITHET = 0.08, 0.28, 0.24, 0.16, 0.07, 0.12, 2.0
 _SCENE_LENGTH, _PART_SHARE = 4000, 0.15  # characters, and a share of the novel
 _NEAR, _MOST_NEIGHBOURS = 1500, 40
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"([^\W_]+)[\s_]+$"), re.compile(r",?\s+(?:the |der |die )?([^\W_]+)")
@@ -32,12 +32,12 @@ class Contexts(NamedTuple):
     places: Numbers
     spoken: NDArray[np.bool_]
     epithets: Numbers
+    befores: Numbers  # a number for the word before, or 0 if there is none
     neighbours: Values  # who is named nearby, more or less than is usual for these mentions
     length: int  # of the novel
 
     def take(self, chosen: NDArray[np.bool_] | Numbers) -> Contexts:
-        columns = (self.places, self.spoken, self.epithets, self.neighbours)
-        return Contexts(*(column[chosen] for column in columns), self.length)  # type: ignore[arg-type,call-arg]
+        return self._make([*(column[chosen] for column in self[:-1]), self.length])
 
     def likeness(self, others: Contexts) -> Values:
         """A kernel: a row for each of these, a column for each of the others."""
@@ -49,12 +49,13 @@ class Contexts(NamedTuple):
             + _PART * np.exp(-apart / (_PART_SHARE * self.length))
             + _NEIGHBOURS * self.neighbours @ others.neighbours.T
             + _SPEECH * (self.spoken[:, None] == others.spoken)
+            + _WORD * ((self.befores[:, None] == others.befores) & (others.befores > 0))
             + _EPITHET * (is_alike & (others.epithets != PLAIN))
         )
 
     @property
     def own_likeness(self) -> Values:
-        return _NAME + _SCENE + _PART + _NEIGHBOURS + _SPEECH + _EPITHET * (self.epithets != PLAIN)
+        return _NAME + _SCENE + _PART + _NEIGHBOURS + _SPEECH + _WORD + _EPITHET * (self.epithets != PLAIN)
 
     def resemblance(self, others: Contexts) -> Values:
         """The likeness, scaled so that a mention resembles itself by 1."""
@@ -69,6 +70,7 @@ class Prose:
         self.phrases = phrases_in(text, language)
         self.name_words = cache(self._name_words)
         self.has_in_lower_case = cache(lambda word: f" {word.lower()} " in text)
+        self._before = cache(self._word_before)
         self._epithet = cache(self._find_epithet)
         self._epithets = dict.fromkeys(listed("younger", language), YOUNGER)
         self._epithets |= dict.fromkeys(listed("older", language), OLDER)
@@ -92,9 +94,12 @@ class Prose:
         name = parse_name(alias, lexicon(self.language))
         return (name.title_word, " ".join(name.words)) if name.words else ("", name.title_word)
 
-    def _find_epithet(self, start: int, end: int) -> int:
+    def _word_before(self, start: int) -> str:
         before = _WORD_BEFORE.search(self.text[max(start - _REACH, 0) : start])
-        if before and (epithet := self._epithets.get(before[1].lower())):
+        return before[1].lower() if before else ""
+
+    def _find_epithet(self, start: int, end: int) -> int:
+        if epithet := self._epithets.get(self._before(start)):
             return epithet
         after = _WORD_AFTER.match(self.text, end, end + _REACH)
         word = after[1].lower() if after else ""
@@ -105,9 +110,8 @@ class Prose:
         return np.fromiter(map(self._epithet, starts.tolist(), ends.tolist()), np.int64, len(starts))
 
     def with_epithet(self, start: int, end: int) -> str:
-        before = _WORD_BEFORE.search(self.text[max(start - _REACH, 0) : start])
-        if before and before[1].lower() in self._epithets:
-            return f"{before[1].lower()} {tidy(self.text[start:end])}"
+        if (before := self._before(start)) in self._epithets:
+            return f"{before} {tidy(self.text[start:end])}"
         after = _WORD_AFTER.match(self.text, end, end + _REACH)
         return tidy(self.text[start : after.end() if after else end])
 
@@ -126,7 +130,8 @@ class Prose:
         near -= near.mean(0)
         near /= np.linalg.norm(near, axis=1, keepdims=True) + 0.3
         spoken = np.searchsorted(self.speech, starts, "right") % 2 == 1
-        return Contexts(starts, spoken, self.epithets(starts, ends), near, len(self.text))
+        befores = np.unique(["", *map(self._before, starts.tolist())], return_inverse=True)[1][1:]
+        return Contexts(starts, spoken, self.epithets(starts, ends), befores, near, len(self.text))
 
 
 @lru_cache(2)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -36,9 +36,9 @@ _LEFT_BY_ANSWER = 0.15
 _MENDED = 0.6
 # Corrections have shown a name to be mixed if they leave so much of it in doubt.
 _MIXED = 0.04
-_PLAUSIBLE = 0.015
+_PLAUSIBLE, _IN_DISGUISE = 0.015, 0.06
 _ALIKE = 0.7
-_SCENE = 10_000  # characters
+_SCENE, _BESIDE = 10_000, 2000  # characters
 _FEWEST_FOR_A_TURN, _TURNS_TRIED = 50, 30
 
 
@@ -68,6 +68,28 @@ def _life_events(prose: Prose) -> list[Numbers]:
 
 _EVENTS = ("deaths", "births")
 _parse = lru_cache(5000)(parse_name)
+
+
+class _Comparisons:
+    """What names alone say about two people. An answer changes a few of them, so the rest are remembered."""
+
+    def __init__(self, roles: Roles) -> None:
+        self.roles = roles
+        self.profile = cache(self._profile)
+        self.name_odds = cache(partial(name_odds, roles=roles))
+        self.twin_odds = cache(partial(_twin_odds, roles=roles))
+
+    def _profile(self, gender: str, *names: tuple[Name, int]) -> Profile:
+        profile = Profile(gender)
+        for name, count in names:
+            profile.add(name, count, self.roles)
+        return profile
+
+
+@lru_cache(1)
+def _comparisons(language: str, *uses: frozenset[tuple[Name, int]]) -> _Comparisons:
+    counts, narrated = (Counter(dict(each)) for each in uses)
+    return _Comparisons(Roles(counts, narrated, lexicon(language)))
 
 
 def _indices_by(groups: Numbers, count: int) -> list[Numbers]:
@@ -116,12 +138,15 @@ class Doubts:
             self.form_names.append(name._replace(is_family=is_group and bool(name.words)))
             counts[self.form_names[-1]] += len(own)
             narrated[self.form_names[-1]] += int((~self.company.spoken[own]).sum())
-        self.roles = Roles(counts, narrated, known)
+        self.compare = _comparisons(
+            self.prose.language, frozenset(counts.items()), frozenset(narrated.items())
+        )
+        uses = defaultdict(list)
         for form, own in sorted(enumerate(self.forms), key=_size, reverse=True):
-            name, profile = self.form_names[form], self.profiles[self._owner(own)]
-            profile.add(name, len(own), self.roles)
-            if name.title and form == self.main_form[self._owner(own)]:
-                profile.gender = profile.gender or name.title.gender
+            uses[self._owner(own)].append((self.form_names[form], len(own)))
+        for character, own_names in uses.items():
+            gender = self.profiles[character].gender or _gender_of(own_names[0][0])
+            self.profiles[character] = self.compare.profile(gender, *own_names)
 
     @cached_property
     def all(self) -> list[Doubt]:
@@ -163,6 +188,7 @@ class Doubts:
         names, misplaced = self.names, self._misplaced() if self.form_names else {}
         bearers = defaultdict(list)
         decided = np.column_stack([self.words, self.titles, names.owners])[~names.undecided]
+        lessons = Counter(zip(*decided[:, :2].T.tolist(), strict=True))
         for word, title, owner in np.unique(decided, axis=0).tolist():
             bearers[word, title].append(owner)
         for form, own in enumerate(self.forms):
@@ -170,7 +196,8 @@ class Doubts:
             if not len(waiting) or self._may_be_nobody(owner):
                 continue
             whole, rivals, sharers = misplaced.get(form, (0.0, [], 0))
-            known = bearers[self.words[own[0]], self.titles[own[0]]]
+            name = self.words[own[0]], self.titles[own[0]]
+            known = bearers[name]
             rivals = [one for one in dict.fromkeys([*known, *rivals]) if one != owner][:_MOST_RIVALS]
             hinted, seen = names.hinted[waiting], len(own) - len(waiting)
             # Somebody who is hardly named has no large share in a frequent name.
@@ -183,7 +210,8 @@ class Doubts:
             wholly, scattered = whole * len(waiting), (1 - whole) * risks.sum()
             is_mixed = len(known) > 1 or names.risks[waiting].mean() > _MIXED
             if wholly + scattered:
-                gain = wholly + _MENDED * scattered
+                # Each round on a mixed name mends less than the one before.
+                gain = wholly + _MENDED * scattered * 6 / (6 + min(lessons[name], 30))
                 yield Doubt("who", owner, waiting, rivals, wholly + scattered, gain, is_mixed)
             if self.epithets[waiting].any():
                 yield from self._set_apart(waiting[~hinted], rivals, bool(sharers))
@@ -216,12 +244,13 @@ class Doubts:
             name, owner = self.form_names[form], self._owner(own)
             if len(own) < 2 or name.is_family or not self.names.undecided[own].any():
                 continue
-            profile = Profile.of(name, name.title.gender if name.title else "", self.roles)
-            if not profile.gender and profile.givens:
-                profile.gender = self.profiles[owner].gender
+            is_given = bool(self._alone(name, "").givens)
+            profile = self._alone(name, _gender_of(name) or self.profiles[owner].gender * is_given)
             sharing = {other for word in name.words or [name.title_word] for other in bearers[word][:6]}
             others = sharing.union(self.ranked[: 8 * (len(own) >= 8 and form != self.main_form[owner])])
-            priors = {other: name_odds(profile, self.profiles[other], self.roles) for other in sorted(others)}
+            priors = {
+                other: self.compare.name_odds(profile, self.profiles[other]) for other in sorted(others)
+            }
             if profile.surnames and not (name.title or profile.givens):
                 # Women seldom go by their surname alone.
                 priors = {
@@ -230,13 +259,11 @@ class Doubts:
             sharers = sum(len(self.mentions[one]) for one in sharing - {owner} if priors[one] > -3)
             sharers *= len(name.words) < 2
             own_odds = self._attested(name, owner, sharers > len(own) / 20)
-            if form != self.main_form[owner]:
-                own_odds -= rivalry(
-                    profile, Profile.of(self.form_names[self.main_form[owner]], profile.gender, self.roles)
-                )
+            if (reference := self._reference(form, owner)) != form:
+                own_odds -= rivalry(profile, self._alone(self.form_names[reference], profile.gender))
             priors = {one: odds for one, odds in priors.items() if odds > -6}
             cases[form] = priors | {owner: own_odds}, sharers
-        pairs = [(form, self.main_form[one]) for form, (priors, _) in cases.items() for one in priors]
+        pairs = [(form, self._reference(form, one)) for form, (priors, _) in cases.items() for one in priors]
         company, found = iter(self._odds(self.form_ids, pairs)), {}
         for form, (priors, sharers) in cases.items():
             odds = {character: prior + next(company) for character, prior in priors.items()}
@@ -245,10 +272,32 @@ class Doubts:
             rivals = [one for one in sorted(odds, key=lambda one: -odds[one]) if odds[one] > -4]
             # Somebody who is not in the cast yet has even odds.
             whole = min(chance(max([0.0, *odds.values()]) - own_odds), 0.6)
-            if form == self.main_form[owner]:
+            if form == self._reference(form, owner):
                 whole = 0.1 * bool(sharers) * (self.names.status[self.forms[form]] == DOUBTFUL).mean()
+            elif form == self.main_form[owner]:
+                whole = min(
+                    whole, 0.25 if self.form_names[form].title and self.form_names[form].words else 0.02
+                )
             found[form] = whole, rivals[:_MOST_RIVALS], sharers
         return found
+
+    def _reference(self, form: int, character: int) -> int:
+        """The form of a character's to compare this with: their main one, or for that their given name.
+
+        A `Mr. Vey` whose given name is never told is easily taken for his son `Tom`.
+        """
+        if form != self.main_form[character] or self._alone(self.form_names[form], "").givens:
+            return self.main_form[character]
+        own = np.unique(self.form_ids[self.mentions[character]]).tolist()
+        given = [
+            other
+            for other in own
+            if len(self.forms[other]) >= 8 and self._alone(self.form_names[other], "").givens
+        ]
+        return max(given, key=lambda other: len(self.forms[other]), default=form)
+
+    def _alone(self, name: Name, gender: str) -> Profile:
+        return self.compare.profile(gender, (name, self.compare.roles.counts[name]))
 
     def _attested(self, name: Name, owner: int, is_shared: bool) -> float:
         """The log odds that a name is that of the character to whom it was given."""
@@ -292,6 +341,10 @@ class Doubts:
         ]
         pairs = [(ranked[n], ranked[m]) for n, m in ranks]
         together, circles = self._presence
+        decided = defaultdict(set)
+        seen = self.names.take(~self.names.undecided)
+        for owner, alias in set(zip(seen.owners.tolist(), seen.aliases.tolist(), strict=True)):
+            decided[owner].add(alias)
         places = [
             self.names.starts[own[len(own) // 10]] / len(self.prose.text) if len(own) else 0
             for own in self.mentions
@@ -305,13 +358,16 @@ class Doubts:
             # One name gives way to another, among the same people.
             takes_over = sizes[one] >= 25 and together[rank] < 0.25 and circles[rank] > 0.4
             takes_over |= circles[rank] > 0.1 and (self._weds(one, other) or self._weds(other, one))
-            if company < -3 and not takes_over and a.words.isdisjoint(b.words):
+            if self._returns_as(one, other) or self._returns_as(other, one):
+                twins[one][other] = _IN_DISGUISE
+            is_stranger = company < -3 and not takes_over and a.words.isdisjoint(b.words)
+            # Who gives one name to two characters has told them apart.
+            if is_stranger or decided[one] & decided[other]:
                 continue
-            if (odds := _twin_odds(a, b, places[one] - places[other], self.roles)) > IMPOSSIBLE:
+            if (odds := self.compare.twin_odds(a, b, _order(places[one] - places[other]))) > IMPOSSIBLE:
                 odds += 1.5 * (brides.get(one) == other or brides.get(other) == one)
-                twins[one][other] = chance(
-                    odds + (max(company, 0) * 0.7 + 1 if takes_over else 0.7 * company)
-                )
+                by_company = chance(odds + (max(company, 0) * 0.7 + 1 if takes_over else 0.7 * company))
+                twins[one][other] = max(by_company, twins[one].get(other, 0))
         lesser: dict[int, dict[int, float]] = defaultdict(dict)
         for one, chances in twins.items():
             for other, each in chances.items():
@@ -321,10 +377,27 @@ class Doubts:
             chances = {other: each for other, each in (twins[one] | lesser[one]).items() if each > _PLAUSIBLE}
             rivals = sorted(chances, key=lambda other: -chances[other])[:_MOST_RIVALS]
             rivals = [other for other in rivals if chances[other] > chances[rivals[0]] / 12]
-            is_none = (1 - self._unplaced(one)) * np.prod([1 - twins[one].get(other, 0) for other in rivals])
-            is_known = self._may_be_nobody(one) or characters[one].key in self.joined
-            wrong = float(1 - is_none) * sizes[one] * (0.25 if is_known else 1)
+            is_joined = characters[one].key in self.joined
+            is_none = np.prod([1 - twins[one].get(other, 0) for other in rivals]) * (
+                1 - self._unplaced(one) * (not is_joined)
+            )
+            wrong = (
+                float(1 - is_none)
+                * sizes[one]
+                * (0.25 if self._may_be_nobody(one) else 0.7 if is_joined else 1)
+            )
             yield Doubt("same", one, self.mentions[one], rivals, wrong, wrong)
+
+    def _returns_as(self, earlier: int, later: int) -> bool:
+        """Whether somebody vanishes, a like figure appears, and the old name comes up only beside the new."""
+        one, other = self.profiles[earlier], self.profiles[later]
+        if not (25 <= one.count < 3 * other.count < 9 * one.count and one.gender == other.gender != ""):
+            return False
+        old, new = self.names.starts[self.mentions[earlier]], self.names.starts[self.mentions[later]]
+        late = old[old > new[len(new) // 30] - _BESIDE]
+        is_beside = np.searchsorted(new, late + _BESIDE) > np.searchsorted(new, late - _BESIDE)
+        is_titled = bool(one.titles and other.titles and not other.givens)
+        return is_titled and 2 <= len(late) < len(old) / 8 and is_beside.mean() > 0.7
 
     def _weds(self, bride: int, wife: int) -> bool:
         """Whether a maiden name all but ends where a married name begins."""
@@ -373,7 +446,7 @@ class Doubts:
 
     def _turns(self) -> Iterator[Doubt]:
         """Where a name may pass to a child. The mentions at stake are those after that place."""
-        for character in self.ranked[:12]:
+        for character in self.ranked[:10]:
             own, one = self.mentions[character], self.cast.characters[character]
             is_settled = ("turn", one.key) in self.settled or one.kind in (GROUP, ALLUSION)
             if len(own) < _FEWEST_FOR_A_TURN or is_settled or self.names.risks[own].mean() > _MIXED:
@@ -385,7 +458,11 @@ class Doubts:
                 forms[cut:], minlength=forms.max() + 1
             ) / (len(own) - cut)
             later = own[cut:][~is_earlier[forms[cut:]] & self.names.undecided[own[cut:]]]
-            wrong = min(chance(odds), 0.5) * min(cut, len(later))
+            # A change of name is no turn: it takes one name that is borne before and after.
+            sides = (
+                np.bincount(self.words[side], minlength=self.words.max() + 1) for side in (own[:cut], later)
+            )
+            wrong = min(chance(odds), 0.5) * min(cut, len(later), 2 * np.minimum(*sides).sum())
             words = self.profiles[character].words
             rivals = [
                 other for other in self.ranked if other != character and words & self.profiles[other].givens
@@ -433,6 +510,15 @@ class Doubts:
         return float(odds.max()), int(cuts[odds.argmax()])
 
 
+def _gender_of(name: Name) -> str:
+    return name.title.gender if name.title else ""
+
+
+def _order(later: float) -> int:
+    """1 if somebody comes into the novel clearly later than another, -1 if earlier, and else 0."""
+    return int(later > 0.05) - int(later < -0.05)
+
+
 def _size(form: tuple[int, Numbers]) -> int:
     return len(form[1])
 
@@ -441,8 +527,8 @@ def _unit(rows: Values) -> Values:
     return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)
 
 
-def _twin_odds(one: Profile, other: Profile, later: float, roles: Roles) -> float:
-    """From the names alone. `later` is by what share of the novel the first is later in coming."""
+def _twin_odds(one: Profile, other: Profile, later: int, roles: Roles) -> float:
+    """From the names alone. `later` is their `_order`."""
     names = name_odds(one, other, roles)
     if names <= IMPOSSIBLE:
         return IMPOSSIBLE
@@ -464,13 +550,13 @@ def _twin_odds(one: Profile, other: Profile, later: float, roles: Roles) -> floa
     )
 
 
-def _may_marry(wife: Profile, bride: Profile, later: float) -> bool:
+def _may_marry(wife: Profile, bride: Profile, later: int) -> bool:
     """A married name that takes over from a maiden name begins later in the novel."""
     return (
         _is_wife(wife)
         and not _is_wife(bride)
         and bride.gender == FEMALE
-        and (not bride.surnames or later > 0.05)
+        and (not bride.surnames or later > 0)
     )
 
 

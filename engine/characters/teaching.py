@@ -153,8 +153,11 @@ def redecide(
         doubtful[waiting] = lead < np.where(offers.doubtful[waiting], _CLEARING_LEAD, _CLEAR_LEAD)
         mixed = min(1.0, 2 * surprises / (min(len(taught), 12 * surprises) + 4)) + 1e-6
         odds = (1.7 * lead / np.sqrt(spread * mixed)).clip(-30, 30)
-        # Under another title, a name is hardly touched.
-        is_touched = np.isin(titles[waiting], titles[taught]) | (owners[waiting] != offers.owners[waiting])
+        # Under another title, or as somebody else's, a name is hardly touched.
+        is_touched = np.isin(titles[waiting], titles[taught]) & np.isin(
+            offers.owners[waiting], offers.owners[taught]
+        )
+        is_touched |= owners[waiting] != offers.owners[waiting]
         risks[waiting] = surprises / (surprises + 2) / (1 + np.exp(odds)) * np.where(is_touched, 1, 0.2)
     detected = offers.detected & (owners == offers.owners)
     return Taught(replace(offers, owners=owners, doubtful=doubtful, detected=detected), risks)

@@ -266,7 +266,7 @@ def remove_endings(candidates: list[Candidate], words: Words) -> None:
     )
     for candidate in named:
         title, (*others, last), _ = candidate.name
-        is_surname = not (title or others) and plain[last] == last and last not in lexicon.given_names
+        is_surname = not (title or others) and last in surnames and last not in lexicon.given_names
         if is_surname and with_family_word[candidate.first]:
             candidate.name = Name(None, (last,), is_family=True)
         elif last in plurals and is_family(candidate, last):

@@ -81,8 +81,13 @@ def _spelling(name: Name, mentions: list[Candidate], lexicon: Lexicon) -> str:
     """The usual spelling, without case endings or shouting."""
     counts = Counter(mention.spelling for mention in mentions if mention.name == name)
     last = name.words[-1] if name.words else ""
-    spelling = max(counts, key=lambda one: (lower_case(one).endswith(last), not one.isupper(), counts[one]))
+    spelling = max(
+        counts,
+        key=lambda one: (lower_case(one).endswith(last) != name.is_family, not one.isupper(), counts[one]),
+    )
     words = [word.title() if word.isupper() else word for word in spelling.split()]
+    if name.is_family and lower_case(spelling).endswith(last):
+        words[-1] += "s" * (not last.endswith("s"))
     if name.is_family or not name.words:
         return " ".join([lexicon.family_article, *words])
     if lower_case(words[-1]).startswith(last):

@@ -78,7 +78,7 @@ class Profile:
 
     def is_called(self, kind: str) -> bool:
         """Whether a kind of title is theirs more often than by a slip or in jest."""
-        return self.kinds[kind] > 0.1 * self.kinds.total()
+        return kind in self.kinds and self.kinds[kind] > 0.1 * self.kinds.total()
 
     @classmethod
     def of(cls, name: Name, gender: str, roles: Roles) -> "Profile":

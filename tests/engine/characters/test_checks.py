@@ -99,6 +99,7 @@ def test_a_name_that_passes_to_a_child_is_cut_where_it_does(project):
     cast = project.cast.of(novel)
     son = cast.mentions_of("Arthur Vey the younger")
     assert abs(len(son) - 60) <= 4 and (son.starts > TURN).mean() > 0.9
+    assert asking(project, novel, "Is Arthur Vey the younger the same") is None
     assert "Mr. Vey" not in cast.get("Arthur Vey the younger").aliases and son.undecided.sum() > 50
     project.history.undo()
     prompt.answers[0].apply()

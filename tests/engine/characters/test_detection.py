@@ -213,8 +213,8 @@ def test_proposals_are_well_formed(pieces, language, cut):
 @pytest.mark.parametrize(
     ("language", "text", "family"),
     [
-        ("en", "At noon Mr. Crale came. “Go,” said Crale, and the Crale family went. ", "the Crale"),
-        ("de", "Da kam Herr Halden. »Nein«, sagte Halden, und die Familie Halden ging. ", "die Halden"),
+        ("en", "At noon Mr. Crale came. “Go,” said Crale, and the Crale family went. ", "the Crales"),
+        ("de", "Da kam Herr Halden. »Nein«, sagte Halden, und die Familie Halden ging. ", "die Haldens"),
     ],
 )
 def test_a_family_is_a_group_and_not_its_head(language, text, family):
