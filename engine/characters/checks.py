@@ -199,7 +199,11 @@ class CastReview(Manager):
         mentions = self.cast.mentions
         with self.project.edit(f"Confirm {counted(len(shown) + len(alike), 'mention')} of {tidy(name)}"):
             if stake:
-                mentions.propose(novel, stake, name)
+                cast = self.cast.of(novel)
+                keys = {cast.characters[owner].key for owner in cast.mentions.at(stake).owners.tolist()}
+                keys.add(mentions.propose(novel, stake, name))
+                if len(keys) == 2:
+                    self.project.decide(ANSWER, [(novel, "apart:" + "\t".join(sorted(keys)), True)])
             for spans, how in [(shown, INSPECTED), (alike, IN_BULK)]:
                 if spans:
                     mentions.give(novel, spans, name, how)

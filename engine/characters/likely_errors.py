@@ -98,7 +98,7 @@ def _indices_by(groups: Numbers, count: int) -> list[Numbers]:
 
 
 class Doubts:
-    """`settled` pairs `same` or `turn` with a character of whom it is answered.
+    """`settled` pairs `same` or `turn` with a character of whom it is answered, and `apart` with two.
 
     The `joined` are those whom a person added, or merged with another.
     """
@@ -211,7 +211,7 @@ class Doubts:
             is_mixed = len(known) > 1 or names.risks[waiting].mean() > _MIXED
             if wholly + scattered:
                 # Each round on a mixed name mends less than the one before.
-                gain = wholly + _MENDED * scattered * 6 / (6 + min(lessons[name], 30))
+                gain = wholly + _MENDED * scattered / (1 + lessons[name] / 8) ** 1.5
                 yield Doubt("who", owner, waiting, rivals, wholly + scattered, gain, is_mixed)
             if self.epithets[waiting].any():
                 yield from self._set_apart(waiting[~hinted], rivals, bool(sharers))
@@ -358,14 +358,23 @@ class Doubts:
             # One name gives way to another, among the same people.
             takes_over = sizes[one] >= 25 and together[rank] < 0.25 and circles[rank] > 0.4
             takes_over |= circles[rank] > 0.1 and (self._weds(one, other) or self._weds(other, one))
-            if self._returns_as(one, other) or self._returns_as(other, one):
+            is_wed = brides.get(one) == other or brides.get(other) == one
+            is_named_wife = is_wed and bool(a.after_mrs or b.after_mrs)
+            if is_named_wife or self._returns_as(one, other) or self._returns_as(other, one):
                 twins[one][other] = _IN_DISGUISE
             is_stranger = company < -3 and not takes_over and a.words.isdisjoint(b.words)
             # Who gives one name to two characters has told them apart.
-            if is_stranger or decided[one] & decided[other]:
+            is_apart = (
+                "apart",
+                "\t".join(sorted((characters[one].key, characters[other].key))),
+            ) in self.settled
+            if is_apart or decided[one] & decided[other]:
+                twins[one].pop(other, None)
+                continue
+            if is_stranger:
                 continue
             if (odds := self.compare.twin_odds(a, b, _order(places[one] - places[other]))) > IMPOSSIBLE:
-                odds += 1.5 * (brides.get(one) == other or brides.get(other) == one)
+                odds += 1.5 * is_wed
                 by_company = chance(odds + (max(company, 0) * 0.7 + 1 if takes_over else 0.7 * company))
                 twins[one][other] = max(by_company, twins[one].get(other, 0))
         lesser: dict[int, dict[int, float]] = defaultdict(dict)
@@ -416,22 +425,25 @@ class Doubts:
             n for n, one in enumerate(profiles) if one.gender == FEMALE and one.givens and not _is_wife(one)
         ]
         for n, wife in enumerate(profiles):
-            if not _is_wife(wife) or wife.givens:
+            if not _is_wife(wife) or wife.givens - wife.after_mrs:
                 continue
-            men = (m for m, one in enumerate(profiles) if one.gender == MALE and one.surnames & wife.surnames)
+            men = [m for m, one in enumerate(profiles) if one.gender == MALE and one.surnames & wife.surnames]
+            men = [m for m in men if profiles[m].givens & wife.after_mrs] or men
             strangers = [
                 m
                 for m in women
                 if not (profiles[m].surnames & wife.surnames and profiles[m].is_called("unmarried"))
             ]
-            if strangers and (husband := next(men, None)) is not None:
-                brides[ranked[n]] = ranked[strangers[together[husband, strangers].argmax()]]
+            if strangers and men:
+                brides[ranked[n]] = ranked[strangers[together[men[0], strangers].argmax()]]
         return brides
 
     def _unplaced(self, character: int) -> float:
         """The chance that somebody is in the cast twice although nothing says as whom."""
         profile, own = self.profiles[character], self.mentions[character]
-        if profile.givens and profile.surnames:
+        if _is_wife(profile) and profile.after_mrs:
+            base = 0.4  # `Mrs. John Vey` mostly has a name of her own too.
+        elif profile.givens and profile.surnames:
             base = 0.03
         else:
             base = (
@@ -442,7 +454,7 @@ class Doubts:
         # Who is spoken to is present, and so has another name if the narrator hardly uses this one.
         spoken, called = self.company.spoken[own].mean(), self.company.called[own].mean()
         is_absent = 1 - 0.6 * spoken**3 * min(1, called**2 if profile.surnames else 4 * called)
-        return (1 - (1 - base * (0.3 + spoken)) * is_absent) * 60 / (60 + len(own))
+        return (1 - (1 - base * (0.45 + 0.7 * spoken)) * is_absent) * 60 / (60 + len(own))
 
     def _turns(self) -> Iterator[Doubt]:
         """Where a name may pass to a child. The mentions at stake are those after that place."""
@@ -530,7 +542,8 @@ def _unit(rows: Values) -> Values:
 def _twin_odds(one: Profile, other: Profile, later: int, roles: Roles) -> float:
     """From the names alone. `later` is their `_order`."""
     names = name_odds(one, other, roles)
-    if names <= IMPOSSIBLE:
+    are_two_wives = one.after_mrs and other.after_mrs and one.after_mrs.isdisjoint(other.after_mrs)
+    if names <= IMPOSSIBLE or (are_two_wives and _is_wife(one) and _is_wife(other)):
         return IMPOSSIBLE
     are_alike = _are_alike(one, other, roles.lexicon)
     # Brothers share a surname, and so do a mother and her daughter.
