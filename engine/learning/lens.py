@@ -44,12 +44,13 @@ class Lens:
         usual = (np.ones(len(bags), np.float32) @ novels) / len(bags)
         above = np.maximum(novels.data - usual[novels.indices], 0)
         meanings, sample = novels @ _meanings(vectors), slice(None, None, 1 + len(bags) // _SAMPLE)
+        native = set(vectors.native([word for answer in question.answers for word in answer.words]))
         topics = _directions(meanings[sample], _TOPICS)
         lens = cls(
             question.about,
             vectors,
             struck,
-            np.column_stack([_typical(answer.words, struck, vectors, novels) for answer in question.answers]),
+            np.column_stack([_typical(native.intersection(answer.words), struck, vectors, novels) for answer in question.answers]),
             topics,
             (meanings @ topics).var(axis=0),
             _directions(novels[sample, :_STYLE_WORDS].toarray(), _STYLES),
@@ -109,7 +110,7 @@ def _meanings(vectors: Vectors) -> Floats:
     return vectors.values * _rarity(vectors)[:, None]
 
 
-def _typical(words: tuple[str, ...], struck: Rows, vectors: Vectors, novels: Any) -> Floats:
+def _typical(words: set[str], struck: Rows, vectors: Vectors, novels: Any) -> Floats:
     """Weights that give the novels a spread of 1. Each word, with its neighbours, has an equal say."""
     rows = np.setdiff1d(vectors.known(words), struck)
     nearness = np.clip((vectors.values @ vectors.values[rows].T - _NEAR) / (1 - _NEAR), 0, 1)

@@ -78,6 +78,18 @@ class Vectors:
         meanings = [{self.row(part), self.row(part[0].upper() + part[1:])} - {-1} for part in parts]
         return np.unique(np.array([min(rows) for rows in meanings if rows], np.int32))
 
+    def native(self, words: Sequence[str]) -> list[str]:
+        """Those of this language, from a list that may also serve another: “Grab” is no English verb there."""
+        kept = [word for word in words if len(self.known([word]))]
+        unknown = [word for word in words if word not in kept]
+        for code in by_language("language.toml") if len(unknown) > 1 else ():
+            if code != self.code and is_shipped(code) and len((other := shipped(code)).known(unknown)) > 1:
+                kept = [word for word in kept if self._share(word) >= other._share(word)]
+        return kept
+
+    def _share(self, word: str) -> float:
+        return float(self.frequency[self.known([word])].max(initial=0))
+
     def related(self, words: Iterable[str], count: int = 12, but: Iterable[str] = ()) -> list[str]:
         """The words that are used most like these, the closest first."""
         if not len(rows := self.known(words)):

@@ -122,11 +122,12 @@ class WordVectors(Manager):
             self.complete(progress)
         if (vectors := self.of(code)) is None:
             return {}
-        taken = [*question.struck, *(word for answer in question.answers for word in answer.words)]
+        typical = [word for answer in question.answers for word in answer.words]
+        native = vectors.native(typical)
         return {
             answer.id: Advice(
-                vectors.related(answer.words, but=taken),
-                [word for word in answer.words if not len(vectors.known([word]))],
+                vectors.related([word for word in answer.words if word in native], but=[*question.struck, *typical]),
+                [word for word in answer.words if word not in native],
             )
             for answer in question.answers
         }
