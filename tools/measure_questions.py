@@ -87,7 +87,9 @@ def _plain_svm(kernel: Floats, answers: Answers) -> Predict:
     def predict(rows: Answers) -> Floats:
         if len(np.unique(answers[rows])) < 2:
             return np.zeros((len(answers), 2))
-        svm = SVC(kernel="precomputed", class_weight="balanced").fit(kernel[np.ix_(rows, rows)], answers[rows])
+        svm = SVC(kernel="precomputed", class_weight="balanced").fit(
+            kernel[np.ix_(rows, rows)], answers[rows]
+        )
         return svm.decision_function(kernel[:, rows])[:, None] * [-1, 1]
 
     return predict
@@ -100,7 +102,10 @@ def _curves(predict: Predict, task: Task, parts: dict[str, Flags], shuffles: int
     for shuffle in range(shuffles):
         folds = author_folds(task.groups[rows], shuffle)
         for fold in np.unique(folds).tolist():
-            others, tested = np.random.default_rng([shuffle, fold]).permutation(rows[folds != fold]), rows[folds == fold]
+            others, tested = (
+                np.random.default_rng([shuffle, fold]).permutation(rows[folds != fold]),
+                rows[folds == fold],
+            )
             for place, count in enumerate(COUNTS):
                 found[place, shuffle, tested] = predict(others[:count])[tested]
     return {
@@ -124,13 +129,23 @@ def _measure(project: Project, data: Path, development: bool, shuffles: int) -> 
                 task = replace(task, answers=np.where(reserved, NO_ANSWER, task.answers))
             if (part := (code, task.question.about)) not in kernels:
                 kernels[part] = _tf_idf(project, task)
-            parts = {"development": ~reserved} if development else {"all": np.ones_like(reserved), "reserved": reserved}
-            learners = {WORDS: _learner(task), NO_WORDS: _learner(bare), TF_IDF: _plain_svm(kernels[part], task.answers)}
+            parts = (
+                {"development": ~reserved}
+                if development
+                else {"all": np.ones_like(reserved), "reserved": reserved}
+            )
+            learners = {
+                WORDS: _learner(task),
+                NO_WORDS: _learner(bare),
+                TF_IDF: _plain_svm(kernels[part], task.answers),
+            }
             for learner, predict in learners.items():
                 for scored, curve in _curves(predict, task, parts, shuffles).items():
                     results.setdefault((scored, learner), {})[f"{name} {code}"] = curve
 
-    click.echo(f"{'AUC by answers':32}" + "".join(f"{'all' if count is None else count:>7}" for count in COUNTS))
+    click.echo(
+        f"{'AUC by answers':32}" + "".join(f"{'all' if count is None else count:>7}" for count in COUNTS)
+    )
     for (scored, learner), curves in sorted(results.items()):
         lines = {f"{scored}, {learner}": np.mean(list(curves.values()), axis=0)}
         for name, curve in (lines | {f"    {name}": curve for name, curve in curves.items()}).items():
@@ -140,10 +155,15 @@ def _measure(project: Project, data: Path, development: bool, shuffles: int) -> 
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--development", is_flag=True, help="Leave the reserved authors' answers unseen.")
-@click.option("--project", "kept", type=click.Path(path_type=Path), help="Keep the project here, and use it again.")
+@click.option(
+    "--project", "kept", type=click.Path(path_type=Path), help="Keep the project here, and use it again."
+)
 @click.option("--shuffles", default=5, show_default=True, help="Of the ten author-wise folds.")
 def main(data: Path, development: bool, kept: Path | None, shuffles: int) -> None:
-    with tempfile.TemporaryDirectory() as folder, Project(kept or Path(folder, "novels.everafter"), create=True) as project:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Project(kept or Path(folder, "novels.everafter"), create=True) as project,
+    ):
         if not project.novels.all():
             _prepare(project, data)
         _measure(project, data, development, shuffles)

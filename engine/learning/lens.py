@@ -50,7 +50,12 @@ class Lens:
             question.about,
             vectors,
             struck,
-            np.column_stack([_typical(native.intersection(answer.words), struck, vectors, novels) for answer in question.answers]),
+            np.column_stack(
+                [
+                    _typical(native.intersection(answer.words), struck, vectors, novels)
+                    for answer in question.answers
+                ]
+            ),
             topics,
             (meanings @ topics).var(axis=0),
             _directions(novels[sample, :_STYLE_WORDS].toarray(), _STYLES),

@@ -79,7 +79,7 @@ class Vectors:
         return np.unique(np.array([min(rows) for rows in meanings if rows], np.int32))
 
     def native(self, words: Sequence[str]) -> list[str]:
-        """Those of this language, from a list that may also serve another: “Grab” is no English verb there."""
+        """Those of this language, from a list that may serve two: beside “Tod”, “Grab” is not English."""
         kept = [word for word in words if len(self.known([word]))]
         unknown = [word for word in words if word not in kept]
         for code in by_language("language.toml") if len(unknown) > 1 else ():

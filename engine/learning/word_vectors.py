@@ -126,7 +126,9 @@ class WordVectors(Manager):
         native = vectors.native(typical)
         return {
             answer.id: Advice(
-                vectors.related([word for word in answer.words if word in native], but=[*question.struck, *typical]),
+                vectors.related(
+                    [word for word in answer.words if word in native], but=[*question.struck, *typical]
+                ),
                 [word for word in answer.words if word not in native],
             )
             for answer in question.answers

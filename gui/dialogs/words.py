@@ -164,16 +164,15 @@ class WordsDialog(Dialog):
         if question is None or question.ids != list(self.lists):
             self.reject()
             return
-        for answer in question.answers:
-            self.lists[answer.id].show_for(answer.words, self._advice.get(answer.id), self._code)
+        self._show_words(question)
         self.struck.show_for(question.struck, None, self._code)
         trained, change = project.models.of(question), project.models.last_change
         self.leaning.show_for(question, trained.leaning(self._code))
         is_news = change and change is not self._change and change.question == question.id
         say(self.effect, project.insights.describe_change(change) if change and is_news else None)
         self._learnt.setVisible(not (self.leaning.isHidden() and self.effect.isHidden()))
-        if question != self._advised and any(answer.words for answer in question.answers):
-            self._advised, code = question, self._code
+        is_new, self._advised, code = question != self._advised, question, self._code
+        if is_new and any(answer.words for answer in question.answers):
             self._session.run(
                 "Finding related words",
                 lambda project, progress: project.vectors.advice(question, code, progress),
@@ -184,4 +183,8 @@ class WordsDialog(Dialog):
     def _take_advice(self, question: Question, advice: dict[str, Advice]) -> None:
         if question == self._advised:
             self._advice = advice
-            self._session.project.is_locked() or self._refresh()
+            self._show_words(question)
+
+    def _show_words(self, question: Question) -> None:
+        for answer in question.answers:
+            self.lists[answer.id].show_for(answer.words, self._advice.get(answer.id), self._code)
