@@ -23,6 +23,10 @@ from tools.measuring import seconds
 _ANSWERS = 30
 
 
+def _has_suggestions(project: Project, question: str, codes: list[str]) -> bool:
+    return all(map(project.models.of(question).outcome, codes))
+
+
 def time_new_questions(window: Window, project: Project) -> list[float]:
     """Until the novels of every language have suggestions."""
     assert window.session
@@ -30,7 +34,7 @@ def time_new_questions(window: Window, project: Project) -> list[float]:
     for name in (entry.question.name for entry in ready_made()):
         start = time.perf_counter()
         window.session.perform(partial(project.codebook.add_ready_made, name))
-        wait_until(lambda models=project.models.of(name): all(map(models.outcome, codes)))  # type: ignore[misc]
+        wait_until(partial(_has_suggestions, project, name, codes))
         times.append(time.perf_counter() - start)
         assert project.models.predictions(name)
         settle(window)
