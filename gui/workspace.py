@@ -40,6 +40,7 @@ class Workspace(Page):
         super().__init__(session)
         self._task = self.project.team.assignment() if self.project.visibility.is_hand_out() else None
         self._left, self._followed = "", 0
+        self._inspected: set[int] = set()
         self.pages: dict[str, QWidget] = {}
         self.passage: PassageWindow | None = None
         self._tabs, self._stack = named(QTabBar(expanding=False), "Pages"), QStackedWidget()
@@ -148,7 +149,17 @@ class Workspace(Page):
         self.passage = self.passage or PassageWindow(self, self.session)
         self.passage.show_passage(novel, start, end)
 
+    def _inspect_texts(self) -> None:
+        """Those of an older project or a colleague. Each is tried once, so that Cancel holds."""
+        if missing := set(self.project.novels.inspections.missing()) - self._inspected:
+            self._inspected |= missing
+            self.session.run(
+                "Checking bounds and scans",
+                lambda project, progress: project.novels.inspections.complete(progress),
+            )
+
     def refresh(self, changed: set[str]) -> None:
+        after_a_frame(self, self._inspect_texts)
         done, total = self.project.review.progress()
         self.progress.setText(f"{done:,} of {total:,} labelled" if total else "")
         me, is_introduced = self.project.people.current(), self.project.people.is_introduced()

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from engine.characters.words import is_pronoun
 from engine.errors import Problem
 from engine.library.novel import Novel
+from engine.text.scans import whole_words
 
 Span = tuple[int, int]
 
@@ -233,8 +234,8 @@ def own_fields(facts: Mapping[str, Any]) -> dict[str, str]:
 
 
 def tidy(name: str) -> str:
-    """Without line breaks, double spaces and the underscores that mark italics."""
-    return " ".join(name.replace("_", " ").split())
+    """Without breaks in lines and words, double spaces and the underscores that mark italics."""
+    return " ".join(whole_words(name).replace("_", " ").split())
 
 
 @lru_cache(20_000)

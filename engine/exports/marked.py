@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.characters.model import Mentions
 from engine.library.novel import Novel
 from engine.library.novels import join_bodies
-from engine.text.paragraphs import flow
+from engine.text.paragraphs import unwrap
 from engine.xml_text import printable
 
 
@@ -37,4 +37,4 @@ class MarkedText:
 
 @lru_cache(1)
 def _flowed(bodies: tuple[bytes, ...]) -> str:
-    return flow(printable(join_bodies(bodies)))
+    return unwrap(printable(join_bodies(bodies)))

@@ -107,6 +107,9 @@ BOUNDS = declare(
         passages=lambda bounds: [(bounds["start"], bounds["end"])],
     ),
 )
+BOUND_KEPT = declare(  # somebody looked at a doubtful `start` or `end`, and left it
+    "bound kept", Kind(Scope.SHARED, _ITS, bool, ("end", True), move=_stay, handed_out=always)
+)
 METADATA = declare(
     "metadata",
     Kind(

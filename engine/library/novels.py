@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,12 +18,14 @@ from engine.library.shelf import Shelf
 from engine.manager import Manager, remembered
 from engine.readers.document import Chapter
 from engine.text.language import checked_code
+from engine.text.paragraphs import flow
 from engine.text.tokens import word_starts
 from engine.wording import counted
 from store.cache import key_of
 from store.packing import decompress
 
 if TYPE_CHECKING:
+    from engine.library.inspections import Inspections
     from engine.project import Project
     from engine.readers.novel_tables import Known
     from engine.transfer.importing import ImportReport
@@ -41,6 +44,12 @@ class Novels(Manager):
         super().__init__(project)
         self._shelf = Shelf(project)
         self.misread = Misreadings(project)
+
+    @cached_property
+    def inspections(self) -> Inspections:
+        from engine.library.inspections import Inspections
+
+        return Inspections(self.project)
 
     @remembered(*TOPICS)
     def by_id(self) -> dict[int, Novel]:
@@ -156,7 +165,7 @@ class Novels(Manager):
         volume = book.volume_at(start if start is not None else (end or 0) - 1)
         start = volume.story[0] if start is None else max(start - volume.offset, 0)
         end = volume.story[1] if end is None else min(end - volume.offset, volume.length)
-        words = len(word_starts(self.store.texts.read(volume.id)[start:end])) if start < end else 0
+        words = len(word_starts(flow(self.store.texts.read(volume.id))[start:end])) if start < end else 0
         if not words:
             raise Problem("That would leave no story. Its start must come before its end.")
         with self.project.edit(f"Move the story bounds of “{book.title}”"):

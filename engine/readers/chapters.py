@@ -1,7 +1,7 @@
 """Find the chapters of a text that has no markup."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from statistics import median
@@ -35,6 +35,8 @@ def numbered_chapters(text: str, start: int, end: int) -> list[Chapter]:
     if len(chapters) < 2 or chapters[-1].start - chapters[0].start < (end - start) / 4:
         worded = sorted(worded + _sections(found, end - start), key=lambda item: item.start)
     kept = _without_contents(text, worded, end)
+    if len(kept) > 1 and kept[0].heading.rank == Rank.CLOSING and _is_empty(text, kept[0].end, kept[1].start):
+        del kept[0]  # the last entry of the contents
     limits = [item.start for item in kept[1:]] + [end]
     return [Chapter(_title(text, item, limit), item.start) for item, limit in zip(kept, limits, strict=False)]
 
@@ -51,6 +53,9 @@ def titled_chapters(text: str, start: int, end: int) -> list[Chapter]:
         follows_sentence = not before.rstrip().endswith((",", ":")) and (spaced or after_paragraph)
         if follows_sentence and unpunctuated and (spaced or plain_words(title) < 3):
             chapters.append(Chapter(title, start + match.start(1) - 3))
+    # One title over and over is a running head.
+    counts = Counter(chapter.title for chapter in chapters)
+    chapters = [chapter for chapter in chapters if counts[chapter.title] <= max(len(chapters) / 2, 2)]
     return chapters if len(chapters) > 2 else []
 
 
@@ -132,4 +137,5 @@ def _title(text: str, item: _Found, limit: int) -> str:
 
 
 def _tidy(line: str) -> str:
-    return " ".join(re.sub(r"_|(?<=\w)\W*\[\d+\]$", "", line).strip(ORNAMENTS).split())
+    bare = " ".join(re.sub(r"_|(?<=\w)\W*\[\d+\]$", "", line).strip(ORNAMENTS).split())
+    return bare + "]" * (bare.count("[") > bare.count("]"))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 Metadata = dict[str, str | int]
+# Offsets at which a bound may lie, each with its chance.
+Places = list[tuple[int, float]]
 
 
 @dataclass(frozen=True)
@@ -35,3 +37,5 @@ class Document:
     # Whichever of title, author, year, language, gender, source and licence the file gives.
     metadata: Metadata = field(default_factory=dict)
     names: tuple[MarkedName, ...] = ()
+    # For the story's `start` and `end`, where they had to be found.
+    places: dict[str, Places] = field(default_factory=dict)

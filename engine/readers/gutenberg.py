@@ -17,6 +17,9 @@ _END = re.compile(
     r"|This site is full of free ebooks - )Proje[ck]t Gutenberg",
     re.IGNORECASE,
 )
+# Files of about 2002 have their small print at the end, and may have only their name around the book.
+_SMALL_PRINT = re.compile(r"\n[ \t]*\*+ ?START\W+THE SMALL PRINT", re.IGNORECASE)
+_FILE_NAME = re.compile(r"This (?:file|etext|ebook) should be named[^\n]*(?:\n[^\n]+)*")
 _CREDIT = re.compile(
     r"\s*[\[(]?(?:(?:This |The )?(?:e-?text|e-?book|file) (?:was )?)?"
     r"(?:produced|prepared|transcribed|scanned|created) (?:and \w+ )?(?:by|from)\b"
@@ -24,6 +27,7 @@ _CREDIT = re.compile(
     re.IGNORECASE,
 )
 _BANNER = re.compile(
+    r"^\W*(?:(?:This is )?(?:The|A) |End of (?:the )?)?"
     r"Project Gutenberg(?:['’]s| E-?(?:book|text),?(?: of)?) "
     r"(?P<title>[^\n*]+?)(?:,? by (?P<author>[^\n*]+))?\**$",
     re.IGNORECASE | re.MULTILINE,
@@ -40,13 +44,29 @@ def book_bounds(text: str, start: int, end: int) -> tuple[int, int]:
     footer = _END.search(text, max(start, end - _REACH), end)
     if footer:
         end = footer.start()
-    # Some old files have their small print at the end.
+    if small_print := _closing_small_print(text, start, end):
+        end = small_print.start()
+    names = list(_FILE_NAME.finditer(text, start, end)) if "Gutenberg" in text[:500] else []
     if header and header.end() <= end:
         start = max(start, header.end() - 1)
         if second := _START.search(text, start, min(end, _REACH)):
             start = second.end()
+    elif names and names[0].start() < _REACH and (len(names) > 1 or names[0].start() < (start + end) / 2):
+        start = names[0].end()
+    if names and names[-1].start() > start:
+        end = max(text.rfind("\n", start, names[-1].start()), start)
     credit = _CREDIT.match(text, start, end)
     return credit.end() if credit else start, end
+
+
+def _closing_small_print(text: str, start: int, end: int) -> re.Match[str] | None:
+    """The beginning of small print after which no book follows."""
+    at = text.rfind("SMALL PRINT", max(start, end - _REACH), end)
+    if at < 0:
+        return None
+    openings = list(_SMALL_PRINT.finditer(text, max(start, end - _REACH), end))
+    is_open = openings and at < openings[-1].end()
+    return openings[-1] if openings and (is_open or not text[at:end].partition("\n")[2].strip()) else None
 
 
 def header_metadata(text: str) -> Metadata:

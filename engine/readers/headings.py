@@ -4,11 +4,18 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 from engine.readers.layout import ORNAMENTS, any_of, layouts, plain_words
 
 _ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,4})"
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
+# What scans make of a Roman number.
+_MISREAD = str.maketrans(
+    {"l": "I", "1": "I", "T": "I", "Y": "V", "H": "II", "U": "II", "n": "II", "m": "III"}
+)
+_MISREAD_ROMAN = r"(?-i:[IVXLl1TYHUnm]{1,7})(?=[.,]?[ \t]*(?![^\n]))"
 _LONGEST = 250
 ROMAN_STYLE = "I"
 
@@ -68,7 +75,9 @@ def number_of(word: str) -> int | None:
 def possible_headings() -> re.Pattern[str]:
     """Finds the lines worth passing to `heading`, fast enough for a whole novel."""
     margin = f"[{re.escape(ORNAMENTS)}]*+"
-    return re.compile(rf"\n{margin}(?=[A-Z0-9])(?=[^\n]{{1,{_LONGEST}}}+(?![^\n])){_grammar().pattern}[^\n]*")
+    return re.compile(
+        rf"\n{margin}(?=[A-Z0-9À-Ý])(?=[^\n]{{1,{_LONGEST}}}+(?![^\n])){_grammar().pattern}[^\n]*"
+    )
 
 
 @cache
@@ -77,7 +86,7 @@ def _grammar() -> re.Pattern[str]:
     article = f"(?:{any_of('headings.article')} )?"
     spelt = _spelt()
     return re.compile(
-        rf"(?:(?i:(?P<word>{word})[ \xa0]+{article}(?P<number>\d{{1,3}}|{_ROMAN}|{spelt})"
+        rf"(?:(?i:(?P<word>{word})[ \xa0]+{article}(?P<number>\d{{1,3}}|{_ROMAN}|{spelt}|{_MISREAD_ROMAN})"
         rf"|{article}(?P<ordinal>(?:\d{{1,3}}|{_ROMAN})\.|{spelt}) +(?P<later_word>{word})"
         rf"|(?P<unnumbered>{any_of('headings.opening')}|{any_of('headings.closing')}))"
         rf"|(?P<bare>\d{{1,3}}|{_ROMAN}))(?<=[\w.])(?![^\W_]|['’])"
@@ -98,7 +107,11 @@ def _number_words() -> dict[str, int]:
 
 @cache
 def _stems() -> re.Pattern[str]:
-    return re.compile("|".join(sorted(_number_words(), key=len, reverse=True)))
+    """Grouped by their first letter, which spares the search most of them."""
+    groups = groupby(sorted(_number_words(), key=lambda word: (word[0], -len(word))), itemgetter(0))
+    return re.compile(
+        "|".join(f"{first}(?:{'|'.join(word[1:] for word in words)})" for first, words in groups)
+    )
 
 
 @cache
@@ -108,10 +121,11 @@ def _rank(word: str) -> Rank:
 
 
 def _value(number: str) -> int:
-    number = number.rstrip(".").upper()
+    number = number.rstrip(".")
     if number.isdecimal():
         return int(number)
-    if set(number) <= _ROMAN_VALUES.keys():
-        values = [_ROMAN_VALUES[letter] for letter in number]
+    roman = (number if number.islower() else number.translate(_MISREAD)).upper()
+    if set(roman) <= _ROMAN_VALUES.keys():
+        values = [_ROMAN_VALUES[letter] for letter in roman]
         return sum(-value if value < max(values[i:]) else value for i, value in enumerate(values))
     return sum(_number_words()[stem] for stem in _stems().findall(number.lower()))

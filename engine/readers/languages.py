@@ -23,7 +23,7 @@ def language_code(stated: str) -> str:
 def novel_language(stated: str, text: str, start: int, end: int) -> str:
     """The header's, unless the story belies it: converters write their user's language into any book."""
     code = language_code(stated)
-    if code and (code not in layouts() or end - start < _SAMPLE):
+    if code and ("frequent_words" not in layouts().get(code, {}) or end - start < _SAMPLE):
         return code
     detected = detect_language(text, start, end)
     return code if code and detected == UNDETERMINED else detected

@@ -23,7 +23,7 @@ def layouts() -> dict[str, dict[str, Any]]:
 
 
 def any_of(key: str) -> str:
-    """One regular expression for a list such as `back.notes`."""
+    """One regular expression for a list such as `back.contents`."""
     table, name = key.split(".")
     patterns = [pattern for layout in layouts().values() for pattern in layout.get(table, {}).get(name, [])]
     return f"(?:{'|'.join(patterns)})"
@@ -37,6 +37,11 @@ def cue(*keys: str, match_case: bool = False) -> re.Pattern[str]:
 def is_heading(line: str, *keys: str) -> bool:
     """Whether the line holds one of the cues and nothing else."""
     return len(line) < 150 and bool(cue(*keys).fullmatch(line.strip(ORNAMENTS + ".:!")))
+
+
+def is_end_mark(line: str) -> bool:
+    """`THE END` and its like, but not a sentence that wrapping has left with those words."""
+    return not line[:1].islower() and is_heading(line, "back.end_mark")
 
 
 @cache

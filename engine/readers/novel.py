@@ -9,19 +9,17 @@ from pathlib import Path, PurePath
 
 from engine.errors import Problem
 from engine.readers import gutenberg
-from engine.readers.back_matter import story_end
-from engine.readers.chapters import numbered_chapters, titled_chapters
 from engine.readers.document import Document, Metadata
 from engine.readers.epub import read_epub
 from engine.readers.files import WAY_OUT, Source, contents, novel_files
-from engine.readers.front_matter import story_start
 from engine.readers.html import read_html
 from engine.readers.languages import novel_language
-from engine.readers.layout import is_heading, trim
+from engine.readers.layout import is_heading
 from engine.readers.office import read_docx, read_odt
 from engine.readers.packages import ZIP_OPENING, package_format
 from engine.readers.pdf import read_pdf
 from engine.readers.plain import read_plain
+from engine.readers.story import with_story
 from engine.readers.tei import tei_readers
 from engine.readers.title_page import capitalised, title_page_metadata
 
@@ -63,25 +61,15 @@ def read_novels(source: Source, language: str | None = None) -> Iterator[tuple[s
         except Problem as problem:
             yield own_name, problem
         else:
-            yield own_name, _described(_bounded(document, kind), kind, PurePath(own_name).stem, language)
+            bounded = with_story(document, start_is_marked=kind == "tei")
+            yield own_name, _described(bounded, kind, PurePath(own_name).stem, language)
 
 
-def _bounded(document: Document, kind: str) -> Document:
-    """With the story's bounds and its chapters."""
-    text = document.text
-    first, last = trim(text, *gutenberg.book_bounds(text, *document.story))
-    if first == last:
-        first, last = trim(text, 0, len(text))
-    chapters = list(document.chapters)
-    if len(chapters) < 2:
-        chapters = numbered_chapters(text, first, last) or chapters
-    # TEI says itself what is front matter, but its body often ends in a scanned advertisement.
-    start = first if kind == "tei" else story_start(text, first, last, chapters)
-    start, end = trim(text, start, story_end(text, start, last, chapters))
-    chapters = [c for c in chapters if start <= c.start < end and not is_heading(c.title, "back.end_mark")]
-    if len(chapters) < 2:
-        chapters = titled_chapters(text, start, end) or chapters
-    return replace(document, story=(start, end), chapters=tuple(chapters))
+def read_marked(path: Path) -> tuple[Document, str]:
+    """A file's first novel with no bounds but its markup's, and the file's format."""
+    data = contents(Source(path))
+    kind = _format_of(data, path.suffix.lower())
+    return tei_readers(data)[0]() if kind == "tei" else _READERS[kind](data), kind
 
 
 def _described(document: Document, kind: str, file_stem: str, language: str | None) -> Document:

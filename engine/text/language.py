@@ -36,7 +36,7 @@ class Language:
         self._respellings = [(re.compile(old), new) for old, new in data.get("respellings", [])]
         # Most words need no respelling, and one search tells that faster than all the rules.
         self._is_old = re.compile("|".join(old.pattern for old, _ in self._respellings)).search
-        self._capital_nouns = data.get("capital_nouns", False)
+        self.capital_nouns: bool = data.get("capital_nouns", False)
         self.lemma = lru_cache(_REMEMBERED_FORMS)(self._lemma)
         self.fold = lru_cache(_REMEMBERED_FORMS)(self._fold)
 
@@ -57,7 +57,7 @@ class Language:
     def _lemma(self, form: str) -> str:
         """The folded dictionary form: `Thränen` gives `träne`."""
         word = self._clitic.sub("", _lower(form)) or form
-        capital = self._capital_nouns and form[0].isupper()
+        capital = self.capital_nouns and form[0].isupper()
         if lookup := _dictionary(self.code):
             known = lookup(word.capitalize() if capital else word, self.code)
             if known is None and (modern := self._respell(word)) != word:

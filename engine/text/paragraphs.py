@@ -1,5 +1,6 @@
 """Tell the line ends that close a paragraph from those that only wrap it."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -7,7 +8,8 @@ from numpy.typing import NDArray
 
 from engine.resources import RESOURCES
 from engine.text.language import language
-from engine.text.tokens import code_points
+from engine.text.scans import Span, broken_words, page_furniture
+from engine.text.tokens import JOINER, code_points
 
 # No typewriter or e-text wraps at more columns than this.
 _WIDEST_WRAP = 130
@@ -15,10 +17,27 @@ _WIDEST_WRAP = 130
 _LONGEST_VERSE = 60
 _STOPS = tuple(".!?:…\"'”’“«»)]_*—–-")
 _OPENING_QUOTES = tuple("\"'“‘„»«")
+_WHITE = re.compile(r"\s*")
 
 
 def flow(text: str) -> str:
-    """The text with each wrapping line end turned into a space. Offsets stay the same.
+    """The text as every analysis reads it: unwrapped, without running heads, and with broken words whole.
+
+    Offsets stay the same.
+    """
+    furniture = page_furniture(text)
+    bare = _filled(text, furniture, " ")
+    flowed = _filled(unwrap(bare), _turns_in_sentences(bare, furniture), " ")
+    return _filled(flowed, broken_words(bare), JOINER)
+
+
+def without_furniture(text: str) -> str:
+    """With spaces in place of running heads, page numbers and signatures."""
+    return _filled(text, page_furniture(text), " ")
+
+
+def unwrap(text: str) -> str:
+    """The text as it is shown and exported, with each wrapping line end turned into a space.
 
     A blank line ends a paragraph unless the text also has wider gaps. Text made from markup has none.
     """
@@ -51,6 +70,7 @@ def flow(text: str) -> str:
         width = np.percentile(widths[continued & (widths <= _WIDEST_WRAP)], 95)
         marks_paragraphs = bool((~continued).mean() > 0.02)
         wrapped |= continued & (in_lower_case | (unfinished & (widths > 0.8 * width)))
+        wrapped |= in_lower_case & unfinished & (widths > 0.8 * width) & has_wide_gaps
         for i in np.flatnonzero(
             continued & ~wrapped & (widths > 0.6 * width) & (widths <= _WIDEST_WRAP)
         ).tolist():
@@ -66,6 +86,26 @@ def flow(text: str) -> str:
     for i in np.flatnonzero(wrapped & (blanks > 0)).tolist():
         codes[line_ends[filled[i] : filled[i + 1]]] = ord(" ")
     return codes.tobytes().decode("utf-32-le")
+
+
+def _filled(text: str, spans: list[Span], filler: str) -> str:
+    pieces, at = [], 0
+    for start, end in spans:
+        if end > at:
+            pieces += [text[at:start], filler * (end - max(start, at))]
+            at = end
+    return "".join([*pieces, text[at:]]) if pieces else text
+
+
+def _turns_in_sentences(bare: str, furniture: list[Span]) -> list[Span]:
+    """The gaps between pages that a sentence runs across."""
+    turns: list[Span] = []
+    for start, end in furniture:
+        before = bare[max(start - 100, 0) : start]
+        last, gap = before.rstrip()[-1:], _WHITE.match(bare, end)
+        if last and gap and (bare[gap.end() : gap.end() + 1].islower() or last.islower() or last in ",;"):
+            turns.append((start - len(before) + len(before.rstrip()), gap.end()))
+    return turns
 
 
 def _is_wrapped(line: str, following: str, width: float, marks_paragraphs: bool) -> bool:

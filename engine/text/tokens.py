@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 # The strongest thing that stands between a word and the next.
 SPACE, PUNCTUATION, STOP, LINE_END = 0, 1, 2, 3
 _LETTER, _APOSTROPHE = 4, 5
+# `flow` fills the gap in a broken word with these soft hyphens. They are in its span, but not in its form.
+JOINER = "\xad"
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ def _kinds() -> NDArray[np.uint8]:
         (".!?…", STOP),
         ("\n", LINE_END),
         ("'’", _APOSTROPHE),
+        (JOINER, _LETTER),
     ]:
         kinds[code_points(characters)] = kind
     return kinds
@@ -103,10 +106,12 @@ def _edges(kinds: NDArray[np.uint8]) -> tuple[NDArray[np.intp], NDArray[np.intp]
 
 
 def tokenise(text: str) -> Tokens:
-    """Pass `flow(text)` where pauses matter, so that a line end means the end of a paragraph."""
+    """Pass `flow(text)`, so that a line end means the end of a paragraph and broken words are whole."""
     codes, kinds = _classified(text)
     # str.split is several times faster than any regular expression.
     words = np.where(kinds == _LETTER, codes, np.uint32(32)).tobytes().decode("utf-32-le").split()
+    if JOINER in text:
+        words = [word.replace(JOINER, "") or word for word in words]
     numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
     ids = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
     return Tokens(list(numbers), ids, *_edges(kinds))

@@ -77,6 +77,7 @@ class Importer:
             if prepared.names:
                 self.project.cast.import_names(text, new.story, prepared.names)
             self.project.endings.analyses.keep(text, prepared.analysis)
+            self.project.novels.inspections.keep(text, prepared.inspection)
             if prepared.profile:
                 self.project.models.profiles.keep(text, prepared.profile)
             self.store.state.add_origin(origin)

@@ -8,6 +8,7 @@ from engine.endings.story import Hints
 from engine.errors import Problem
 from engine.learning.profiles import Profile, make_profile, profile_key
 from engine.learning.vectors import is_shipped, shipped
+from engine.library.inspections import Inspection
 from engine.readers.document import Document, MarkedName
 from engine.readers.files import Source, readable_name
 from engine.readers.novel import read_novel, read_novels
@@ -23,6 +24,7 @@ class Prepared:
     text: NewText
     analysis: Analysis
     names: tuple[MarkedName, ...]
+    inspection: Inspection
     profile: Profile | None  # a language without shipped vectors gets them once it has its own
 
 
@@ -50,7 +52,7 @@ def prepare(document: Document, file: str, analyser: Analyser) -> Prepared:
         profile = make_profile(
             profile_key(((digest, document.story),), shipped(code)), flowed, story, shipped(code)
         )
-    return Prepared(text, analysis, document.names, profile)
+    return Prepared(text, analysis, document.names, Inspection.of(document, story), profile)
 
 
 def prepare_file(analyser: Analyser, language: str | None, path: Path) -> Prepared | str:

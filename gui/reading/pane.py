@@ -11,7 +11,7 @@ from engine.library.novel import Novel
 from engine.library.search import find
 from engine.project import Project
 from engine.readers.document import Chapter
-from engine.text.paragraphs import flow
+from engine.text.paragraphs import unwrap
 from gui import preferences, theme
 from gui.focus import pass_focus
 from gui.reading.novel_map import NovelMap
@@ -79,7 +79,7 @@ class ReadingPane(QFrame):
         before = self.novel
         is_new = before is None or [each.id for each in before.volumes] != [each.id for each in novel.volumes]
         if is_new:
-            text, self.chapters = flow(project.novels.text(novel.id)), project.novels.chapters(novel.id)
+            text, self.chapters = unwrap(project.novels.text(novel.id)), project.novels.chapters(novel.id)
             self.finder.clear()
             self._typing.stop()
             self._mark_hits([])

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from engine.characters.detection.lexicon import Lexicon, Title
 from engine.characters.detection.names import Name, parse_name
 from engine.characters.detection.words import NameWords, Words
+from engine.text.scans import whole_words
 from engine.text.tokens import code_points
 
 _MOST_WORDS = 12
@@ -35,7 +36,7 @@ def find_candidates(words: Words, parts: NameWords) -> list[Candidate]:
     for run in joiner.runs():
         for phrase in joiner.phrases(run):
             start, end = int(words.starts[phrase[0]]), int(words.ends[phrase[-1]])
-            spelling = " ".join(words.text[start:end].split())
+            spelling = " ".join(whole_words(words.text[start:end]).split())
             if spelling not in names:
                 names[spelling] = parse_name(spelling, words.lexicon)
             if names[spelling].words or words.lexicon.capitals_mark_names:

@@ -39,7 +39,8 @@ class Words:
         self.keys = list(self.numbers)
         self.ids = np.array(of_form, np.intp)[tokens.ids]
         self.starts = tokens.starts
-        self.ends = tokens.starts + np.array([len(form) for form in bare], np.intp)[tokens.ids]
+        clitics = [len(form) - len(kept) for form, kept in zip(tokens.forms, bare, strict=True)]
+        self.ends = tokens.ends - np.array(clitics, np.intp)[tokens.ids]
         self.pauses = self.language.pauses(tokens)
         for _, end in story:
             self.pauses[: np.searchsorted(tokens.ends, end, "right")][-1:] = LINE_END

@@ -128,6 +128,13 @@ def columns_for(fields: list[str], questions: list[Question], with_team: set[str
             sight=(SAW_SUGGESTION, ENDING),
         ),
         Field("Names", lambda row: row.names and row.names[0] / row.names[1], 90, _names, name="names"),
+        Field(
+            "Clean",
+            lambda row: row.cleanliness,
+            70,
+            lambda row: "" if row.cleanliness is None else f"{row.cleanliness:.1%}",
+            right=True,
+        ),
         Field("Remarks", lambda row: row.remarks, 230, colour=lambda _: theme.colours().muted),
         *origin,
         Field("File", lambda row: row.novel.file, 200, name="file"),

@@ -20,6 +20,7 @@ from engine.endings import endings
 from engine.errors import Problem, StorageProblem
 from engine.learning import review
 from engine.learning.queues import SELECTION
+from engine.library import inspections
 from engine.library.novel import Novel
 from engine.wording import counted
 from gui import importing, preferences
@@ -75,7 +76,15 @@ def _decade(each: Row) -> str:
 
 
 class LibraryPage(Page):
-    topics = (*endings.INPUTS, endings.RESULTS, *visibility.TOPICS, review.DESK, REMARKS, DONE)
+    topics = (
+        *endings.INPUTS,
+        endings.RESULTS,
+        *visibility.TOPICS,
+        review.DESK,
+        REMARKS,
+        DONE,
+        *inspections.TOPICS,
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -8,6 +8,7 @@ from typing import Any
 from engine.characters.kinds import DONE
 from engine.codebook.questions import Question
 from engine.learning.queues import Probabilities
+from engine.library.inspections import Doubt
 from engine.library.novel import Novel
 from engine.project import Project
 from engine.wording import counted
@@ -44,6 +45,8 @@ class Row:
     arc: Any
     editions: int
     names: tuple[int, int] | None  # how many chapters' names are done, and of how many
+    doubts: list[Doubt]
+    cleanliness: float | None
 
     def label(self, question: Question) -> str | None:
         """One's own."""
@@ -76,6 +79,7 @@ class Row:
             f"excluded: {self.novel.exclusion}": self.novel.exclusion,
             f"{len(self.novel.volumes)} volumes": len(self.novel.volumes) > 1,
             **{sentence.removesuffix("."): True for one in sheets for sentence in one.volumes.get(id, ())},
+            **{f"{doubt.side} in doubt": True for doubt in self.doubts},
             f"one of {self.editions} editions ({self.novel.file})": self.editions > 1,
             f"labelled by {counted(others, 'colleague')}": others,
             self.notes: self.notes,
@@ -96,4 +100,16 @@ def _names_done(project: Project) -> dict[int, tuple[int, int]]:
 def rows_of(project: Project, sheets: dict[str, Sheet]) -> list[Row]:
     novels, arcs, names = project.novels.all(), project.review.arcs(), _names_done(project)
     editions = Counter(novel.work for novel in novels)
-    return [Row(one, sheets, arcs.get(one.id), editions[one.work], names.get(one.id)) for one in novels]
+    doubts, clean = project.novels.inspections.doubts(), project.novels.inspections.cleanliness()
+    return [
+        Row(
+            one,
+            sheets,
+            arcs.get(one.id),
+            editions[one.work],
+            names.get(one.id),
+            doubts.get(one.id, []),
+            clean.get(one.id),
+        )
+        for one in novels
+    ]

@@ -12,11 +12,13 @@ from engine.codebook.kinds import EVIDENCE, GUIDELINE, REMARKS
 from engine.codebook.questions import AT_ENDING, FIRST_QUESTION, Question
 from engine.endings import endings
 from engine.learning import review
+from engine.library import inspections
 from engine.library.novel import Novel
 from gui.focus import pass_focus
 from gui.pages.page import Page
 from gui.pages.review.answers import Answers
 from gui.pages.review.cards import GuidelineCard, QueueCard
+from gui.pages.review.doubts import DoubtBar
 from gui.pages.review.model_card import ModelCard, SuggestionCard
 from gui.pages.review.notes import NotesCard
 from gui.pages.review.passages import Passages
@@ -38,6 +40,7 @@ class ReviewPage(Page):
         REMARKS,
         EVIDENCE,
         GUIDELINE,
+        *inspections.TOPICS,
     )
 
     def __init__(self, session: Session) -> None:
@@ -49,6 +52,7 @@ class ReviewPage(Page):
         self.byline.setMaximumWidth(460)
         self.caveats = label("", "muted", wrap=True)
         self.passages = Passages(session, self.pane)
+        self.doubts = DoubtBar(self, session, self.pane)
         self.queue, self.notes = QueueCard(session, self.setFocus), NotesCard(session, self.setFocus)
         self.suggestion = SuggestionCard(session, self.pane, self._accept)
         self.model = ModelCard(session)
@@ -73,7 +77,7 @@ class ReviewPage(Page):
         self._views.addWidget(self.pane)
         self._views.addWidget(self.empty)
         heading = row(self.title, self.byline, grow=self.title)
-        main = column(heading, self.caveats, self._views, self.answers, grow=self._views)
+        main = column(heading, self.caveats, self._views, self.doubts, self.answers, grow=self._views)
         side = self._side = scrolling(
             panel(column(self.queue, self.suggestion, self.model, self.notes, self.guideline, STRETCH))
         )
@@ -160,6 +164,7 @@ class ReviewPage(Page):
         given = {id: one.label for id, one in mine.items() if one}
         self.answers.show_for(questions, question, given if novel else None)
         self.queue.show_for(desk)
+        self.doubts.show_for(novel)
         self.suggestion.show_for(novel, question)
         self.model.show_for(novel, question)
         self.notes.show_for(novel, question.id)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.engine.readers.novel_samples import novel, prose, read
+from tests.engine.readers.novel_samples import PARAGRAPH, novel, prose, read
 
 
 def titles(folder, text):
@@ -19,6 +19,11 @@ def titles(folder, text):
         ["III", "IV", "XIV. Salt", "XV"],
         ["1. Salt", "2. Smoke", "3. Ashes"],
         ["SALT", "SMOKE", "ASHES"],
+        ["CHAPITRE PREMIER", "CHAPITRE II", "ÉPILOGUE"],
+        ["Première partie", "Deuxième partie", "Troisième partie"],
+        ["CAPÍTULO PRIMERO", "CAPÍTULO II", "CAPÍTULO III"],
+        ["Parte prima", "Parte seconda", "Parte terza"],
+        ["CHAPTER L", "CHAPTER H.", "CHAPTER IlI."],
     ],
     ids=lambda headings: headings[0],
 )
@@ -30,6 +35,15 @@ def test_contents_are_no_chapters(tmp_path):
     contents = "CONTENTS\n\nBOOK I\nCHAPTER I. Salt\nCHAPTER II. Smoke\n\n\n"
     text = contents + novel(["BOOK I\n\nCHAPTER I\n\nSalt", "CHAPTER II\nSMOKE"])
     assert titles(tmp_path, text) == ["BOOK I", "CHAPTER I. Salt", "CHAPTER II. SMOKE"]
+
+
+def test_the_title_and_byline_are_no_chapters(tmp_path):
+    names = ["By the Sea", "Smoke", "By Degrees"]
+    body = "".join(f"<h2>{name}</h2>" + f"<p>{PARAGRAPH}</p>" * 3 for name in names)
+    document = read(
+        tmp_path, f"<html><body><h1>Salt</h1><h2>by Ann Kamm</h2>{body}</body></html>", "salt.html"
+    )
+    assert [chapter.title for chapter in document.chapters] == names
 
 
 def test_sentences_are_no_headings(tmp_path):

@@ -1,6 +1,10 @@
+import random
+import textwrap
+
 import pytest
 
-from tests.engine.readers.novel_samples import LAST_LINE, PARAGRAPH, novel, prose, read, story
+from engine.resources import RESOURCES
+from tests.engine.readers.novel_samples import ABSATZ, LAST_LINE, PARAGRAPH, novel, prose, read, story
 
 CONTENTS = "CONTENTS\n\nCHAPTER I\nCHAPTER II\nCHAPTER III"
 PRICES = "SALT. A Novel. Crown 8vo, cloth, 6s. net.\n\nSMOKE. Third Edition. Crown 8vo, 3s. 6d."
@@ -21,6 +25,11 @@ BACK_MATTER = [
     "Printed by Kamm and Sons, Leith.",
     "Druck von Anton Kamm in Leipzig.",
     "[End of Salt, by Orla Vey]",
+    "NOTES ON THE HISTORY.\n\nI.\n\nTHE PIER.\n\nThe pier was swept away in 1799, when nine men perished.",
+    "*   *   *\n\nMore to Come!\n\nReaders who liked this book will find a list of others on the cover.\n\n"
+    "SEA TALES BY A. KAMM\n\nTHE WRECK\n\nTHE LOST OAR",
+    "A. Kamm, Salt Court, Holborn.",
+    "ABOUT THE AUTHOR\n\nAnn Kamm was born in Leith in 1850. She wrote eleven novels, and died in 1921.",
     f"*   *   *\n\nNOTES\n\n1. A boat.\n\nNEW NOVELS\n\n{PRICES}\n\nTranscriber's note: none.",
 ]
 STORY = [
@@ -35,8 +44,11 @@ STORY = [
     f"ADVERTISEMENT.\n\nLost, a grey cat.\n\n{prose(2)}",
     "Books of hers lay on the table,\nand nobody ever read them.",
     "Printed in gold, her name stood over the door at last.",
-    "Er spürte den Druck von Orlas Hand.",
-    "Werke von Goethe standen noch lange auf ihrem Tisch.",
+    "Notes\nof the old song came over the water, and Orla stood still to hear them.",
+    "Notes\nTam had written her lay on the table, and she burnt them one by one.",
+    "The tide is out, the boats are in,\nThe gulls have gone to sea;\n"
+    "And all that was, and might have been,\nIs all the same to me.",
+    "Your loving sister,\n\nORLA.",
     "She went to the printers, and Tam went with her.",
     "Leith, 1897",
 ]
@@ -59,6 +71,37 @@ def test_a_list_of_titles_after_the_end_mark_is_left_out(tmp_path):
 def test_story_is_never_cut(tmp_path, ending):
     text = f"{novel()}\n\n\n{ending}"
     assert story(read(tmp_path, text)) == text
+
+
+@pytest.mark.parametrize(
+    "ending", ["Er spürte den Druck von Orlas Hand.", "Werke von Goethe standen noch lange auf ihrem Tisch."]
+)
+def test_a_german_story_is_never_cut(tmp_path, ending):
+    text = f"{novel(paragraph=ABSATZ).removesuffix(LAST_LINE)}{ending}"
+    assert story(read(tmp_path, text)) == text
+
+
+@pytest.mark.parametrize(
+    "file", sorted((RESOURCES / "sample" / "stories").iterdir()), ids=lambda file: file.stem
+)
+def test_a_story_keeps_its_end_wherever_it_stops_and_however_it_is_set(tmp_path, file):
+    chance, paragraphs = random.Random(file.name), file.read_text("utf-8").strip().split("\n\n")
+    for stop in chance.sample(range(len(paragraphs) // 2, len(paragraphs) - 6), 2):  # some end in back matter
+        width, gap = chance.choice([(60, "\n\n"), (72, "\n\n"), (9999, "\n\n"), (9999, "\n")])
+        kept = [each for each in paragraphs[:stop] if each is not paragraphs[stop - 1] or each[-1] in '.!?"”']
+        text = gap.join(textwrap.fill(each, width, break_on_hyphens=False) for each in kept)
+        assert read(tmp_path, text).story[1] == len(text)
+        assert read(tmp_path, f"{text}{gap}THE END{gap}{PRICES}").story[1] == len(f"{text}{gap}THE END")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("", ""), ("***This file should be named salt10.txt***", "*This file should be named salt.zip*")],
+)
+def test_small_print_at_the_end_is_never_story(tmp_path, names):
+    small_print = f"***START**THE SMALL PRINT!**START***\n{prose(60)}\n\n*END THE SMALL PRINT! Ver.1*END*"
+    text = f"The Project Gutenberg Etext of Salt\n\n{names[0]}\n\n{novel()}\n\n{names[1]}\n\n{small_print}\n"
+    assert story(read(tmp_path, text)) == novel()
 
 
 @pytest.mark.parametrize(
@@ -101,7 +144,19 @@ def test_the_newest_gutenberg_headers(tmp_path):
     assert read(tmp_path, dated, "Vey_Salt_1880.txt").metadata["year"] == 1880
 
 
-@pytest.mark.parametrize("front", ["SALT\n\nby Orla Vey", CONTENTS, f"{CONTENTS}\n\nPREFACE\n\n{prose(2)}"])
+FRONT_MATTER = [
+    "SALT\n\nby Orla Vey",
+    CONTENTS,
+    f"{CONTENTS}\nEpilogue",
+    "CONTENTS\n\nSALT\nSMOKE\nASHES",
+    f"{CONTENTS}\n\nPREFACE\n\nI wrote this tale for my nieces, and never hoped for other readers.",
+    "A Sketch of the Writer's Life\n\nShe was the daughter of a curate, and died before her book was out.",
+    "Note: This book can also be had with its pictures, as a web page.\n\nSALT\n\nby\n\nANN KAMM",
+    "SALT.\n\nIN TWO VOLUMES.\n\nVOL. I.\n\nLEITH:\nPRINTED FOR A. KAMM.\n\n1816.",
+]
+
+
+@pytest.mark.parametrize("front", FRONT_MATTER, ids=lambda text: text[-20:])
 def test_front_matter_is_left_out(tmp_path, front):
     assert story(read(tmp_path, f"{front}\n\n\n{novel()}")) == novel()
 
