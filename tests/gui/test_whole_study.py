@@ -87,7 +87,7 @@ def test_a_study(stocked, open_window, dialog, choose_file, settle, messages, pr
 
     team.tabs.setCurrentIndex(1)
     case = team.adjudication.case
-    for question, sides, key in (("closure", ["Open", "Half"], "1"), ("fate", ["Alone", "Dead"], "d")):
+    for question, sides, key in (("closure", ["Open", "Half"], "1"), ("fate", ["Alone", "Dead"], "3")):
         qtbot.waitUntil(lambda: bool(case.disagreement and case.disagreement.is_hidden))
         case.reveal.click()
         qtbot.waitUntil(lambda: bool(case.sides))
