@@ -51,7 +51,10 @@ class Recorder:
 
     def _standing(self, text: int) -> list[Recorded]:
         rows = self.corpus.project.store.decisions.rows(KINDS, [text], [STANDING])
-        return [_recorded(row) for row in rows if row.value]
+        suggests = self.corpus.options.predictions
+        return [
+            _recorded(row) for row in rows if row.value and (suggests or not KINDS[row.kind].is_suggestion)
+        ]
 
     def record(self, novel: Novel) -> dict[str, Any]:
         corpus, numbers = self.corpus, dict[int, int]()

@@ -20,7 +20,6 @@ from engine.jobs import Progress, Workers
 from engine.readers.files import readable
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-HOW_TO_INSTALL = 'pip install ".[reading]"'
 _LIBRARIES = ("torch", "transformers", "huggingface_hub")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 # Weights, settings and vocabularies. No program, and no pickle.
@@ -41,8 +40,8 @@ class Source:
 def check_libraries() -> None:
     if not all(map(find_spec, _LIBRARIES)):
         raise Problem(
-            "Close reading needs further libraries, which are not installed. In Everafter's folder, run "
-            f"{HOW_TO_INSTALL} or, if you start it with uv, uv sync --extra reading. Then start it again."
+            "Close reading needs further libraries. In the folder of Everafter's source, run one of these, "
+            'and start it from there again:\n\nuv sync --extra reading\npip install ".[reading]"'
         )
 
 

@@ -14,7 +14,8 @@ ROOT = Path(__file__).parents[2]
 NAME = "Everafter"
 _METADATA = ("everafter", "numpy", "scikit-learn", "simplemma")  # whose versions a datasheet gives
 _WITH_DATA = ("simplemma", "chardet", "loky", "openTSNE")
-_UNUSED = ("tkinter", "pandas", "matplotlib", "pytest", "hypothesis", "mypy", "IPython", "torch")
+_OPTIONAL = ("torch", "transformers", "huggingface_hub")
+_UNUSED = ("tkinter", "pandas", "matplotlib", "pytest", "hypothesis", "mypy", "IPython", *_OPTIONAL)
 # Linux desktops start no bare program by a double click, but they do start this, and drop files on it.
 _LAUNCHER = f"""[Desktop Entry]
 Type=Application

@@ -175,6 +175,21 @@ def test_the_command_reads_and_the_datasheet_names_the_model(stocked, model, eve
     assert everafter("read", stocked.path, "--ignore").exit_code == 0 and not stocked.reading.is_used()
 
 
+def test_a_dataset_without_predictions_holds_no_readings(stocked, model, tmp_path):
+    read(stocked, model)
+    for predictions in (True, False):
+        stocked.exports.write(tmp_path / f"{predictions}.jsonl", predictions=predictions)
+        with Project(tmp_path / f"{predictions}.everafter", create=True) as other:
+            other.novels.add([tmp_path / f"{predictions}.jsonl"])
+            assert sum(other.reading.models().values()) == 24 * predictions
+
+
+def test_a_file_that_cannot_be_written_says_so_before_any_reading(stocked, model):
+    with Project(stocked.path, read_only=True) as project, pytest.raises(Problem):
+        read(project, model)
+    assert not model.texts
+
+
 def test_each_obstacle_is_named(stocked, model, monkeypatch, tmp_path):
     for chosen, reason in (
         ("", "neither"),
