@@ -91,7 +91,7 @@ def _whole_words(text: str, letters: int, at_end: bool, is_cut: bool) -> tuple[i
     # Scripts without spaces have no words to keep whole.
     words = [found.span() for found in re.finditer(r"\S{1,30}", text)]
     words = words[is_cut:] or words or [(0, 0)]
-    kept = []
+    kept = list[tuple[int, int]]()
     for start, end in reversed(words) if at_end else words:
         letters -= end - start + 1
         if kept and letters < -1:

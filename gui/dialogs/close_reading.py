@@ -12,7 +12,7 @@ from engine.wording import counted
 from gui import preferences
 from gui.dialogs.common import Dialog, ask, folder_to_open, tell
 from gui.session import Session
-from gui.widgets import button, label, named, row
+from gui.widgets import Part, button, label, named, row
 
 _READING, _PREFERENCE = "Reading closely", "language model"
 _ABOUT = (
@@ -32,21 +32,21 @@ class CloseReadingDialog(Dialog):
         self._session, reading = session, session.project.reading
         self.model = named(QLineEdit(preferences.get(_PREFERENCE, "")), "Language model")
         self.model.setPlaceholderText(sources.DEFAULT_MODEL)
-        self.read = label("", wrap=True)
         done = (f"{counted(count, 'novel')} read by {model}." for model, count in reading.models().items())
-        self.used = QCheckBox("Let these readings shape the suggestions", checked=reading.is_used())
+        self.read = label("\n".join(done), wrap=True)
+        self.used = QCheckBox("Let these readings shape the suggestions")
+        self.used.setChecked(reading.is_used())
         self.used.clicked.connect(self._use)
         self.obstacle = label(_obstacle(session), wrap=True)
         self.obstacle.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         if self.obstacle.text():
-            rest = [self.obstacle]
+            rest: list[Part] = [self.obstacle]
         else:
             self.confirm_with("Continue", self._plan)
             choosing = row(
                 label("Model"), self.model, button("Folder…", self._choose_folder), grow=self.model
             )
             rest = [choosing, label(_PRIVACY, "muted", wrap=True)]
-        self.read.setText("\n".join(done))
         so_far = [self.read, self.used] if self.read.text() else []
         self.arrange(label(_ABOUT, wrap=True), *so_far, *rest, width=540)
 
