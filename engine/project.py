@@ -40,6 +40,7 @@ from store.project_file import ProjectFile
 
 if TYPE_CHECKING:
     from engine.characters.cast import Cast
+    from engine.characters.portraits import Portraits
     from engine.embeddings.maps import Maps
     from engine.exports.exports import Exports
     from engine.insights.insights import Insights
@@ -124,6 +125,12 @@ class Project:
         from engine.reading.close_reading import CloseReading
 
         return CloseReading(self)
+
+    @cached_property
+    def portraits(self) -> Portraits:
+        from engine.characters.portraits import Portraits
+
+        return Portraits(self)
 
     @cached_property
     def maps(self) -> Maps:

@@ -25,7 +25,7 @@ def layouts(
 def layouts_of_few(vectors: Vectors) -> tuple[Vectors, Vectors]:
     """The same for some characters by themselves. A handful has no clusters to find, and stays as in PCA."""
     if len(vectors) < 3:
-        return (line := np.eye(len(vectors), 2, dtype=np.float32) * [1, 0]), line
+        return (line := np.array([[0, 0], [1, 0]], np.float32)[: len(vectors)]), line
     if len(vectors) < _FEWEST_FOR_CLUSTERS:
         return (start := _pca(unit_length(vectors))), start
     return layouts(vectors, min(len(vectors) / 4, _PERPLEXITY_OF_FEW))

@@ -44,7 +44,7 @@ from gui.widgets import (
     row,
 )
 
-_VIEWS = ("Text", "Concordance", "Checks", "Network", "Unmarked")
+_VIEWS = ("Text", "Concordance", "Checks", "Network", "Unmarked", "Portrait")
 _LAST_NOVEL, _LAST_REVIEWED = "characters page", "characters page followed"
 
 

@@ -182,7 +182,8 @@ class WhoIsWhoCard(Card):
         colour = QColor(theme.colours().selection)
 
         def marks(start: int, end: int) -> list[Mark]:
-            return [Mark(*span, colour) for span in rows[(rows[:, 1] > start) & (rows[:, 0] < end)].tolist()]
+            near = rows[(rows[:, 1] > start) & (rows[:, 0] < end)].tolist()
+            return [Mark(first, last, colour) for first, last in near]
 
         self._pane.reader.set_marks(_LAYER, marks)
         self._pane.map.set_ticks(_LAYER, rows[:, 0].tolist(), theme.colours().accent)
