@@ -5,6 +5,7 @@ from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from gui import theme, trainer
+from gui.pages.review.who_is_who import WhoIsWhoCard
 from gui.window import Window
 from gui.workspace import PAGES
 
@@ -61,6 +62,8 @@ def choose_file(monkeypatch):
 def open_window(qtbot, monkeypatch):
     """Opens a real window on a project file. Live training is left off unless asked for, to save seconds."""
     windows, advance = [], trainer.Trainer._advance
+    # Names are then looked for only once the panel is opened.
+    monkeypatch.setattr(WhoIsWhoCard, "keep_up", lambda self: None)
 
     def open_on(path=None, page="Library", training=False):
         monkeypatch.setattr(trainer.Trainer, "_advance", advance if training else lambda self: None)

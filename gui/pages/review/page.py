@@ -23,6 +23,7 @@ from gui.pages.review.model_card import ModelCard, SuggestionCard
 from gui.pages.review.notes import NotesCard
 from gui.pages.review.passages import Passages
 from gui.pages.review.stray_typing import StrayTyping
+from gui.pages.review.who_is_who import WhoIsWhoCard
 from gui.reading.pane import ReadingPane
 from gui.session import Session
 from gui.widgets import STRETCH, Elided, EmptyState, action, button, column, label, panel, row, scrolling
@@ -56,7 +57,7 @@ class ReviewPage(Page):
         self.queue, self.notes = QueueCard(session, self.setFocus), NotesCard(session, self.setFocus)
         self.suggestion = SuggestionCard(session, self.pane, self._accept)
         self.model = ModelCard(session)
-        self.guideline = GuidelineCard(session)
+        self.guideline, self.who = GuidelineCard(session), WhoIsWhoCard(session, self.pane)
 
         desk = self.project.review
         self._back = self._key("Back", "B", lambda: self._move(desk.back))
@@ -66,6 +67,7 @@ class ReviewPage(Page):
         )
         StrayTyping(self, session, self.answers.keys, self._rescue_note)
         action(self.pane.reader, "Accept the suggestion (assisted mode)", self._accept, "Return", "Enter")
+        action(self, "Show or hide who is who", self.who.toggle, "W")
         action(self, "Write a note", self._write_note, "T")
         action(self, "Go to the start of the last chapter", self._show_last_chapter, "Ctrl+L")
         action(self, "Switch between blind and assisted", self.queue.switch_mode, "Ctrl+Shift+A")
@@ -79,7 +81,9 @@ class ReviewPage(Page):
         heading = row(self.title, self.byline, grow=self.title)
         main = column(heading, self.caveats, self._views, self.doubts, self.answers, grow=self._views)
         side = self._side = scrolling(
-            panel(column(self.queue, self.suggestion, self.model, self.notes, self.guideline, STRETCH))
+            panel(
+                column(self.queue, self.who, self.suggestion, self.model, self.notes, self.guideline, STRETCH)
+            )
         )
         side.setFixedWidth(_SIDE_WIDTH)
         self.setLayout(row(main, side, margin=10, spacing=10, grow=main))
@@ -169,6 +173,7 @@ class ReviewPage(Page):
         self.model.show_for(novel, question)
         self.notes.show_for(novel, question.id)
         self.guideline.show_for(question)
+        self.who.show_for(novel)
 
     def _show_text(self, novel: Novel, question: Question) -> None:
         is_at_ending = question.about == AT_ENDING
