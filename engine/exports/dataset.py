@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.exports import conll, graphml, jsonl, named_text, selecting, tables, tei
+from engine.exports import conll, graphml, jsonl, named_text, passages, selecting, tables, tei
 from engine.exports.column_types import features
 from engine.exports.corpus import Add, Corpus, Entry, Writer
 from engine.exports.datasheet import NameCounts, credits, datasheet
@@ -76,14 +76,15 @@ def parts(corpus: Corpus) -> list[Part]:
             "single-labels.csv", "How each label was made", tables.single_labels, selecting.labelled(corpus)
         ),
         Part("features.csv", "The ending model's features", tables.features, judged),
+        Part("passages.csv", "The tagged passages", passages.table, passages.with_tags(corpus)),
         Part("cast.csv", "Each novel's characters", tables.cast, selecting.with_cast(corpus)),
         Part("networks", "Who is named near whom, as GraphML", separately(graphml.write, ".graphml"), named),
     ]
     if corpus.options.texts:
-        done, named = (list(filter(corpus.has_text, novels)) for novels in (selecting.done(corpus), named))
+        done, marked, named = (list(filter(corpus.has_text, novels)) for novels in (selecting.done(corpus), tei.select(corpus), named))
         found += [
             *by_split(".conll", "The finished chapters, with BIO tags", conll.write, done),
-            Part("tei", "The finished chapters, with persName marks", separately(tei.write, ".xml"), done),
+            Part("tei", "Finished chapters and tagged passages", separately(tei.write, ".xml"), marked),
             Part("named-texts", "Stories with definitive names", separately(named_text.write, ".txt"), named),
         ]
     return [part for part in found if part.novels]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import Problem
-from engine.exports import conll, dataset, graphml, jsonl, named_text, selecting, tables, tei
+from engine.exports import conll, dataset, graphml, jsonl, named_text, passages, selecting, tables, tei
 from engine.exports.corpus import Corpus, Writer
 from engine.library.novel import Novel
 
@@ -94,6 +94,16 @@ FORMATS = {
             "predictions model include_proposed anonymous texts",
         ),
         Format(
+            "passages",
+            "Tagged passages as a table",
+            "A row for each tagged passage, with its novel, chapter, annotator, comment and words.",
+            _TABLE,
+            passages.table,
+            passages.with_tags,
+            "anonymous texts",
+            "No passage is tagged yet. Tag some on the Passages page.",
+        ),
+        Format(
             "cast",
             "Cast as a table",
             "A row for each character, with aliases, number of mentions and role.",
@@ -115,13 +125,14 @@ FORMATS = {
         ),
         Format(
             "tei",
-            "Names as TEI",
-            "The chapters that are marked as done, with a persName for each mention and a listPerson.",
+            "Names and passages as TEI",
+            "The chapters that are marked as done, with a persName for each mention and a listPerson, "
+            "and the tagged passages.",
             (".xml", ".tei"),
             tei.write,
-            selecting.done,
+            tei.select,
             "separate anonymous",
-            _UNLESS_DONE,
+            f"No passage is tagged. {_UNLESS_DONE}",
         ),
         Format(
             "conll",

@@ -14,6 +14,7 @@ from engine.characters.model import CONFIRMED, DOUBTFUL, WAYS
 from engine.codebook.questions import Question
 from engine.endings.endings import verdict
 from engine.exports.answers import Judgement
+from engine.exports import passages
 from engine.exports.column_types import Written, show_types_first, types_in
 from engine.exports.corpus import STANDARD_FIELDS, Add, Corpus, Entry
 from engine.exports.names import Names
@@ -120,6 +121,7 @@ def _line(corpus: Corpus, entry: Entry) -> dict[str, Any]:
         "done": [[part.start, part.end] for part in names.cast.finished()],
         "cast": [vars(member) for member in names.members.values()],
         "mentions": _mentions(corpus, names),
+        "passages": passages.field(corpus, novel),
     }
 
 

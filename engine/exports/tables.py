@@ -23,7 +23,7 @@ Rows = Callable[[Entry], Iterable[Sequence[Any]]]
 
 
 @contextmanager
-def _table(corpus: Corpus, path: Path, title: str, header: list[str], rows: Rows) -> Iterator[Add]:
+def table(corpus: Corpus, path: Path, title: str, header: list[str], rows: Rows) -> Iterator[Add]:
     """Every row begins with the columns that say which novel it is about."""
 
     def add(entry: Entry) -> None:
@@ -48,7 +48,7 @@ def labels(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]
     def rows(entry: Entry) -> Iterator[list[Any]]:
         yield [*(cell(entry.novel) for _, cell in columns), *map(entry.novel.fields.get, corpus.fields)]
 
-    with _table(corpus, path, "Labels", header, rows) as add:
+    with table(corpus, path, "Labels", header, rows) as add:
         yield add
 
 
@@ -115,7 +115,7 @@ def single_labels(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterat
             ]
 
     header = [*["question"] * has_others, *(field.name for field in fields(Judgement)), "quoted_evidence"]
-    with _table(corpus, path, "Single labels", header, rows) as add:
+    with table(corpus, path, "Single labels", header, rows) as add:
         yield add
 
 
@@ -138,7 +138,7 @@ def features(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Ad
             values = dict(zip(names[novel.language], numbers, strict=False))
         yield [corpus.ending.gold_name(novel), *map(values.get, columns)]
 
-    with _table(corpus, path, "Features", ["label", *columns], rows) as add:
+    with table(corpus, path, "Features", ["label", *columns], rows) as add:
         yield add
 
 
@@ -162,5 +162,5 @@ def cast(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
 
     own = list(map(corpus.privacy.detail, corpus.project.cast.fields()))
     header = ["character", *columns, "names_done", "kind"]
-    with _table(corpus, path, "Cast", [*header, *_distinct(own, header)], rows) as add:
+    with table(corpus, path, "Cast", [*header, *_distinct(own, header)], rows) as add:
         yield add

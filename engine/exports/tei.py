@@ -1,10 +1,14 @@
-"""TEI: the chapters that are done, with a `persName` for each mention and the cast as a `listPerson`."""
+"""TEI: the chapters that are done, with a `persName` for each mention and the cast as a `listPerson`.
+
+Tagged passages may overlap, so they are quoted in the `back`, each in a `div` that points to its tag.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from engine.exports import passages, selecting
 from engine.exports.corpus import Add, Corpus, Entry
 from engine.exports.marked import MarkedText, Part
 from engine.exports.names import Member
@@ -13,13 +17,18 @@ from engine.xml_text import XML_DECLARATION, escaped
 
 _NAMESPACE = 'xmlns="http://www.tei-c.org/ns/1.0"'
 _CORPUS_HEADER = """<teiHeader><fileDesc>
-<titleStmt><title>Novels with their characters' names marked</title></titleStmt>
+<titleStmt><title>Novels with names and passages marked</title></titleStmt>
 <publicationStmt><p>Exported from Everafter</p></publicationStmt>
 <sourceDesc><p>Each novel's header names its source.</p></sourceDesc>
 </fileDesc></teiHeader>
 """
 _GAP = '<gap reason="sampling"><desc>Its names are not marked as done.</desc></gap>\n'
 _TAG = re.compile("<[^>]*>")
+
+
+def select(corpus: Corpus) -> list[Novel]:
+    wanted = {novel.id for novel in (*selecting.done(corpus), *passages.with_tags(corpus))}
+    return [novel for novel in corpus.novels if novel.id in wanted]
 
 
 @contextmanager
@@ -31,19 +40,35 @@ def write(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
 
     def add(entry: Entry) -> None:
         members = {owner: one for owner, one in entry.names.members.items() if one.status == "confirmed"}
-        append(path, _document, entry.marked, members, f"n{numbers[entry.novel.id]}." if is_corpus else "")
+        prefix = f"n{numbers[entry.novel.id]}." if is_corpus else ""
+        append(path, _document, entry.marked, members, passages.excerpts(corpus, entry.novel), prefix)
 
     append(path, str.encode, XML_DECLARATION + f"<teiCorpus {_NAMESPACE}>\n{_CORPUS_HEADER}" * is_corpus)
     yield add
     append(path, str.encode, "</teiCorpus>\n" * is_corpus)
 
 
-def _document(marked: MarkedText, members: dict[int, Member], prefix: str) -> bytes:
+def _document(marked: MarkedText, members: dict[int, Member], tagged: list[passages.Excerpt], prefix: str) -> bytes:
     ids = {owner: f"{prefix}c{number}" for number, owner in enumerate(members, 1)}
     people = "".join(_person(ids[owner], member) for owner, member in members.items())
     body = "".join(_division(marked, part, ids) for part in marked.parts)
-    header = _header(marked.novel, people)
-    return f"<TEI {_NAMESPACE}>\n{header}<text><body>\n{body}</body></text>\n</TEI>\n".encode()
+    tags = {tag: f"{prefix}t{number}" for number, tag in enumerate(sorted({one.tag for one in tagged}), 1)}
+    header = _header(marked.novel, people, "".join(_category(id, *tag) for tag, id in tags.items()))
+    back = "".join(_excerpt(marked.text, one, tags[one.tag]) for one in tagged)
+    back = back and f"<back>\n{back}</back>"
+    return f"<TEI {_NAMESPACE}>\n{header}<text><body>\n{body}</body>{back}</text>\n</TEI>\n".encode()
+
+
+def _category(identifier: str, name: str, wording: str) -> str:
+    description = f"<catDesc>{_element('term', name)} {escaped(wording)}</catDesc>"
+    return f'<category xml:id="{identifier}">{description}</category>\n'
+
+
+def _excerpt(text: str, excerpt: passages.Excerpt, tag: str) -> str:
+    start, end, _, notes = excerpt
+    content = [_element("note", note, f' type="{kind}"') for kind, note in notes.items()]
+    content += [_element("p", line.strip()) for line in text[start:end].split("\n")]
+    return "\n".join([f'<div type="passage" ana="#{tag}" n="{start}-{end}">', *filter(None, content), "</div>\n"])
 
 
 def _division(marked: MarkedText, part: Part, ids: dict[int, str]) -> str:
@@ -104,7 +129,7 @@ def _person(identifier: str, member: Member) -> str:
     return f"<person{attributes}>{_element('persName', member.name)}{''.join(aliases)}{notes}</person>\n"
 
 
-def _header(novel: Novel, people: str) -> str:
+def _header(novel: Novel, people: str, tags: str) -> str:
     title, author = _element("title", novel.title), _element("author", novel.author)
     licence = _element("licence", novel.fields.get("licence"))
     availability = f"<availability>{licence}</availability>" if licence else ""
@@ -112,12 +137,13 @@ def _header(novel: Novel, people: str) -> str:
     dated = f'<bibl type="firstEdition">{title}{author}{_element("date", novel.year)}</bibl>'
     tongue = f'<langUsage><language ident="{escaped(novel.language)}"/></langUsage>' if novel.language else ""
     cast = f"<particDesc><listPerson>\n{people}</listPerson></particDesc>" if people else ""
+    taxonomy = tags and f"<encodingDesc><classDecl><taxonomy>\n{tags}</taxonomy></classDecl></encodingDesc>\n"
     return f"""<teiHeader>
 <fileDesc>
 <titleStmt>{title}{author}</titleStmt>
 <publicationStmt><authority>Exported from Everafter</authority>{availability}</publicationStmt>
 <sourceDesc>{source}{dated}</sourceDesc>
 </fileDesc>
-<profileDesc>{tongue}{cast}</profileDesc>
+{taxonomy}<profileDesc>{tongue}{cast}</profileDesc>
 </teiHeader>
 """

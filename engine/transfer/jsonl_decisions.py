@@ -22,6 +22,7 @@ from engine.decisions.namesakes import pseudonym
 from engine.library.kinds import VOLUME
 from engine.library.novel import Novel
 from engine.transfer.identities import Identities
+from engine.transfer.jsonl_passages import take_passages
 from engine.transfer.jsonl_reading import GivenLabel, Line, Work
 from engine.transfer.jsonl_record import Record
 from engine.transfer.remap_offsets import Carrier
@@ -108,10 +109,11 @@ class LineMerger:
         for id, (gold, labels) in given.items():
             remarks += self._take_labels(gold, labels, texts[-1], id)
         # Putting the novels together for each line would make a long import quadratic.
-        if len(texts) == 1 and not work.cast and not work.mentions and work.done == []:
+        if len(texts) == 1 and not (work.cast or work.mentions or work.passages) and work.done == []:
             return remarks
         if (novel := self._novel_of(texts)) is None:
             return remarks + [_OWN_VOLUMES] * (len(texts) > 1)
+        take_passages(self.project, novel, work.passages, self._annotator)
         if has_names:
             own = set(self.project.cast.of(novel.id).confirmed.spans())
             remarks += [_OWN_NAMES] * any(mention[:2] not in own for mention in work.mentions)

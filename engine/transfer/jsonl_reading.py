@@ -13,6 +13,7 @@ from engine.readers.document import Chapter, Document, Metadata
 from engine.readers.label_columns import read_label
 from engine.readers.languages import detect_language, language_code
 from engine.transfer.jsonl_fields import LineText, Span, as_stored, field, objects
+from engine.transfer.jsonl_passages import GivenPassage, read_passages
 from engine.transfer.jsonl_record import Record, read_record
 from store.cache import key_of
 from store.packing import text_hash
@@ -62,6 +63,7 @@ class Work:
     cast: list[GivenCharacter]
     mentions: list[GivenMention]
     done: list[Span] | None  # None for the whole novel
+    passages: list[GivenPassage]
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,8 @@ def seal(line: dict[str, Any]) -> str:
         picked(line, "labels", "annotator", "label", "note"),
         picked(line, "cast", "name", "aliases", "gender", "protagonist", "narrator", "figure", "note"),
         picked(line, "mentions", "start", "end", "character", "annotator"),
-        # Lines from before there were answers keep their seal.
+        # Lines from before there were passages and answers keep their seal.
+        *filter(None, picked(line, "passages", "question", "start", "end", "label", "annotator", "comment")),
         *(
             [one.get("question"), one.get("label"), picked(one, "labels", "annotator", "label", "note")]
             for one in line.get("answers") or []
@@ -210,6 +213,7 @@ def _work(fields: dict[str, Any], text: LineText) -> Work:
         cast=_cast(fields, proposed - {mention.character for mention in mentions}),
         mentions=mentions,
         done=None if field(fields, "names_done", bool, False) else done,
+        passages=read_passages(fields, text),
     )
 
 
