@@ -17,6 +17,7 @@ def take(folder: Path, scratch: Path, appearance: str) -> None:
     with Project(scratch / "Sample.everafter", create=True) as project:
         fill_with_sample(project)
         novel = project.novels.find("An Inventory of Linen").id
+        project.tags.create("death", "dying, died, grave, funeral")
         project.review.set_mode("assisted")
         project.review.open(novel)
     window = start_window(scratch, appearance)
@@ -24,12 +25,14 @@ def take(folder: Path, scratch: Path, appearance: str) -> None:
     workspace, session = window.workspace, window.session
     assert workspace and session
 
-    for title in ("Library", "Review", "Characters", "Word map", "Model", "Results", "Team"):
+    for title in ("Library", "Review", "Passages", "Characters", "Word map", "Model", "Results", "Team"):
         workspace.show_page(title)
         settle(window)
         page = workspace.page(title)
         if title == "Review":
             wait_until(page.suggestion.explanation.is_idle)
+        elif title == "Passages":
+            wait_until(lambda finding=page.finding: finding.found is not None)  # type: ignore[misc]
         elif title == "Characters":
             page.casting.choose([session.project.cast.of(novel).characters[0].key])
         elif title == "Team":

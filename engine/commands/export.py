@@ -25,7 +25,7 @@ from engine.errors import Problem
 @click.option(
     "--format",
     metavar="NAME",
-    help="xlsx, csv, single-labels, features, jsonl, cast, graphml, tei, conll, text or dataset. "
+    help="xlsx, csv, single-labels, features, jsonl, passages, cast, graphml, tei, conll, text or dataset. "
     "Otherwise it follows the extension.",
 )
 @model_option

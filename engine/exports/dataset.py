@@ -81,7 +81,10 @@ def parts(corpus: Corpus) -> list[Part]:
         Part("networks", "Who is named near whom, as GraphML", separately(graphml.write, ".graphml"), named),
     ]
     if corpus.options.texts:
-        done, marked, named = (list(filter(corpus.has_text, novels)) for novels in (selecting.done(corpus), tei.select(corpus), named))
+        done, marked, named = (
+            list(filter(corpus.has_text, novels))
+            for novels in (selecting.done(corpus), tei.select(corpus), named)
+        )
         found += [
             *by_split(".conll", "The finished chapters, with BIO tags", conll.write, done),
             Part("tei", "Finished chapters and tagged passages", separately(tei.write, ".xml"), marked),

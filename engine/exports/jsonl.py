@@ -13,8 +13,8 @@ import numpy as np
 from engine.characters.model import CONFIRMED, DOUBTFUL, WAYS
 from engine.codebook.questions import Question
 from engine.endings.endings import verdict
-from engine.exports.answers import Judgement
 from engine.exports import passages
+from engine.exports.answers import Judgement
 from engine.exports.column_types import Written, show_types_first, types_in
 from engine.exports.corpus import STANDARD_FIELDS, Add, Corpus, Entry
 from engine.exports.names import Names

@@ -30,7 +30,15 @@ def with_tags(corpus: Corpus) -> list[Novel]:
 def _described(corpus: Corpus, labels: list[PassageLabel]) -> list[dict[str, Any]]:
     names, privacy = {tag.id: tag.name for tag in corpus.project.codebook.of_passages()}, corpus.privacy
     rows = (
-        (names[one.tag], *one.span, one.label, privacy.person(one.annotator).name, one.how, one.standing, privacy.note(one.comment))
+        (
+            names[one.tag],
+            *one.span,
+            one.label,
+            privacy.person(one.annotator).name,
+            one.how,
+            one.standing,
+            privacy.note(one.comment),
+        )
         for one in labels
     )
     return [dict(zip(_FIELDS, row, strict=True)) for row in rows]
@@ -49,7 +57,9 @@ def table(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
         tagged = _tagged(corpus, entry.novel)
         for given, fields in zip(tagged, _described(corpus, tagged), strict=True):
             del fields["label"]
-            quoted = [quoter.chapter(given), quoter.words(given)] if corpus.has_text(entry.novel) else [None, None]
+            quoted = (
+                [quoter.chapter(given), quoter.words(given)] if corpus.has_text(entry.novel) else [None, None]
+            )
             yield [*fields.values(), round(quoter.position(given), 3), *quoted]
 
     header = [name for name in _FIELDS if name != "label"] + ["position", "chapter", "text"]
@@ -85,9 +95,16 @@ def excerpts(corpus: Corpus, novel: Novel) -> list[Excerpt]:
 def counts(corpus: Corpus) -> list[list[Any]]:
     """For the datasheet: each tag with its gold, other and turned-down passages."""
     found = Counter(
-        (each.tag, each.label, each.standing == GOLD) for novel in corpus.novels for each in _labels(corpus, novel)
+        (each.tag, each.label, each.standing == GOLD)
+        for novel in corpus.novels
+        for each in _labels(corpus, novel)
     )
     return [
-        [tag.name, found[tag.id, YES, True], found[tag.id, YES, False], found[tag.id, NO, True] + found[tag.id, NO, False]]
+        [
+            tag.name,
+            found[tag.id, YES, True],
+            found[tag.id, YES, False],
+            found[tag.id, NO, True] + found[tag.id, NO, False],
+        ]
         for tag in corpus.project.codebook.of_passages()
     ]

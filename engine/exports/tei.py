@@ -27,8 +27,9 @@ _TAG = re.compile("<[^>]*>")
 
 
 def select(corpus: Corpus) -> list[Novel]:
-    wanted = {novel.id for novel in (*selecting.done(corpus), *passages.with_tags(corpus))}
-    return [novel for novel in corpus.novels if novel.id in wanted]
+    done, tagged = ({novel.id for novel in choose(corpus)} for choose in (selecting.done, passages.with_tags))
+    corpus.note("TEI holds only the tagged passages of {}.", "novel", count=len(tagged - done))
+    return [novel for novel in corpus.novels if novel.id in done or novel.id in tagged]
 
 
 @contextmanager
@@ -48,7 +49,9 @@ def write(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
     append(path, str.encode, "</teiCorpus>\n" * is_corpus)
 
 
-def _document(marked: MarkedText, members: dict[int, Member], tagged: list[passages.Excerpt], prefix: str) -> bytes:
+def _document(
+    marked: MarkedText, members: dict[int, Member], tagged: list[passages.Excerpt], prefix: str
+) -> bytes:
     ids = {owner: f"{prefix}c{number}" for number, owner in enumerate(members, 1)}
     people = "".join(_person(ids[owner], member) for owner, member in members.items())
     body = "".join(_division(marked, part, ids) for part in marked.parts)
@@ -68,7 +71,9 @@ def _excerpt(text: str, excerpt: passages.Excerpt, tag: str) -> str:
     start, end, _, notes = excerpt
     content = [_element("note", note, f' type="{kind}"') for kind, note in notes.items()]
     content += [_element("p", line.strip()) for line in text[start:end].split("\n")]
-    return "\n".join([f'<div type="passage" ana="#{tag}" n="{start}-{end}">', *filter(None, content), "</div>\n"])
+    return "\n".join(
+        [f'<div type="passage" ana="#{tag}" n="{start}-{end}">', *filter(None, content), "</div>\n"]
+    )
 
 
 def _division(marked: MarkedText, part: Part, ids: dict[int, str]) -> str:

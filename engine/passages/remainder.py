@@ -47,15 +47,16 @@ class Tally:
         if (left := self.remaining) is None:
             more = counted(FEWEST_CHECKS - self.checks, "more random check")
             return f"An estimate of how many remain needs {more}."
-        estimate = f"About {left.value:,.0f} remain ({left.low:,.0f} to {left.high:,.0f})."
+        value, low, high = (f"{float(f'{count:.3g}'):,.0f}" for count in (left.value, left.low, left.high))
+        estimate = f"About {value} remain ({low} to {high})."
         if self.can_stop:
             return f"{estimate} You can stop: you have found {ENOUGH:.0%} or more."
-        if not self.found:
+        if self.found * 100 < self.found + left.high:
             return estimate
         least = f"You have found at least {self.found * 100 // (self.found + left.high):.0f}%"
         if self.found < ENOUGH * (self.found + left.value):
             return f"{estimate} {least}. Go on."
-        return f"{estimate} {least}. The checks no longer find new ones; more of them will narrow the range."
+        return f"{estimate} {least}. Few seem to be left; more checks will narrow the range."
 
 
 def tally(reading: Reading) -> Tally:

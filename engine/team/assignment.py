@@ -18,6 +18,7 @@ class Assignment:
     unlabelled: int  # novels that lack an answer to some question
     unmarked: list[int]  # the novel of each sampled chapter that is not done
     questions: int = 1
+    tags: tuple[str, ...] = ()  # a search has no end that could be counted
 
     @property
     def summary(self) -> str:
@@ -25,6 +26,8 @@ class Assignment:
         tasks = [f"{asked} {counted(self.unlabelled, 'novel')}"] * bool(self.unlabelled)
         if self.unmarked:
             tasks.append(f"mark the names in {counted(len(self.unmarked), 'chapter')}")
+        if self.tags:
+            tasks.append(f"look for passages ({', '.join(self.tags)})")
         left = f"Still to do: {' and '.join(tasks)}. Then" if tasks else "All is done. Now"
         return f"{left} choose Send back, and send the file that it writes. Your work is already saved."
 
@@ -36,4 +39,6 @@ def assignment_in(project: Project) -> Assignment | None:
     (done, total), sampled = project.labels.progress(questions), project.store.state.get(sections.SAMPLE, {})
     novels = [novel for novel in project.novels.all() if any(each.hash in sampled for each in novel.volumes)]
     unmarked = [novel.id for novel in novels for part in sections.sections(project, novel) if not part.done]
-    return Assignment(total - done, unmarked, len(questions))
+    return Assignment(
+        total - done, unmarked, len(questions), tuple(tag.name for tag in project.codebook.of_passages())
+    )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from engine.characters import sections
+from engine.codebook.kinds import WORD
 from engine.decisions import namesakes
 from engine.decisions.kinds import KINDS, Scope
 from engine.errors import Problem
@@ -95,7 +96,7 @@ def _paths(project: Project, target: Path, colleagues: list[str]) -> list[Path]:
 
 
 def _parcels(project: Project, shares: Shares, with_work: bool, assisted: bool) -> list[_Parcel]:
-    rows = _travelling_rows(project.store, with_work, assisted)
+    rows = _travelling_rows(project, with_work, assisted)
     sample, rank = _sampled_ranges(project, shares.chapters), project.store.decisions.top_rank()
     people = {
         who.id: who if with_work else who._replace(name=namesakes.unnamed(who.uuid))
@@ -115,9 +116,14 @@ def _parcels(project: Project, shares: Shares, with_work: bool, assisted: bool) 
     ]
 
 
-def _travelling_rows(store: ProjectFile, with_work: bool, assisted: bool) -> list[Row]:
+def _travelling_rows(project: Project, with_work: bool, assisted: bool) -> list[Row]:
+    # Typical words may sway a blind reader of novels, but a search for passages starts from them.
+    store, tags = project.store, tuple(f"{tag.id}\t" for tag in project.codebook.of_passages())
+
     def travels(row: Row) -> bool:
         kind = KINDS[row.kind]
+        if row.kind == WORD and row.subject.startswith(tags):
+            return True
         if kind.is_suggestion:
             return assisted
         return kind.handed_out(row.subject) or (with_work and kind.scope != Scope.LOCAL)

@@ -29,14 +29,20 @@ class GivenPassage(NamedTuple):
 def read_passages(fields: dict[str, Any], text: LineText) -> list[GivenPassage]:
     found = []
     for one in objects(fields, "passages"):
-        tag, label, name, comment = (field(one, key, str, "").strip() for key in ("question", "label", "annotator", "comment"))
+        tag, label, name, comment = (
+            field(one, key, str, "").strip() for key in ("question", "label", "annotator", "comment")
+        )
         if not tag or (label := label.lower() or YES) not in (YES, NO, SKIPPED):
             raise Problem("A passage needs a “question”, and the “label” yes, no or unsure. Correct it.")
-        found.append(GivenPassage(tag, text.span("passages", [one.get("start"), one.get("end")]), label, name, comment))
+        found.append(
+            GivenPassage(tag, text.span("passages", [one.get("start"), one.get("end")]), label, name, comment)
+        )
     return found
 
 
-def take_passages(project: Project, novel: Novel, given: list[GivenPassage], person: Callable[[str], Annotator]) -> None:
+def take_passages(
+    project: Project, novel: Novel, given: list[GivenPassage], person: Callable[[str], Annotator]
+) -> None:
     """Inside a step. A tag that the codebook lacks is added, and no answer in the project is replaced."""
     tags = {
         name: project.tags.get(project.codebook.find(name) or project.codebook.ask(name, PASSAGE))
@@ -45,6 +51,10 @@ def take_passages(project: Project, novel: Novel, given: list[GivenPassage], per
     for tag, (start, end), label, name, comment in given:
         volume, who = novel.volume_at(start), person(name).id
         subject = span_subject(start - volume.offset, min(end - volume.offset, volume.length), tags[tag].id)
-        if start < volume.offset + volume.length and not project.decisions.was_made(TAG, volume.id, who, subject):
-            value = {"label": label, "how": BY_HAND, "blind": label} | ({"comment": comment} if comment else {})
+        if start < volume.offset + volume.length and not project.decisions.was_made(
+            TAG, volume.id, who, subject
+        ):
+            value = {"label": label, "how": BY_HAND, "blind": label} | (
+                {"comment": comment} if comment else {}
+            )
             project.decisions.write(TAG, who, [(volume.id, subject, value)])

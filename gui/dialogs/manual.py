@@ -15,6 +15,7 @@ CHAPTERS = {
     "Characters": "characters.md",
     "Word map": "word-map.md",
     "Model": "model-page.md",
+    "Passages": "passages.md",
     "Results": "results.md",
     "Team": "teams.md",
 }

@@ -35,7 +35,7 @@ class TagButton(Page):
         self._names: dict[int, str] = {}
         self._me, self._last = 0, ""
         self.menu = QMenu(self)
-        self.button = button("Tag", self.choose, "menu", "Tag the selected text (Ctrl+T)")
+        self.button = button("Tag…", self.choose, "", "Tag the selected text (Ctrl+T)")
         self.setLayout(row(self.button))
         action(reader, "Tag the selection, or take a tag from it", self.choose, "Ctrl+T")
         action(reader, "Give the last tag again", self._repeat, "Ctrl+Shift+T")

@@ -25,7 +25,7 @@ class StartCard(Card):
         self.words.returnPressed.connect(done)
         session.keep_draft(self.words, self._save)
         self.notes = label("", "muted", wrap=True)
-        self.filtered = QCheckBox("Only the Library's filter or selection")
+        self.filtered = QCheckBox("Only the novels chosen in the Library")
         self.filtered.clicked.connect(lambda: (changed(), done()))
         self.first, self.last = (
             named(
@@ -41,13 +41,14 @@ class StartCard(Card):
         self.last.valueChanged.connect(lambda value: self.first.setValue(min(self.first.value(), value - 1)))
         for edge in (self.first, self.last):
             edge.valueChanged.connect(lambda: changed())
-        part = row(label("Of each novel,"), self.first, label("to"), self.last, STRETCH)
+        part = row(label("From"), self.first, label("to"), self.last, STRETCH)
         self.arrange(
             label("Typical words", "heading"),
             self.words,
             self.notes,
             label("Where to look", "heading"),
             self.filtered,
+            label("Part of each novel", "muted"),
             part,
         )
 
@@ -79,7 +80,7 @@ class ProgressCard(Card):
         super().__init__()
         self.counts, self.advice = label("", wrap=True), label("", wrap=True)
         self.plot = Plot(session, "Finds against passages read", "Read", "Found")
-        self.plot.setFixedHeight(160)
+        self.plot.setFixedHeight(140)
         self._curve = self.plot.plot(pen={"color": theme.colours().accent, "width": 2})
         self.checks = choice("Random checks", _CHECKS, lambda _: changed())
         heading = row(label("When to stop", "heading"), STRETCH, button("Save…", self.plot.save_as, "link"))

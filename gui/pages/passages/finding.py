@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget
 
 from engine.codebook import codebook
 from engine.codebook.kinds import GUIDELINE
+from engine.errors import Problem
 from engine.passages import passages
 from engine.passages.cutting import nudged
 from engine.passages.index import Index
@@ -37,7 +38,8 @@ from gui.widgets import (
     scrolling,
 )
 
-_SIDE_WIDTH = 310
+_SIDE_WIDTH = 320
+_LONG = 700  # characters, which leave little room for the text before them
 Chosen = tuple[Round, Found | None, Tally, list[str]]
 
 
@@ -82,7 +84,7 @@ class Finding(Page):
         ]
         self.pane.tools.insertWidget(2, menu_button("Edges", edges))
 
-        self._retry = button("Get ready", self.mark_stale, "primary")
+        self._retry = button("Try again", self.mark_stale, "primary")
         self.empty, self._views = EmptyState("", "", self._retry), QStackedWidget()
         self._views.addWidget(self.empty)
         self._views.addWidget(self.pane)
@@ -131,7 +133,10 @@ class Finding(Page):
         search.check_every = self.progress.checks.currentData()
         now = search.now()
         # Tagging by hand in this reader must not take the passage away. An undo brings the last one back.
-        asked, answers = (tag, self.start.novels, self.start.part, search.check_every), now.answers
+        asked, answers = (
+            (tag, now.index.key, self.start.novels, self.start.part, search.check_every),
+            now.answers,
+        )
         self._moves_on |= not self.found or asked != self._asked or answers < self._answers
         self._moves_on |= answers > self._answers and bool(self.found and now.is_answered(self.found))
         self._asked, self._answers, self._is_choosing = asked, answers, True
@@ -155,7 +160,11 @@ class Finding(Page):
         self.start.notes.setText(" ".join(notes))
         self.start.notes.setVisible(bool(notes))
         if self._moves_on and found:
-            self._show(found)
+            try:
+                self._show(found)
+            except Problem as problem:
+                self._say("The passage cannot be shown", str(problem))
+                self._retry.show()
         elif self._moves_on and tally.passages:
             self._say("Every passage has been read", "The skipped ones are listed under Tagged.")
         elif self._moves_on:
@@ -194,7 +203,7 @@ class Finding(Page):
             words = self._round.reasons(found, self.pane.reader.text)
             self._set_edges(found.start, found.end)
             self.pane.reader.set_marks("words", marks_of(words, QColor(theme.colours().marker)))
-            self.pane.reader.go_to(found.start, 0.2)
+            self.pane.reader.go_to(found.start, 0.2 if found.end - found.start < _LONG else 0.07)
             self.pane.reader.select(found.start, found.start)
             spelt = ", ".join(dict.fromkeys(self.pane.reader.text[slice(*word)] for word in words))
             check = "A random check. Judge it as you would any other."
@@ -249,7 +258,7 @@ class Finding(Page):
             self.setFocus()
 
     def _go_back(self) -> None:
-        present = self.project.novels.by_id()
+        present = self._round.index.place_of if self._round else {}
         self._trail = [each for each in self._trail if each.novel in present]
         if self._trail and not self.is_busy:
             self._show(self._trail.pop())

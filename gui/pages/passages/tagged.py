@@ -1,8 +1,13 @@
 """The list of a tag's passages, with the selected one in its novel."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
+from engine.errors import Problem
 from engine.passages import tags
 from engine.passages.labels import GOLD, NO, SKIPPED, YES, PassageLabel
 from engine.passages.quoting import Quoter
@@ -30,15 +35,19 @@ class Tagged(Page):
         self._books = self.project.novels.by_id()
         self.answer = choice("Answer", _ANSWERS, lambda _: self.refresh(set()))
         self.summary, self.pane = label("", "muted"), ReadingPane(session)
-        # Sorting by the words or chapters would read every novel, so these two go by the place.
+        # Sorting by the words would read every novel, so passages go by length and chapters by place.
         columns = [
             Column("Novel", lambda each: self._books[each.novel].title, 170),
             Column("Year", lambda each: self._books[each.novel].year, 55, right=True),
-            Column("Chapter", lambda each: each.start, 110, self._quoter.chapter),
+            Column("Chapter", lambda each: each.start, 110, partial(self._quoted, Quoter.chapter)),
             Column(
-                "At", self._quoter.position, 50, lambda each: f"{self._quoter.position(each):.0%}", right=True
+                "At",
+                lambda each: self._quoter.position(each),
+                58,
+                lambda each: f"{self._quoter.position(each):.0%}",
+                right=True,
             ),
-            Column("Passage", lambda each: each.end - each.start, text=self._quoter.opening),
+            Column("Passage", lambda each: each.end - each.start, text=partial(self._quoted, Quoter.opening)),
             Column("By", lambda each: self._names[each.annotator], 90),
             Column("Standing", lambda each: "" if each.standing == GOLD else each.standing, 85),
             Column("Comment", lambda each: each.comment, 150),
@@ -56,6 +65,13 @@ class Tagged(Page):
         self.setLayout(column(bar, halves, grow=halves))
         pass_focus(self, self.table)
 
+    def _quoted(self, read: Callable[[Quoter, PassageLabel], str], given: PassageLabel) -> str:
+        """Only the rows in view are read, since a tag may be in thousands of novels."""
+        with suppress(Problem):
+            if not self.project.is_locked():
+                return read(self._quoter, given)
+        return "…"
+
     def show_tag(self, tag: str) -> None:
         if tag != self._tag:
             self._tag = tag
@@ -63,7 +79,8 @@ class Tagged(Page):
 
     def refresh(self, changed: set[str]) -> None:
         project = self.project
-        self._books = project.novels.by_id()
+        if self._books is not project.novels.by_id():
+            self._books, self._quoter = project.novels.by_id(), Quoter(project)
         self._names = {id: person.name for id, person in project.people.all().items()}
         rows = (
             project.tags.given(self._tag, self.answer.currentData())

@@ -158,7 +158,7 @@ def test_a_cancelled_export_leaves_no_trace_and_a_read_only_project_exports(labe
         if done and doing == "Exporting":
             raise Cancelled
 
-    marked_tale(labelled)
+    labelled.tags.add(labelled.tags.create("death"), marked_tale(labelled), 20, 60)
     (folder := tmp_path / "Bücher 小説 #1 100% o'brien").mkdir()
     target, stored = folder / f"out{''.join(format.suffixes[:1])}", labelled.path.read_bytes()
     with Project(labelled.path, read_only=True) as project:

@@ -90,6 +90,7 @@ def test_an_awkward_folder_takes_every_export_and_no_stray_file(tmp_path):
     (folder := tmp_path / "Bücher 小説" / "#1 100% o'brien").mkdir(parents=True)
     with Project(folder / "p.everafter", create=True, annotator="Kim") as project:
         worked_on(project)
+        project.tags.add(project.tags.create("death"), project.novels.all()[0].id, 0, 20)
         for name in FILES:
             assert export(project, name).stat().st_size
         project.exports.write(folder / "dataset", "dataset", predictions=False)

@@ -54,7 +54,9 @@ def test_json_lines_bring_tags_into_another_project(tagged, tmp_path, with_recor
     wanted = {"question": "death & <dying>", "start": START, "end": END, "label": "yes", "annotator": "Kim"}
     assert wanted.items() <= line["passages"][1].items()
     if not with_record:
-        (tmp_path / "all.jsonl").write_text(json.dumps({key: line[key] for key in ("text", "passages")}), "utf-8")
+        (tmp_path / "all.jsonl").write_text(
+            json.dumps({key: line[key] for key in ("text", "passages")}), "utf-8"
+        )
     with Project(tmp_path / "new.everafter", create=True, annotator="Lee") as other:
         for _ in range(2):
             other.novels.add([tmp_path / "all.jsonl"])

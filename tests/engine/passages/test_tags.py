@@ -98,6 +98,10 @@ def merged(kim):
     say(kim, 1, (800, 1400), NO)
     with handed_to(kim, "Lee") as lee:
         assert lee.tags.in_novel(novel(lee, 1), everybody=True) == []
+        assert (
+            lee.tags.get("death").answers[0].words == ("died", "grave")
+            and "death" in lee.team.assignment().summary
+        )
         say(lee, 1, (400, 700), YES)
         say(lee, 1, (900, 1000), YES)
         say(lee, 1, (2000, 2600), YES)
