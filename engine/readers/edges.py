@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
+from operator import itemgetter
 from typing import Literal
 
 import numpy as np
@@ -228,9 +229,7 @@ def _likeness(
 ) -> tuple[dict[str, NDArray[np.generic]], NDArray[np.bool_]]:
     """Each paragraph's words against the sample's, which follow them in `tokens`; and the names."""
     own, size = len(owners), int(words.max()) + 1
-    capitalised = np.fromiter((form[0].isupper() for form in tokens.forms), bool, len(tokens.forms))[
-        tokens.ids
-    ]
+    capitalised = np.frombuffer(bytes(map(str.isupper, map(itemgetter(0), tokens.forms))), bool)[tokens.ids]
     counts = np.bincount(words[own:], minlength=size)
     is_name = (counts > 1) & (np.bincount(words[own:], ~capitalised[own:], size) == 0)
     sampled = max(len(words) - own, 1)

@@ -1,9 +1,7 @@
 """Cut a text into words, as arrays that every analysis can work on at once."""
 
-import itertools
 import sys
 import unicodedata
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 
@@ -108,10 +106,30 @@ def _edges(kinds: NDArray[np.uint8]) -> tuple[NDArray[np.intp], NDArray[np.intp]
 def tokenise(text: str) -> Tokens:
     """Pass `flow(text)`, so that a line end means the end of a paragraph and broken words are whole."""
     codes, kinds = _classified(text)
-    # str.split is several times faster than any regular expression.
-    words = np.where(kinds == _LETTER, codes, np.uint32(32)).tobytes().decode("utf-32-le").split()
+    starts, ends, pauses = _edges(kinds)
+    firsts, ids = _distinct(codes[kinds == _LETTER], ends - starts)
+    spans = zip(starts[firsts].tolist(), ends[firsts].tolist(), strict=True)
+    forms = [text[start:end] for start, end in spans]
     if JOINER in text:
-        words = [word.replace(JOINER, "") or word for word in words]
-    numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-    ids = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
-    return Tokens(list(numbers), ids, *_edges(kinds))
+        numbers: dict[str, int] = {}
+        whole = [numbers.setdefault(form.replace(JOINER, "") or form, len(numbers)) for form in forms]
+        forms, ids = list(numbers), np.array(whole, np.int32)[ids]
+    return Tokens(forms, ids, starts, ends, pauses)
+
+
+def _distinct(
+    letters: NDArray[np.uint32], lengths: NDArray[np.intp]
+) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
+    """The first word of each form, and each word's form. 64-bit hashes are faster to compare than strings."""
+    if not len(lengths):
+        return np.zeros(0, np.intp), np.zeros(0, np.int32)
+    offsets = np.cumsum(lengths) - lengths
+    places = np.arange(len(letters)) - np.repeat(offsets, lengths)
+    factors = np.random.PCG64(0).random_raw(lengths.max())
+    hashes = np.add.reduceat(factors.take(places) * letters, offsets)
+    order = np.argsort(hashes)
+    is_new = np.append(True, np.diff(hashes[order]) != 0)
+    firsts = np.minimum.reduceat(order, np.flatnonzero(is_new))
+    ids = np.empty(len(order), np.int32)
+    ids[order] = np.argsort(np.argsort(firsts))[np.cumsum(is_new) - 1]
+    return np.sort(firsts), ids
