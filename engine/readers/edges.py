@@ -262,7 +262,7 @@ def _headings(
         columns["entry"][row] = heading(line) is not None
     for at, parsed in chapters:
         if starts[0] <= at < ends[-1]:
-            row = np.searchsorted(ends, at, "right")
+            row = int(np.searchsorted(ends, at, "right"))
             name = {Rank.OPENING: "opening", Rank.CLOSING: "closing"}.get(parsed.rank, "chapter")
             columns[name][row], columns["entry"][row] = True, False
             columns["first_chapter"][row] = parsed.number == 1

@@ -47,7 +47,7 @@ def cleanliness(tokens: Tokens, code: str) -> float | None:
     return 1 - float(ill_formed[ill_formed < _TRUSTED].sum()) / len(tokens)
 
 
-def _triples(codes: NDArray[np.uint32]) -> NDArray[np.uint32]:
+def _triples(codes: NDArray[np.uint32]) -> NDArray[np.integer]:
     return ((codes[:-2] * 1021 + codes[1:-1]) * 1021 + codes[2:]) & (_SLOTS - 1)
 
 

@@ -144,7 +144,7 @@ def _descend(features: Numbers, marks: NDArray[np.int8], weights: Numbers, seed:
     chance, size = np.random.default_rng(seed), features.shape[2]
     layers = [
         chance.normal(0, spread, shape).astype(np.float32)
-        for spread, shape in [(0.05, (size, _UNITS)), (0.05, _UNITS), (0.2, _UNITS)]
+        for spread, shape in [(0.05, (size, _UNITS)), (0.05, (_UNITS,)), (0.2, (_UNITS,))]
     ]
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
     batches = [
