@@ -61,9 +61,8 @@ class Trainer(QObject):
     def _train(self) -> None:
         if self._predictor.is_busy:
             return
-        # The question that was answered last comes first, and the others need not be looked at yet.
-        latest, unscored = self._question_of.get(self._predictor), []
-        for models in sorted(self._project.models.all(), key=lambda models: models.id != latest):
+        unscored = []
+        for models in self._project.models.all():
             for task in models.tasks():
                 if not models.is_trained(task, scored=False):
                     self._start(self._predictor, task, scored=False)

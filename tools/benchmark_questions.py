@@ -10,6 +10,7 @@ import statistics
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -27,13 +28,18 @@ def _has_suggestions(project: Project, question: str, codes: list[str]) -> bool:
     return all(map(project.models.of(question).outcome, codes))
 
 
+def _is_retrained(project: Project, earlier: object) -> bool:
+    return project.models.last_change is not earlier
+
+
 def time_new_questions(window: Window, project: Project) -> list[float]:
     """Until the novels of every language have suggestions."""
     assert window.session
     times, codes = [], project.insights.languages()
-    for name in (entry.question.name for entry in ready_made()):
-        start = time.perf_counter()
-        window.session.perform(partial(project.codebook.add_ready_made, name))
+    for question in (entry.question for entry in ready_made()):
+        # Under its own name it would get its earlier labels back.
+        name, start = f"new {question.name}", time.perf_counter()
+        window.session.perform(partial(project.codebook.save, replace(question, id=name, name=name)))
         wait_until(partial(_has_suggestions, project, name, codes))
         times.append(time.perf_counter() - start)
         assert project.models.predictions(name)
@@ -50,7 +56,7 @@ def time_answers(window: Window, project: Project) -> tuple[list[float], list[fl
         settle(window)
         earlier, answers, start = project.models.last_change, page.question.ids, time.perf_counter()
         shown.append(seconds(page.verdicts[answers[number // 5 % 2]].click) + seconds(window.repaint))
-        wait_until(lambda earlier=earlier: project.models.last_change is not earlier)  # type: ignore[misc]
+        wait_until(partial(_is_retrained, project, earlier))
         suggested.append(time.perf_counter() - start)
     return shown, suggested
 

@@ -16,7 +16,7 @@ from engine.jobs import Progress
 from engine.learning import word_vectors
 from engine.learning.lens import Lens
 from engine.learning.method import Clues
-from engine.learning.profiles import Bag, profile_key
+from engine.learning.profiles import Bag
 from engine.learning.vectors import Vectors
 from engine.library import novels
 from engine.library.novel import Novel
@@ -33,8 +33,9 @@ _CACHE, _PASSAGES = "features", "evidence words"
 _TEACHING = (EVIDENCE, *codebook.TOPICS, *novels.TOPICS)
 TOPICS = (f"cache:{_CACHE}", *_TEACHING, *word_vectors.TOPICS)
 # Raise it when profiles, the lens or the learner change, so that stored features and models are made again.
-_VERSION = 1
+_VERSION = 2
 FEWEST_WORDS = 50
+_CLUE_RIDGE, _CLUE_WEIGHT, _HALF_TRUSTED = 0.3, 8, 30  # the last in novels
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,15 @@ class Sheet:
     def unaided(self) -> Floats:
         """Evidence only teaches. No prediction reads it."""
         return self.features
+
+
+def _steadied(scores: Floats, clues: Floats) -> Floats:
+    """A few words are a noisy sign. Clues that go with them across the novels join in, as far as they do."""
+    gram = clues.T @ clues + _CLUE_RIDGE * len(clues) * np.eye(clues.shape[1])
+    foretold = clues @ np.linalg.solve(gram, clues.T @ scores)
+    weight = _CLUE_WEIGHT * len(clues) / (len(clues) + _HALF_TRUSTED)
+    joined = scores + weight * foretold.std(axis=0) * foretold
+    return joined / np.maximum(joined.std(axis=0), 1e-6)
 
 
 class Features(Manager):
@@ -144,15 +154,18 @@ class Features(Manager):
                 return
             key, clues, evidence = self._key(code), self._clues(code), self._evidence()
             books = [self.project.novels.get(novel) for novel in ids]
-        keys = {book.id: profile_key(book.story_key, vectors) for book in books}
-        bags = self.project.models.profiles.bags(keys, question.about, vectors, progress)
+        bags = self.project.models.profiles.bags(books, question.about, vectors, progress)
         lens, features = Lens.focus(question, vectors, bags)
         marked = np.zeros((len(ids), lens.topics.shape[1]))
         for row, book in enumerate(books):
             if book.id in evidence:
                 progress(row, len(ids), "Reading the evidence")
                 marked[row] = lens.topics_of(self._passages(book, evidence[book.id], vectors))
-        features = np.hstack([features, marked, *([clues.of(ids)] if clues else [])]).astype(np.float32)
+        lent, typical = clues.of(ids) if clues else np.zeros((len(ids), 0)), slice(len(question.answers))
+        # A question's own method has counted its clues already.
+        if clues and self.id not in self.project.models.specialists:
+            features[:, typical] = _steadied(features[:, typical], lent)
+        features = np.hstack([features, marked, lent]).astype(np.float32)
         self._sheets[code] = Sheet(key, lens, ids, features)
         arrays = {**lens.arrays(), "novels": np.array(ids), "features": features}
         self._keep(_CACHE, f"{code} {self.id}", key, lens.about, arrays)

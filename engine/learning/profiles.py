@@ -14,9 +14,10 @@ import numpy as np
 
 from engine.codebook.questions import AT_ENDING, AT_OPENING, WHOLE_NOVEL
 from engine.errors import StorageProblem
-from engine.jobs import Progress, in_parallel, quietly
+from engine.jobs import Progress, in_parallel
 from engine.learning.vectors import Rows, Vectors
 from engine.library import novels
+from engine.library.novel import Novel
 from engine.manager import Manager
 from engine.statistics import Flags, Floats
 from engine.text.paragraphs import flow
@@ -127,10 +128,9 @@ class Profiles(Manager):
                     f"{_CACHE} {part}", str(novel), profile.key, None, profile.bags[part].arrays()
                 )
 
-    def bags(
-        self, keys: dict[int, str], part: str, vectors: Vectors, progress: Progress = quietly
-    ) -> list[Bag]:
-        """For novels with their keys. Those that lack a current profile are read now."""
+    def bags(self, books: list[Novel], part: str, vectors: Vectors, progress: Progress) -> list[Bag]:
+        """Novels that lack a current profile are read now."""
+        keys = {book.id: profile_key(book.story_key, vectors) for book in books}
         found = {novel: self._unsaved[key].bags[part] for novel, key in keys.items() if key in self._unsaved}
         for some in _batches([novel for novel in keys if novel not in found]):
             progress(len(found), len(keys), "Counting words")
@@ -138,14 +138,14 @@ class Profiles(Manager):
                 f"{_CACHE} {part}", {str(novel): keys[novel] for novel in some}
             )
             found |= {int(owner): Bag.stored(arrays) for owner, (_, arrays) in stored.items()}
-        missing, books = [novel for novel in keys if novel not in found], self.project.novels.by_id()
-        work = ((keys[novel], self.project.novels.bodies(novel), books[novel].story) for novel in missing)
+        missing = [book for book in books if book.id not in found]
+        work = ((keys[book.id], self.project.novels.bodies(book.id), book.story) for book in missing)
         made = in_parallel(partial(_read, vectors), work, len(missing), progress, "Counting words")
-        for novel, profile in zip(missing, made, strict=True):
-            found[novel], self._unsaved[profile.key] = Bag.stored(profile.bags[part].arrays()), profile
+        for book, profile in zip(missing, made, strict=True):
+            found[book.id], self._unsaved[profile.key] = Bag.stored(profile.bags[part].arrays()), profile
             # A read-only project can still be evaluated and exported.
             with suppress(StorageProblem):
-                self.keep(novel, profile)
+                self.keep(book.id, profile)
                 del self._unsaved[profile.key]
         return [found[novel] for novel in keys]
 

@@ -89,7 +89,7 @@ class ConfusionCard(Card):
         self._suggestions: Mapping[int, Sequence[float]] = {}
         self.cells: dict[tuple[str, str], QPushButton] = {}
         self._grid = QGridLayout()
-        self._matrix = scrolling(panel(self._grid))
+        self._matrix = scrolling(panel(self._grid, "card"))
         self._matrix.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         columns = [
             Column("Title", lambda novel: novel.title),
@@ -99,9 +99,7 @@ class ConfusionCard(Card):
                 lambda novel: self._suggestions[novel.id][0],
                 125,
                 lambda novel: describe_suggestion(self._question, self._suggestions[novel.id]),
-                lambda novel: theme.answer_colour(
-                    self._question, suggested(self._question, self._suggestions[novel.id])
-                ),
+                lambda novel: theme.label_colour(suggested(self._question, self._suggestions[novel.id])),
             ),
         ]
         self.table = Table("The chosen cell's novels", columns, key=lambda novel: novel.id)
@@ -127,7 +125,7 @@ class ConfusionCard(Card):
                 cell.setCheckable(True)
                 cell.setMinimumHeight(_CELL)
                 self._grid.addWidget(cell, place, across)
-        self._matrix.setFixedHeight((min(len(question.answers), _MOST_ROWS) + 1) * (_CELL + 8) + 12)
+        self._matrix.setFixedHeight((min(len(question.answers), _MOST_ROWS) + 1) * (_CELL + 8) + 18)
 
     def show_for(self, performance: Performance, question: Question) -> None:
         if not self.cells or (question.id, question.names) != (self._question.id, self._question.names):
@@ -249,7 +247,7 @@ def _summary(performance: Performance) -> str:
     if (score := performance.score) is None:
         return f"{performance.no_score} Until then, the figures here are only a first impression."
     return (
-        f"F1 is {_f1(score)}, where 1 is perfect and always guessing the commonest answer gets "
-        f"{score.baseline:.2f}. This is the figure to cite. Given a novel with an answer and one without, "
+        f"The score to cite is F1 {_f1(score)}. 1 is perfect, and always guessing the commonest answer gets "
+        f"{score.baseline:.2f}. Given a novel with an answer and one without, "
         f"the model picks the right one {score.auc:.0%} of the time (AUC)."
     )

@@ -95,7 +95,9 @@ class ModelPage(Page):
     def _show(self) -> None:
         question = self.question.currentData() or ENDING
         self.settings.setVisible(question == ENDING)
-        self.tabs.setTabVisible(list(VIEWS).index(_STUDY), question == ENDING)
+        # Setting it twice would make Qt forget to close the gap.
+        if self.tabs.isTabVisible(study := list(VIEWS).index(_STUDY)) != (question == ENDING):
+            self.tabs.setTabVisible(study, question == ENDING)
         title, code = list(VIEWS)[self.tabs.currentIndex()], self.language.currentData()
         if not code:
             self._stack.setCurrentWidget(self.empty)

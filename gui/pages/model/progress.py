@@ -103,7 +103,14 @@ class ProgressView(View):
         self.look_up.setEnabled(bool(models))
         self._ask_for_curve()
         sources = self.project.models.of(self.question).sources(self.code)
-        say(self.sources, *(f"{share:.0%} {_SOURCES[name]}" for name, share in sources.items()), between="\n")
+        say(
+            self.sources,
+            *(
+                f"{share:.0%} {_SOURCES[name]}"
+                for name, share in sorted(sources.items(), key=lambda source: -source[1])
+            ),
+            between="\n",
+        )
         self._say.setVisible(len(sources) > 1)
 
     def _show_estimate(self, outlook: Outlook) -> None:
