@@ -48,7 +48,7 @@ def propose(project, novel, aliases=ALIASES, doubtful=("Quill",)):
 def add_cast_novel(
     project, text=TEXT, title="The Coin", aliases=ALIASES, names=(), language="en", doubtful=("Quill",)
 ):
-    chapters = tuple(Chapter(match[0], match.start()) for match in re.finditer("CHAPTER .*", text))
+    chapters = tuple(Chapter(match[0], match.start()) for match in re.finditer("(?:CHAPTER|VOLUME) .*", text))
     document = Document(text, (0, len(text)), chapters, {"title": title, "language": language}, tuple(names))
     prepared = prepare(document, f"{title}.txt", project.endings.analyses.analyser())
     novel = Importer(project).add(prepared, project.path.with_name(f"{title}.txt"))

@@ -128,7 +128,7 @@ class Cast(Manager):
             for key, facts in roster.facts.items():
                 if facts.get("rejected"):
                     taught[language, False][key].append(novel)
-                elif facts.get("name") and not facts.get("anchor") and is_name(key, language):
+                elif facts.get("added") and not facts.get("into") and is_name(key, language):
                     taught[language, True][key].append(novel)
         return taught
 

@@ -62,6 +62,8 @@ class CharacterEdits:
             if len(known) > 1:
                 facts += _merged(cast, cast.get(key), [cast.get(other) for other in known[1:]])
         self._write(cast, facts)
+        added = [(keys[name], "added", True) for name, known in names.items() if not known]
+        write_defaults(self.project, cast.novel, added)
         return keys
 
     def rename(self, novel: int, key: str, name: str) -> None:

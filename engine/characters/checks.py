@@ -98,9 +98,7 @@ class CastReview(Manager):
         settled = {made.subject.partition(":")[::2] for made in answers if made.value}
         roster = self.cast.roster(cast.novel.id)
         joined = {roster.follow(key) for key in roster.facts if roster.follow(key) != key}
-        joined |= {
-            key for key, facts in roster.facts.items() if facts.get("name") and not facts.get("anchor")
-        }
+        joined |= {key for key, facts in roster.facts.items() if facts.get("added")}
         return Doubts(self.cast.prose(cast.novel.id), cast, settled, joined)
 
     def _prompt(self, doubts: Doubts, doubt: Doubt) -> Prompt:

@@ -50,17 +50,20 @@ def sections(project: Project, novel: Novel, annotator: int | None = None) -> li
 
 
 def _with_books(parts: list[Section]) -> list[Section]:
-    """A new book begins with a volume, and where a chapter has the number of the book's first again."""
-    books, first = [], ""
-    for before, part in zip([None, *parts], parts, strict=False):
-        is_new = before is None or before.volume != part.volume or bool(first and part.number == first)
-        first = part.number if is_new or not first else first
-        books.append(books[-1] + is_new if books else 1)
-    return (
-        [replace(part, book=book) for part, book in zip(parts, books, strict=True)]
-        if books[-1:] > [1]
-        else parts
-    )
+    """A new book begins with a volume, and where a chapter has the number of the book's first again.
+
+    Headings of another sort, such as `Volume I`, are no chapters and need no book.
+    """
+    sorts = [part.title.partition(part.number)[0].casefold() if part.number else None for part in parts]
+    usual = max(filter(lambda sort: sort is not None, dict.fromkeys(sorts)), key=sorts.count, default=None)
+    books, book, first, volume = [], 0, "", None
+    for part, sort in zip(parts, sorts, strict=True):
+        number = part.number if sort == usual else ""
+        if part.volume != volume or (number and number == first):
+            book, first, volume = book + 1, "", part.volume
+        first = first or number
+        books.append(book if sort in (usual, None) else 0)
+    return [replace(part, book=own) for part, own in zip(parts, books, strict=True)] if book > 1 else parts
 
 
 def _covers(ranges: list[Span], start: int, end: int) -> bool:

@@ -58,6 +58,7 @@ def datasheet(corpus: Corpus, names: NameCounts, checksums: dict[str, str]) -> s
         "Annotators": _annotators(corpus, names),
         "Agreement": _agreement(corpus),
         "Predictions and settings": _settings(corpus) if corpus.in_use else [],
+        "Accuracy of the names": _audit(corpus) if names.by_split else [],
         "Networks": [f"Two characters meet if named within {counted(corpus.options.window, 'word')}."]
         if names.by_way
         else [],
@@ -209,6 +210,11 @@ def _agreement(corpus: Corpus) -> list[str]:
                 )
             )
     return text
+
+
+def _audit(corpus: Corpus) -> list[str]:
+    audit = corpus.project.cast.audit.result(novel.id for novel in corpus.novels)
+    return [audit.in_words()] if audit else []
 
 
 def _settings(corpus: Corpus) -> list[str]:

@@ -300,3 +300,11 @@ def test_finishing_a_novel_confirms_the_genders_on_the_screen(project, novel):
     project.cast.mentions.mark_done(novel, accept_rest=True)
     heroine = project.cast.of(novel).get("Orla Quill")
     assert (heroine.gender, heroine.gender_is_proposed) == ("female", False)
+
+
+def test_chapters_whose_numbers_start_again_are_shown_with_their_volume(project):
+    titles = ["VOLUME I", "CHAPTER I", "CHAPTER II", "VOLUME II", "CHAPTER I"]
+    text = "".join(f"{title}\n\nOrla came.\n\n" for title in titles)
+    novel = add_cast_novel(project, text)
+    captions = ["VOLUME I", "Vol. 1, CHAPTER I", "Vol. 1, CHAPTER II", "VOLUME II", "Vol. 2, CHAPTER I"]
+    assert [part.caption for part in project.cast.of(novel).sections] == captions

@@ -73,3 +73,11 @@ def test_what_is_not_understood_is_reported(novel, read):
     ]:
         with pytest.raises(Problem, match=cause):
             read(novel, table)
+
+
+def test_a_list_gives_kinds_and_own_fields(project, novel, tmp_path):
+    path = tmp_path / "cast.csv"
+    path.write_text("Name,Art,Fate,Class,Count\nLolly,Tier,sold,low,7\n", "utf-8")
+    import_cast_list(project, novel, read_cast_list(path, project.novels.get(novel), ["class"]))
+    lolly = project.cast.of(novel).get("Lolly")
+    assert (lolly.kind, lolly.fields) == ("animal", {"Class": "low", "Fate": "sold"})

@@ -166,3 +166,11 @@ def test_an_audit_gives_precision_and_recall_and_a_second_one_draws_anew(project
     assert result.recall.low < 270 / 300 < result.recall.high and "40 mentions" in result.in_words()
     audit.restart(novel)
     assert audit.result([novel]) is None and audit.next(novel).span not in {item.span for item in seen}
+
+
+def test_the_datasheet_gives_the_audit(project, novel, tmp_path):
+    project.cast.mentions.mark_done(novel, accept_rest=True)
+    project.cast.audit.judge(project.cast.audit.next(novel), 0)
+    project.exports.write(tmp_path / "dataset", "dataset")
+    datasheet = "".join(path.read_text("utf-8") for path in (tmp_path / "dataset").glob("*.md"))
+    assert "Of 1 mention, 1 named the right character: a precision of 1.00 (95% interval 0.21" in datasheet
