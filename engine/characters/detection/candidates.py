@@ -11,7 +11,7 @@ from engine.characters.detection.lexicon import Lexicon, Title
 from engine.characters.detection.names import Name, parse_name
 from engine.characters.detection.words import NameWords, Words
 from engine.text.scans import whole_words
-from engine.text.tokens import code_points
+from engine.text.tokens import code_points, lower_case
 
 _MOST_WORDS = 12
 _FAMILIAR = 10
@@ -261,19 +261,25 @@ def remove_endings(candidates: list[Candidate], words: Words) -> None:
             return has_article and not candidate.name.title and plurals[last] not in lexicon.given_names
         return has_article or not (last in surnames or last in lexicon.given_names)
 
-    with_family_word = words.after(words.among(lexicon.before_families))
-    with_family_word |= np.roll(words.among(lexicon.after_families), -1) & (
-        np.roll(words.starts, -1) == words.ends + 1
-    )
     for candidate in named:
         title, (*others, last), _ = candidate.name
-        is_surname = not (title or others) and last in surnames and last not in lexicon.given_names
-        if is_surname and with_family_word[candidate.first]:
-            candidate.name = Name(None, (last,), is_family=True)
-        elif last in plurals and is_family(candidate, last):
+        if last in plurals and is_family(candidate, last):
             candidate.name = Name(title, (*others, plurals[last]), is_family=True)
         elif plain[last] != last:
             candidate.name = Name(title, (*others, plain[last]))
+
+
+def mark_families(mentions: list[Candidate], words: Words) -> None:
+    """`die Familie Vey`, `the Vey family` and `a Vey` are not Mr. Vey."""
+    lexicon = words.lexicon
+    surnames = {one.name.words[-1] for one in mentions if len(one.name.words) > (not one.name.title)}
+    is_beside = words.after(words.among(lexicon.before_families))
+    is_beside |= np.roll(words.among(lexicon.after_families), -1) & (
+        np.roll(words.starts, -1) == words.ends + 1
+    )
+    for mention in mentions:
+        if is_beside[mention.first] and mention.name == Name(None, (word := lower_case(mention.spelling),)):
+            mention.name = Name(None, (word,), word in surnames and word not in lexicon.given_names)
 
 
 def _uninflected(word: str, counts: Counter[str], lexicon: Lexicon) -> str:

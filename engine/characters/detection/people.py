@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.characters.detection.candidates import Candidate, find_candidates, remove_endings
+from engine.characters.detection.candidates import Candidate, find_candidates, mark_families, remove_endings
 from engine.characters.detection.model import Model, chance, log_odds
 from engine.characters.detection.names import Name
 from engine.characters.detection.usage import Usage, is_speaking, neighbours, person_features
@@ -41,7 +41,9 @@ def mentions_of_people(words: Words, model: Model) -> tuple[list[Candidate], NDA
         kept = np.flatnonzero((overall > needed) & (chances > _POSSIBLE)).tolist()
         chosen += [(named[number], overall[number] < _SURE) for number in kept]
     chosen.sort(key=lambda pair: pair[0].start)
-    return [candidate for candidate, _ in chosen], np.array([doubt for _, doubt in chosen], bool)
+    mentions = [candidate for candidate, _ in chosen]
+    mark_families(mentions, words)
+    return mentions, np.array([doubt for _, doubt in chosen], bool)
 
 
 def _among_nouns(named: list[Candidate], words: Words, parts: NameWords) -> Iterator[tuple[Candidate, bool]]:
