@@ -27,6 +27,7 @@ from engine.commands.shared import PATH, answer, json_option, opened, project_ar
 )
 @click.option("--with-work", is_flag=True, help="Include everybody's labels, notes, evidence and characters.")
 @click.option("--assisted", is_flag=True, help="Let them see suggestions. Otherwise they label blind.")
+@click.option("--message", default="", help="What your colleagues read when they open the file.")
 @click.option("--seed", default=0, show_default=True, help="Another seed deals otherwise.")
 @json_option
 def handout(
@@ -38,6 +39,7 @@ def handout(
     name_chapters: int,
     with_work: bool,
     assisted: bool,
+    message: str,
     seed: int,
     as_json: bool,
 ) -> None:
@@ -51,7 +53,7 @@ def handout(
             colleagues, overlap=overlap / 100, keep_share=keep_share, name_chapters=name_chapters, seed=seed
         )
         files = project.team.hand_out(
-            target, shares, with_work=with_work, assisted=assisted, progress=show_progress
+            target, shares, with_work=with_work, assisted=assisted, message=message, progress=show_progress
         )
         novels = project.novels.by_id()
     result = {

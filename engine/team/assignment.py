@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.characters import sections
-from engine.team.kinds import HANDOUT
+from engine.team.kinds import HANDOUT, MESSAGE
 from engine.wording import counted
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ class Assignment:
     unmarked: list[int]  # the novel of each sampled chapter that is not done
     questions: int = 1
     tags: tuple[str, ...] = ()  # a search has no end that could be counted
+    message: str = ""
 
     @property
     def summary(self) -> str:
@@ -29,7 +30,8 @@ class Assignment:
         if self.tags:
             tasks.append(f"look for passages ({', '.join(self.tags)})")
         left = f"Still to do: {' and '.join(tasks)}. Then" if tasks else "All is done. Now"
-        return f"{left} choose Send back, and send the file that it writes. Your work is already saved."
+        task = f"{left} choose Send back, and send the file that it writes. Your work is already saved."
+        return f"“{self.message}”\n\n{task}" if self.message else task
 
 
 def assignment_in(project: Project) -> Assignment | None:
@@ -39,6 +41,5 @@ def assignment_in(project: Project) -> Assignment | None:
     (done, total), sampled = project.labels.progress(questions), project.store.state.get(sections.SAMPLE, {})
     novels = [novel for novel in project.novels.all() if any(each.hash in sampled for each in novel.volumes)]
     unmarked = [novel.id for novel in novels for part in sections.sections(project, novel) if not part.done]
-    return Assignment(
-        total - done, unmarked, len(questions), tuple(tag.name for tag in project.codebook.of_passages())
-    )
+    tags = tuple(tag.name for tag in project.codebook.of_passages())
+    return Assignment(total - done, unmarked, len(questions), tags, project.store.state.get(MESSAGE, ""))

@@ -17,9 +17,10 @@ from engine.files import SUFFIX, safe_name
 from engine.jobs import Progress
 from engine.library.kinds import NEUTRAL_FIELDS
 from engine.library.novel import Novel
+from engine.readers.files import readable
 from engine.team import register
 from engine.team.allocation import SampledChapter, Shares
-from engine.team.kinds import BLIND_ONLY, HANDOUT, OWN_SHARE
+from engine.team.kinds import BLIND_ONLY, HANDOUT, MESSAGE, OWN_SHARE
 from store import copying, other_files
 from store.annotators import Annotator
 from store.cache import key_of
@@ -52,7 +53,13 @@ def file_name(project: Project, colleague: str) -> str:
 
 
 def hand_out(
-    project: Project, target: Path, shares: Shares, with_work: bool, assisted: bool, progress: Progress
+    project: Project,
+    target: Path,
+    shares: Shares,
+    with_work: bool,
+    assisted: bool,
+    message: str,
+    progress: Progress,
 ) -> list[Path]:
     paths = _paths(project, target, list(shares.colleagues))
     with project.snapshot():
@@ -68,7 +75,9 @@ def hand_out(
         _start_files(project, scratches, {text for parcel in parcels for text in parcel.texts})
         for scratch, parcel in zip(scratches, parcels, strict=True):
             copying.copy_texts(project.path, scratch, parcel.texts, on_copied)
-            _add_decisions(scratch, parcel, with_work, assisted)
+            _add_decisions(
+                scratch, parcel, with_work, {BLIND_ONLY: not assisted, MESSAGE: readable(message).strip()}
+            )
             before += len(parcel.texts)
         if shares.own:
             project.store.state.set(OWN_SHARE, shares.own)
@@ -156,7 +165,7 @@ def _start_files(project: Project, paths: list[Path], texts: set[int]) -> None:
         copying.copy_index(paths[0], path)
 
 
-def _add_decisions(path: Path, parcel: _Parcel, with_work: bool, assisted: bool) -> None:
+def _add_decisions(path: Path, parcel: _Parcel, with_work: bool, state: dict[str, object]) -> None:
     held = {WHOLE_PROJECT, *parcel.texts}
     rows = [row for row in parcel.rows if row.text in held]
     file = ProjectFile(path, "rw", 0)
@@ -165,8 +174,7 @@ def _add_decisions(path: Path, parcel: _Parcel, with_work: bool, assisted: bool)
             copying.keep_details(file.db, NEUTRAL_FIELDS)
         other_files.copy_decisions(file, rows, parcel.people)
         file.decisions.raise_rank(parcel.rank)
-        file.state.set(BLIND_ONLY, not assisted)
-        file.state.set(sections.SAMPLE, parcel.sample)
-        file.state.set(HANDOUT, parcel.id)
+        for key, value in (state | {sections.SAMPLE: parcel.sample, HANDOUT: parcel.id}).items():
+            file.state.set(key, value)
         for uuid in parcel.colleague:
             file.state.set("invited", namesakes.welcome(file, parcel.colleague)[uuid])

@@ -18,6 +18,7 @@ SAME_PERSON = declare(
 CAME_BACK = declare("came back", Kind(Scope.LOCAL, Holder.PROJECT, int, ("a1 b2", 1_700_000_000_000_000)))
 
 HANDOUT = "hand-out"  # what a hand-out and its copies are known by
+MESSAGE = "message"  # from the hand-out's maker
 BLIND_ONLY = "blind only"
 SENT_BACK = "sent back"  # the file holds the work of the people with these UUIDs, but not their texts
 OWN_SHARE = "own share"  # the novels that were dealt to the maker of hand-outs

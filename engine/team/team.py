@@ -79,11 +79,12 @@ class Team(Manager):
         *,
         with_work: bool = False,
         assisted: bool = False,
+        message: str = "",
         progress: Progress = quietly,
     ) -> list[Path]:
         """Write a fresh project for each colleague into a folder, or for one to a `.everafter` file."""
         return handout.hand_out(
-            self.project, Path(target), shares or self.share_out(), with_work, assisted, progress
+            self.project, Path(target), shares or self.share_out(), with_work, assisted, message, progress
         )
 
     def handed_out(self) -> list[register.HandedOut]:

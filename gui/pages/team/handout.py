@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QPlainTextEdit, QSizePolicy, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QSizePolicy, QSpinBox
 
 from engine.errors import Problem
 from engine.files import SUFFIX
@@ -48,10 +48,12 @@ class HandOutDialog(Dialog):
         self.chapters = named(QSpinBox(minimum=0, maximum=999), "Chapters for names")
         self.with_work = QCheckBox("Include everybody's labels, notes, evidence and characters")
         self.assisted = QCheckBox("Let them see the model's suggestions")
+        self.message = named(QLineEdit(placeholderText="They read it when they open the file."), "Message")
         self.outcome = label("", wrap=True)
 
         form = QFormLayout(verticalSpacing=10)
         form.addRow("Colleagues", column(self.colleagues, self.keep_share))
+        form.addRow("Message", self.message)
         form.addRow("Novels", self.novels)
         for title, box, remark in [
             ("Overlap", self.overlap, "go to everybody, to measure agreement. The rest is dealt out."),
@@ -61,7 +63,7 @@ class HandOutDialog(Dialog):
             form.addRow(title, row(box, label(remark, "muted"), STRETCH))
         form.addRow("", column(self.with_work, self.assisted))
         self.confirm_with("Save…", self._save)
-        self.arrange(label(_ABOUT, wrap=True), form, STRETCH, card(self.outcome), width=660, height=460)
+        self.arrange(label(_ABOUT, wrap=True), form, STRETCH, card(self.outcome), width=660, height=500)
 
         self.colleagues.textChanged.connect(self._plan)
         for signal in (
@@ -102,12 +104,13 @@ class HandOutDialog(Dialog):
         if target is None:
             return False
         terms, chapters, assisted = self._terms, self.chapters.value(), self.assisted.isChecked()
+        message = self.message.text()
 
         def hand_out(project: Project, progress: Progress) -> list[Path]:
             # Sampling chapters reads every novel's, which would hold the dialog.
             sampled = _share_out(project, terms, chapters)
             return project.team.hand_out(
-                target, sampled, with_work=with_work, assisted=assisted, progress=progress
+                target, sampled, with_work=with_work, assisted=assisted, message=message, progress=progress
             )
 
         run_whole(session, "Handing out work", hand_out, lambda files: _report(session, files, shares))

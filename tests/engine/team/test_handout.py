@@ -190,3 +190,13 @@ def test_the_owner_sees_who_was_handed_what_and_what_has_come_back(stocked, tmp_
     assert listed() == [("Ann", 1, 18, True), ("Cy", 1, 24, True)]
     stocked.history.undo()
     assert listed()[1] == ("", 0, 24, False)
+
+
+def test_a_colleague_reads_the_message_above_the_task(stocked, everafter, tmp_path):
+    everafter(
+        "handout", stocked.path, path := tmp_path / "ann.everafter", "--message", " By Friday, please. "
+    )
+    with Project(path) as ann:
+        assert ann.team.assignment().summary.startswith(
+            "“By Friday, please.”\n\nStill to do: label the ending of 24"
+        )
