@@ -1,6 +1,9 @@
 """Colours and type, in light and dark. Widgets take a look by their `role` property, not by own styles."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import asdict, dataclass, replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
@@ -43,10 +46,21 @@ DARK = Colours(
 )  # fmt: skip
 
 _current = LIGHT
+_for_print: ContextVar[Colours] = ContextVar("colours for print")
 
 
 def colours() -> Colours:
-    return _current
+    return _for_print.get(_current)
+
+
+@contextmanager
+def on_white_paper() -> Iterator[None]:
+    """For this thread alone, so that a job can paint a picture while the window keeps its look."""
+    before = _for_print.set(replace(LIGHT, paper="#ffffff"))
+    try:
+        yield
+    finally:
+        _for_print.reset(before)
 
 
 def label_colour(label: str | None) -> str:

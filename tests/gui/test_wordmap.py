@@ -18,6 +18,7 @@ LEFT = Qt.MouseButton.LeftButton
 @pytest.fixture
 def page(open_window, tmp_path_factory, qtbot):
     page = open_window(mapped_copy(tmp_path_factory), "Word map").workspace.page("Word map")
+    qtbot.waitUntil(lambda: page.chosen.count() == 2)  # A page waits while the file is locked.
     pick(page.chosen, 1)
     finish_jobs(qtbot, page)
     qtbot.wait(20)
@@ -25,6 +26,7 @@ def page(open_window, tmp_path_factory, qtbot):
 
 
 def pick(box, value):
+    assert box.findData(value) >= 0
     box.setCurrentIndex(box.findData(value))
     box.activated.emit(box.currentIndex())
 
@@ -204,6 +206,7 @@ def test_pictures_and_tables_are_saved_with_text_as_text(page, qtbot, choose_fil
     texts = " ".join(ElementTree.parse(tmp_path / "map.svg").getroot().itertext())
     assert all(part in texts for part in ("<b>Kim</b> & co", "Orla", "seed 1"))
     assert QImage(str(tmp_path / "map.png")).width() == 3600
+    assert QImage(str(tmp_path / "map.png")).pixelColor(0, 0).name() == "#ffffff"
     assert ",'=SUM(A1)," in (tmp_path / "words.csv").read_text("utf-8-sig")
 
 

@@ -112,10 +112,11 @@ class AxisTab(QWidget):
             [
                 Column("Character", lambda each: each.name, 340, name),
                 Column("Score", lambda each: each.score, 70, lambda each: f"{each.score:+z.3f}", right=True),
-                Column(f"← {first}   ·   {second} →", lambda each: each.score, text=lambda _: ""),
+                Column(
+                    f"From {first} (left) to {second} (right)", lambda each: each.score, text=lambda _: ""
+                ),
             ]
         )
-        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         self.table.set_rows(found.ranking)
         self.meaning.setText(
             "\n".join(

@@ -13,6 +13,7 @@ from engine.embeddings.comparison import counterpart
 from engine.embeddings.projection import layouts_of_few
 from engine.embeddings.stability import NEIGHBOURS
 from engine.embeddings.vectors import Vectors
+from gui import theme
 from gui.jobs import Job
 from gui.pages.wordmap.canvas import Canvas
 from gui.pages.wordmap.choosing import MAIN, cast_choices, chosen_cast
@@ -138,7 +139,8 @@ class Explorer(QWidget):
         paint = partial(paint_picture, canvas.scenery, view, caption)
 
         def write(path: Path) -> None:
-            painted(path, name, SIZE, paint)(path)
+            with theme.on_white_paper():
+                painted(path, name, SIZE, paint)(path)
 
         save_file(self._session, f"{name}.png", PICTURES, lambda _: write)
 
