@@ -233,7 +233,7 @@ class CloseReading(Manager):
         reading, sways = compared.readings[novel], compared.sways(novel)
         page = "The last page" if asked.about == AT_ENDING else "The first page"
         return Edition(reading["model"], reading["revision"]), [
-            Sway("A character's last appearance" if place else page, start, end, sways[place])
+            Sway("A last appearance" if place else page, start, end, sways[place])
             for place, (start, end, _) in enumerate(reading["passages"])
         ]
 
