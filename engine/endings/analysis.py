@@ -82,7 +82,7 @@ class Analyser:
             story = replace(self.story_of(flowed, tokens, code, hints), known_fingerprint=fingerprint)
         except Problem as problem:
             return Analysis(key, dict.fromkeys(MODELS, str(problem)), {})
-        arrays, by_word, reasons = {"arc": story.arc()}, {}, {}
+        arrays, by_word, reasons = {"arc": story.arc()}, dict[str, np.ndarray](), {}
         readings = {"": story} | ({UNAIDED: replace(story, hints=Hints())} if hints != Hints() else {})
         for model, (prefix, read) in product(MODELS, readings.items()):
             method = method_for(model, self.settings, code)

@@ -103,7 +103,7 @@ class Endings(Manager):
     def clues(self, question: Question, code: str) -> Clues | None:
         """The themes of the ending, and their balance."""
         reading = self._readings(DEFAULT, (1, -1), question.struck).get(code) if has_default(code) else None
-        return reading and Clues(reading.key, reading.novels, as_clues(reading.unaided[:, :-1]))
+        return Clues(reading.key, reading.novels, as_clues(reading.unaided[:, :-1])) if reading else None
 
     @remembered(*analyses.TOPICS)
     def _read(self) -> dict[Any, dict[str, Reading]]:

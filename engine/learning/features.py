@@ -71,7 +71,7 @@ class Features(Manager):
     @remembered(*word_vectors.TOPICS)
     def readable(self) -> dict[str, list[int]]:
         """By language, the novels whose words can be read, in an order that does not depend on import."""
-        found = defaultdict(list)
+        found = defaultdict[str, list[int]](list)
         for novel in sorted(self.project.novels.included(), key=lambda novel: novel.last.hash):
             found[novel.language] += [novel.id] * (novel.words >= FEWEST_WORDS)
         return {

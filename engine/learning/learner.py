@@ -64,9 +64,8 @@ class Blend:
         if self.learner.lens:
             scores[WORDS] = columns.typical @ weights["typical"]
             scores[EVIDENCE] = columns.topics @ weights["evidence"]
-            scores[ANSWERS] = sum(
-                getattr(columns, name) @ weights[name] for name in ("topics", "styles", "clues")
-            )
+            learnt = [getattr(columns, name) @ weights[name] for name in ("topics", "styles", "clues")]
+            scores[ANSWERS] = np.sum(learnt, axis=0)
         if self.learner.is_judged:
             scores[READING] = columns.judged @ weights["judged"]
             for source, part in self.learner.displaced(columns, self.own).items():
@@ -136,7 +135,7 @@ class Learner:
     def displaced(self, columns: _Columns, own: Model | None) -> dict[str, Floats]:
         """By source, what a language model's judgement stands in for. Nothing, for an unread novel."""
         is_read, parts = columns.judged.any(axis=1, keepdims=True), {}
-        if own and len(is_read):
+        if own and len(columns.judged):
             scores = np.log(np.maximum(own.probabilities(columns.own), _LEAST_LIKELY))
             parts[OWN] = scores - scores.mean(axis=1, keepdims=True)
         if self.lens:
@@ -160,17 +159,15 @@ class Learner:
         if not (own or self.is_judged or (self.lens and self.lens.has_words) or len(np.unique(answers)) > 1):
             raise Problem("Give a few typical words for the answers, or label two novels differently.")
 
-        counts, points, room = (
-            np.bincount(answers, minlength=self.answers),
-            self._targets(),
-            _BESIDE_OWN if own else 1,
-        )
+        counts, points = np.bincount(answers, minlength=self.answers), self._targets()
+        room = _BESIDE_OWN if own else 1
         shares = (counts + _SHARE_FIRMNESS) / (counts + _SHARE_FIRMNESS).sum()
-        groups, starts = {"offset": np.ones((len(answers), 1))}, {}
+        groups: dict[str, Floats] = {"offset": np.ones((len(answers), 1))}
+        starts = {}
         if self.lens:
             directions, groups["marked"] = self._evidence(columns, answers)
             groups |= {name: getattr(columns, name) for name in ("typical", "topics", "styles", "clues")}
-            starts["typical"] = room * _WORDS_WEIGHT * _pulls(points, self.lens.typical.any(axis=0))
+            starts["typical"] = room * _WORDS_WEIGHT * _pulls(points, self.lens.typical.max(axis=0) > 0)
             evident = np.bincount(answers, columns.evidence.any(axis=1), self.answers)[:, None]
             trust = evident / (evident + _HALF_TRUSTED)
             starts["marked"] = room * _EVIDENCE_WEIGHT * _pulls(points, evident[:, 0] > 0) * trust

@@ -193,9 +193,9 @@ class QuestionModels(Manager):
             Learner(
                 len(question.answers),
                 question.scale,
-                own and own.method,
+                own.method if own else None,
                 own.features.shape[1] if own else 0,
-                words and words.lens,
+                words.lens if words else None,
                 judged is not None,
             ),
             np.array(ids, np.intp),
@@ -203,7 +203,7 @@ class QuestionModels(Manager):
             np.hstack([part.features[kept] for part, kept in zip(parts, rows, strict=True)]),
             np.hstack([part.unaided[kept] for part, kept in zip(parts, rows, strict=True)]),
             own.familiar[rows[0]] if own else np.zeros(len(ids), bool),
-            own and own.unstarted,
+            own.unstarted if own else None,
             np.zeros(0, np.intp),
         )
         return task
@@ -276,7 +276,7 @@ class QuestionModels(Manager):
         # By novel id, so that it shows later how much a label changed.
         suggested = np.full(task.novels.max() + 1, NO_ANSWER, np.int8)
         suggested[task.novels] = _suggested(outcome.arrays["probabilities"])
-        arrays = {
+        arrays: dict[str, np.ndarray] = {
             "novels": task.novels[task.labelled].astype(np.int32),
             "answers": task.answers[task.labelled].astype(np.int8),
             "suggested": suggested,

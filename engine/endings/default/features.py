@@ -90,7 +90,7 @@ def struck_share(by_word: Arrays, prefix: str, struck: NDArray[np.uint32]) -> Fl
     """What the words with these codes add to each feature."""
     codes, features, shares = (by_word[prefix + name] for name in ("codes", "features", "shares"))
     found = (codes[:, None] == struck).any(axis=1)
-    return np.bincount(features[found], shares[found], len(FEATURES))
+    return np.bincount(features[found], shares[found], len(FEATURES)).astype(float)
 
 
 def as_clues(features: Floats) -> Floats:

@@ -38,6 +38,7 @@ _SOURCES = {
     ANSWERS: "the words of the answered novels",
 }
 _ABOUT_SOURCES = "The answers show which of these can be trusted, and each is weighted accordingly."
+_CURVE_HEADER: tuple[object, ...] = ("answers", "share right", "share right without the answers", "AUC")
 _NARROWEST = 20  # points of the scale, so that chance differences do not look large
 
 
@@ -183,12 +184,12 @@ class ProgressView(View):
 
     def _show_curve(self, curve: LearningCurve | None, about: str) -> None:
         self.chart.wipe()
-        self.chart.table = [("answers", "share right", "share right without the answers", "AUC")]
+        self.chart.table = [_CURVE_HEADER]
         say(self.curve.about, about)
         if curve is None:
             self.chart.setRange(xRange=(0, 10), yRange=(0, 100))
             return
-        self.chart.table += [
+        self.chart.table = [_CURVE_HEADER] + [
             (count, right, curve.right[0], auc)
             for count, right, auc in zip(curve.answers, curve.right, curve.auc, strict=True)
         ]

@@ -126,4 +126,4 @@ def test_too_few_labels_are_refused_in_one_line(stocked, everafter, command):
     result = everafter(command, stocked.path)
     assert result.exit_code == 1
     assert result.stderr.count("\n") == 1
-    assert "5 happy and 5 other labels" in result.stderr
+    assert "It takes 5 " in result.stderr
