@@ -11,7 +11,7 @@ from engine.readers.edges import Edge, Numbered, Side, edge_of
 from engine.readers.layout import cue, lines
 
 # What it costs to cut story, and to keep a few words that are none. To keep more costs 1.
-_COST_OF_CUT, _COST_OF_FEW = {"start": 1.5, "end": 2.5}, 0.5
+_COST_OF_CUT, _COST_OF_FEW = {"start": 1.5, "end": 2.5}, 0.75
 _LEAST_CHANCE = 0.01
 # In characters: so few make no difference.
 _FEW = {"start": 400, "end": 100}
@@ -82,7 +82,7 @@ def _with_heading(text: str, edge: Edge, row: int, chapters: Numbered) -> int:
             bool(cue("front.by").fullmatch(text[start : start + 9].split()[0]))
             for start in edge.starts[:row][-2:]
         ]
-        return int(edge.starts[row - 1 - (bylines == [False, True])])
+        return int(edge.starts[row - 1 - bool(bylines == [False, True] and is_title[row - 2])])
     return at
 
 

@@ -20,6 +20,9 @@ MODEL_FILE = RESOURCES / "bounds-model.json"
 # The networks have met few books, so a place that would cut plain story is all but ruled out.
 _VETO, _TINY = 1e-4, 1e-12
 _PLAIN_STORY, _PLAIN_HEADING = -2, 3.5  # log odds
+_SURE_STORY, _SURE_HEADING = -4.5, 4
+# The imitations put more headings such as `NOTES` inside a story than real books do.
+_ABOVE_HEADING = 5
 _PAGE = 250  # words
 _NEARBY = [COLUMNS.index(name) for name in ("words", "capitals", "chapter", "closing", "end_mark", "spaced")]
 _POOLED = [COLUMNS.index(name) for name in ("words", "digits", "speech", "names", "strange", "strange_names")]
@@ -68,6 +71,8 @@ class BoundsModel:
         """For each paragraph, the chance that it is the story's first or last."""
         odds, wording = self.paragraphs.judge(edge)
         chances = self.networks[edge.side].chances(places(edge, odds, wording))
+        if edge.side == "end":
+            chances[:-1] *= np.where((_titling(edge, wording)[1:] > 2.5) & (odds[1:] > 3), _ABOVE_HEADING, 1)
         chances = np.where(_cuts_story(edge, odds, wording), chances * _VETO, chances + _TINY)
         return chances / chances.sum()
 
@@ -108,7 +113,21 @@ def _cuts_story(edge: Edge, odds: Numbers, wording: Numbers) -> NDArray[np.bool_
         np.maximum.accumulate(np.where(each, rows, -1)) for each in (is_plain_heading, is_chapter)
     )
     story = lengths * (odds < _PLAIN_STORY) * edge.column("has_name") * (last_heading <= last_chapter)
+    # Of story that is beyond doubt, one paragraph counts as much as a page.
+    is_disowned = (
+        np.maximum.accumulate(np.where(_titling(edge, wording) > _SURE_HEADING, rows, -1)) >= last_heading
+    )
+    story = story + (_PAGE + 1) * (odds < _SURE_STORY) * (lengths > 10) * ~(
+        is_disowned & (last_heading > last_chapter)
+    )
     goes_on = (edge.column("opens_lower") > 0) & (lengths > 10) & (odds < 2)
+    # A word such as `Notes` that wrapping has left alone on a paragraph's first line is no heading.
+    is_marked = edge.column("opens_digit") + edge.column("opens_bracket") > 0
+    runs_on = (edge.column("close_up") > 0) & (lengths > 8) & (odds < 0) & ~is_marked
+    is_bare = (edge.column("closes_comma") + edge.column("closes_stop") == 0) & (
+        edge.column("capitals") < 0.5
+    )
+    goes_on[:-1] |= (is_bare & (lengths <= 3))[:-1] & runs_on[1:]
     if edge.side == "start":
         # Front matter has at least one paragraph that looks like it.
         is_all_story = np.maximum.accumulate(np.append(-np.inf, odds[:-1])) < 0

@@ -27,7 +27,7 @@ _CREDIT = re.compile(
     re.IGNORECASE,
 )
 _BANNER = re.compile(
-    r"^\W*(?:(?:This is )?(?:The|A) |End of (?:the )?)?"
+    r"^\W*(?:(?:This is )?(?:The|A) |(?:Start|End) of (?:the |this )?)?"
     r"Project Gutenberg(?:['’]s| E-?(?:book|text),?(?: of)?) "
     r"(?P<title>[^\n*]+?)(?:,? by (?P<author>[^\n*]+))?\**$",
     re.IGNORECASE | re.MULTILINE,

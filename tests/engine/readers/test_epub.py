@@ -28,7 +28,7 @@ def encrypting(path):
 
 @pytest.mark.parametrize("kind", ["backmatter", ""])
 def test_spine_order_without_navigation_and_colophon(tmp_path, kind):
-    colophon = page("<h2>Colophon</h2><p>Salt was published in 1897.</p>", kind)
+    colophon = page("<h2>Colophon</h2><p>This ebook is free. Salt was published in 1897.</p>", kind)
     document = read_epub(tmp_path, {"nav": NAV, **CHAPTERS, "last": colophon}, METADATA)
     assert story(document) == f"I\n\nSalt\n\n{PARAGRAPH}\n\nII\n\n{LAST_LINE}"
     assert [chapter.title for chapter in document.chapters] == ["I. Salt", "II"]
