@@ -60,7 +60,7 @@ def _pairs(rows: list[list[str]], labels: list[int], fewest: int, c: float) -> d
 
 
 def fit_contexts(books: list[tuple[Nouns, NDArray[np.intp]]]) -> dict[str, dict[str, tuple[float, float]]]:
-    random, rows, labels = np.random.default_rng(0), [], []
+    random, rows, labels = np.random.default_rng(0), list[list[str]](), list[int]()
     for nouns, cases in books:
         # The few names that fill a novel must not drown the many rare ones, nor the nouns the names.
         kept = np.array([3 * _MOST_OF_A_WORD, 0.25, _MOST_OF_A_WORD * 2, 0])[cases] / nouns.counts
@@ -69,7 +69,7 @@ def fit_contexts(books: list[tuple[Nouns, NDArray[np.intp]]]) -> dict[str, dict[
         columns = [[f"{place}\t{things[at]}" for at in found] for place, (things, found) in around.items()]
         rows += map(list, zip(*columns, strict=True))
         labels += cases[nouns.rows[taken]].tolist()
-    contexts = defaultdict(dict)
+    contexts: defaultdict[str, dict[str, tuple[float, float]]] = defaultdict(dict)
     for cue, pair in _pairs(rows, labels, 12, 0.1).items():
         place, thing = cue.split("\t")
         contexts[place][thing] = pair

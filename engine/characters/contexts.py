@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache, cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,8 @@ from engine.characters.quotations import quotations
 from engine.characters.words import can_find, listed
 from engine.text.paragraphs import flow
 
-Numbers, Values = NDArray[np.int64], NDArray[np.float64]
+Numbers = NDArray[np.int64]
+Values = NDArray[np.float64]
 PLAIN, YOUNGER, OLDER = range(3)
 
 # What each thing that two mentions share adds to their likeness. Set by judgement, not fitted.
@@ -37,7 +38,9 @@ class Contexts(NamedTuple):
     length: int  # of the novel
 
     def take(self, chosen: NDArray[np.bool_] | Numbers) -> Contexts:
-        return self._make([*(column[chosen] for column in self[:-1]), self.length])
+        columns: list[Any] = [self.places, self.spoken, self.epithets, self.befores, self.neighbours]
+        places, spoken, epithets, befores, neighbours = (column[chosen] for column in columns)
+        return Contexts(places, spoken, epithets, befores, neighbours, self.length)
 
     def likeness(self, others: Contexts) -> Values:
         """A kernel: a row for each of these, a column for each of the others."""

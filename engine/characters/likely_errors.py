@@ -55,8 +55,8 @@ class Doubt(NamedTuple):
 @lru_cache(1)
 def _company(prose: Prose, starts: bytes, ends: bytes) -> Company:
     """Most answers move mentions between characters and leave their places as they are."""
-    edges = (np.frombuffer(edge, np.int64) for edge in (starts, ends))
-    return Company(prose.flowed, *edges, lexicon(prose.language), prose.speech)
+    first, last = (np.frombuffer(edge, np.int64) for edge in (starts, ends))
+    return Company(prose.flowed, first, last, lexicon(prose.language), prose.speech)
 
 
 @lru_cache(1)

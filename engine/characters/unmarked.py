@@ -37,7 +37,7 @@ def unmarked(cast: NovelCast, prose: Prose) -> list[Unmarked]:
     """The commonest first. Chapters that are done are left out, and so is whatever somebody has rejected."""
     rows, groups = _candidates(prose)
     is_free = inside(rows[:, 0], [(part.start, part.end) for part in cast.sections if not part.done])
-    is_free &= ~overlapping(*rows.T, np.concatenate([cast.mentions.rows, cast.rejected_spans]))
+    is_free &= ~overlapping(rows[:, 0], rows[:, 1], np.concatenate([cast.mentions.rows, cast.rejected_spans]))
     spans = defaultdict(list)
     for at, (start, end) in zip(np.flatnonzero(is_free).tolist(), rows[is_free].tolist(), strict=True):
         spans[groups[at]].append((start, end))

@@ -17,7 +17,8 @@ from engine.text.tokens import code_points
 if TYPE_CHECKING:
     from engine.characters.detection.words import Words
 
-Numbers, Values = NDArray[np.intp], NDArray[np.float64]
+Numbers = NDArray[np.intp]
+Values = NDArray[np.float64]
 
 _SHORTEST_NOUN = 4
 _PLAIN_NOUN = (-4.0, 0.0)
@@ -183,5 +184,37 @@ class Nouns:
         if self.keys:
             reputations = np.array([model.reputations.get(key, 0.0) for key in self.keys])
             features = self.features(self.context_odds(model), self.spelling_odds(model), reputations)
-            odds[self.numbers] = log_odds(model.name, features)
+            odds[self.numbers] = log_odds(model.name, features) + self._with_articles(reputations)
         return odds[self.stems]
+
+    def _with_articles(self, reputations: Values) -> Values:
+        """Log odds for names that take an article as nouns do, which the clear cases teach too little about.
+
+        Such are `der alte Meier`, `die Resl` and `der Müllerhannes`. The numbers are set by judgement.
+        """
+        words, lexicon = self.words, self.words.lexicon
+        article = words.among(lexicon.definite_articles)
+        speaking = words.after(words.after(words.among(lexicon.speech_verbs)) & article)
+        described = words.after(words.among(lexicon.personal_adjectives))
+        following = code_points(f"{words.text} ")[words.ends]
+        called = ~words.follows_on & np.isin(following, code_points(",!"))
+        indefinite = words.after(words.among(lexicon.articles - lexicon.definite_articles))
+        is_rare = ~self.is_everyday & (reputations >= 0) & (self.count(indefinite) == 0)
+        is_rare &= ~words.listed(lexicon.not_people)[self.numbers]
+        is_active = is_rare & ~self.like_noun & (self.counts >= np.maximum(3, len(words.ids) / 20_000))
+        is_active &= self.count(speaking | described | called) >= np.maximum(1, self.counts / 12)
+        is_compound = is_rare.copy()
+        is_compound[is_rare] = [self._ends_in_a_name(self.keys[row]) for row in np.flatnonzero(is_rare)]
+        addressed = words.after(words.address_keys[words.ids] & words.capital & ~words.determined)
+        is_surname = self.count(addressed) >= np.maximum(1, self.counts / 12)
+        return 4.0 * is_active + 7.0 * is_compound + 4.0 * is_surname
+
+    def _ends_in_a_name(self, key: str) -> bool:
+        """`Müllerhannes` does, but `Bratpfanne` has a noun that is longer than its `Anne`."""
+        lexicon = self.words.lexicon
+        for cut in range(3, len(key) - _SHORTEST_NOUN + 1):
+            if (tail := key[cut:]) in lexicon.given_names or tail in lexicon.surnames:
+                return tail not in lexicon.not_people
+            if tail in self.everyday:
+                break
+        return False

@@ -54,7 +54,8 @@ def _among_nouns(named: list[Candidate], words: Words, parts: NameWords) -> Iter
         own = candidate.name.words
         # The `Villa Vey` is a house, but `das Haus Annas` is Anna's.
         is_label = follows_thing[candidate.first] and lower_case(candidate.spelling).endswith(own[-1])
-        if candidate.name.title or not (is_label or (own[1:] and not things.isdisjoint((own[0], own[-1])))):
+        is_thing = is_label or own[0] in things or (len(own) > 1 and own[-1] in things)
+        if candidate.name.title or not is_thing:
             odds = parts.odds[words.ids[candidate.first : candidate.last + 1]].max()
             yield candidate, not candidate.name.title and chance(odds) < _SURE
 

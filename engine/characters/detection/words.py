@@ -125,7 +125,7 @@ class NameWords:
         addressed = words.after(words.address_keys[words.ids] & self.titles & ~words.determined)
         if model.nouns:
             self.odds = Nouns(words, everyday).name_odds(model.nouns)
-            famous = words.listed(known.well_known)
+            famous = words.listed(known.well_known | known.surnames)
             self.odds[famous] = self.odds[famous].clip(min=_CLEAR)
             self.odds[words.listed(known.not_people)] -= 2 * _CLEAR
             possible = self._among_nouns(words, addressed)
@@ -150,10 +150,11 @@ class NameWords:
         """A noun that is a name too, like `Stein`, is the noun after a determiner."""
         known, odds = words.lexicon, self.odds[words.ids]
         given = words.among(known.given_names) & words.capital
-        everyday = self.everyday[words.ids] & ~given & ~words.among(known.well_known)
+        everyday = self.everyday[words.ids] & ~given & ~words.among(known.well_known | known.surnames)
         is_noun = everyday & (
             words.after(words.among(known.determiners)) | words.determined & (odds < _CLEAR)
         )
+        is_noun &= ~words.after(words.among(known.personal_adjectives))
         titles = words.after(self.titles)
         noble = words.after(words.after(self.titles | given) & words.among(known.particles))
         after_given = words.after(given & (odds > 0))

@@ -41,8 +41,10 @@ class AuditDialog(Dialog):
         self._judged = 0
         self._text = scrolling(card(self.passage, self.result_in_words, STRETCH), "Passage")
         bottom = row(self._back, self._again, STRETCH)
-        parts = (self.question, self.progress, self._text, *self._answers.values(), bottom)
-        self.arrange(*parts, grow=self._text, width=760, height=500)
+        answers = self._answers.values()
+        self.arrange(
+            self.question, self.progress, self._text, *answers, bottom, grow=self._text, width=760, height=500
+        )
         self._show_next()
 
     def _show_next(self) -> None:

@@ -245,3 +245,8 @@ def test_german_names_without_a_title_and_allusions():
         ("Hellbach", "person"),
         ("Shakespeare", "allusion"),
     ]
+
+
+def test_german_names_that_take_an_article():
+    text = "»Ja«, sagte die Vroni. Der alte Meier und der Müllerhannes putzten die Bratpfanne des Meiers."
+    assert {"Vroni", "Meier", "Müllerhannes"} == set(cast_of(text, "de"))
