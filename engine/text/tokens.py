@@ -63,7 +63,7 @@ def _kinds() -> NDArray[np.uint8]:
     kinds[:0x10000][categories == "Z"] = SPACE
     for characters, kind in [
         ("\t-\u2010\u2011_*", SPACE),
-        (".!?…", STOP),
+        (".!?…。！？", STOP),
         ("\n", LINE_END),
         ("'’", _APOSTROPHE),
         (JOINER, _LETTER),
