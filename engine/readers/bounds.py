@@ -12,7 +12,7 @@ from engine.readers.layout import cue, lines
 
 # What it costs to cut story, and to keep a few words that are none. To keep more costs 1.
 _COST_OF_CUT, _COST_OF_FEW = {"start": 1.5, "end": 2.5}, 0.75
-_LEAST_CHANCE = 0.01
+_LEAST_CHANCE, _NO_FAVOURITE = 0.01, 0.3
 # In characters: so few make no difference.
 _FEW = {"start": 400, "end": 100}
 # A bound is in doubt if the places that would make a difference have this chance.
@@ -43,8 +43,10 @@ def likely_places(
 
 
 def safest(places: Places, side: Side) -> int:
-    """The place at which a mistake costs least."""
+    """The place at which a mistake costs least, or the outermost if none stands out."""
     outwards = 1 if side == "end" else -1
+    if max(chance for _, chance in places) < _NO_FAVOURITE:
+        return outwards * max(outwards * at for at, _ in places)
 
     def cost(kept: int) -> float:
         return _COST_OF_CUT[side] if kept < 0 else 1 if kept > _FEW[side] else _COST_OF_FEW * bool(kept)

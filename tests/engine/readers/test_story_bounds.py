@@ -3,6 +3,7 @@ import textwrap
 
 import pytest
 
+from engine.readers.bounds import safest
 from engine.resources import RESOURCES
 from tests.engine.readers.novel_samples import ABSATZ, LAST_LINE, PARAGRAPH, novel, prose, read, story
 
@@ -169,3 +170,8 @@ def test_story_before_the_first_chapter_is_kept(tmp_path, opening):
 def test_a_note_before_a_short_story_does_not_swallow_it(tmp_path):
     document = read(tmp_path, f"SALT\n\nTranscriber's note: spelling was kept.\n\n{prose(3)}\n\n{LAST_LINE}")
     assert story(document).endswith(LAST_LINE)
+
+
+def test_most_is_kept_where_no_place_stands_out():
+    places = [(0, 0.1), (2000, 0.2), (4000, 0.25), (6000, 0.25), (8000, 0.2)]
+    assert (safest(places, "start"), safest(places, "end")) == (0, 8000)
