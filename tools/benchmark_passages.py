@@ -52,7 +52,7 @@ def _answer(project: Project, tag: str, count: int) -> None:
     before = search.now().answers
     print(f"After {before:,} answers, the first passage in {seconds(search.next):.2f} s")
     search.check_every = 5
-    found, times, spent = search.next(), [], 0.0
+    found, times, spent = search.next(), list[float](), 0.0
     while found and len(times) < count:
         has_tag = bool(_YES.search(text(found.novel)[found.start : found.end]))
         started, used = time.perf_counter(), time.thread_time()

@@ -12,6 +12,7 @@ from engine.characters.model import WAYS
 from engine.characters.votes import ANNOTATOR, KEY, NOBODY, Votes
 from engine.codebook.labels import ASSISTED, BLIND, IMPORTED, UNSURE, Label
 from engine.endings.settings import PUBLISHED
+from engine.exports import passages
 from engine.exports.answers import Answers
 from engine.exports.corpus import PREVIEWED, Corpus
 from engine.exports.names import Names
@@ -55,6 +56,7 @@ def datasheet(corpus: Corpus, names: NameCounts, checksums: dict[str, str]) -> s
         ]
         if corpus.in_use
         else [],
+        "Tagged passages": _passages(corpus),
         "Annotators": _annotators(corpus, names),
         "Agreement": _agreement(corpus),
         "Predictions and settings": _settings(corpus) if corpus.in_use else [],
@@ -125,6 +127,21 @@ def _contents(corpus: Corpus, names: NameCounts) -> list[str]:
     summary = f"Languages: {', '.join(f'{name} ({count:,})' for name, count in languages)}."
     summary += f" Years: {min(years)} to {max(years)}." if years else ""
     return [_plain(summary), _table(["", *filter(None, splits), "all"], rows)]
+
+
+def _passages(corpus: Corpus) -> list[str]:
+    if not (rows := passages.counts(corpus)):
+        return []
+    project, cleaned = corpus.project, corpus.privacy.guideline
+    return [
+        "Each person's answer counts once. Unless every passage was read, these are finds and no rates: a "
+        "search offers the likeliest passages. Only those whose `how` is `check` were drawn at random.",
+        _table(["Tag", "Gold", "Not gold", "Turned down"], rows),
+        _list(
+            f"{tag.name}: {cleaned(tag.wording)} {cleaned(project.guideline.of(tag).current().text)}"
+            for tag in project.codebook.of_passages()
+        ),
+    ]
 
 
 def _splits(corpus: Corpus) -> list[str]:

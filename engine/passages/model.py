@@ -132,7 +132,9 @@ class Learner:
     def _start_from(self, words: Typed) -> Floats:
         """A weight for each term, from the typed words alone."""
         if self._start is None or self._start[0] != words:
-            self._start = words, self._widened(words.typical) - self._widened(words.untypical) / 2
+            weights = self._widened(words.typical)
+            weights -= self._widened(words.untypical) / 2
+            self._start = words, weights
         return self._start[1]
 
     def _widened(self, typed: list[int]) -> Floats:

@@ -117,9 +117,10 @@ class Tags(Manager):
 
         for text, subject, annotator, rank, value in given:
             if text in volumes:
+                novel, start, end, tag = place(text, subject)
                 said = value["label"], value["how"], rank, value.get("comment", ""), value.get("blind")
-                label = PassageLabel(*place(text, subject), annotator, *said)
-                labels[label.tag][label.novel].append(label)
+                label = PassageLabel(novel, start, end, tag, annotator, *said)
+                labels[tag][novel].append(label)
         for made in ruled:
             if made.text in volumes:
                 novel, start, end, tag = place(made.text, made.subject)
@@ -190,14 +191,15 @@ class Tags(Manager):
             me, before = self.project.people.me().id, self.by_novel(question)
             rows = {self._place(question, each.novel, each.span): None for each in withdrawn}
             values: dict[tuple[int, str], Any] = {}
-            changed = {row[0] for row in (*given, *withdrawn)}
+            changed = {row[0] for row in given} | {each.novel for each in withdrawn}
             find = {novel: finder(before[novel].visible if novel in before else []) for novel in changed}
             for novel, span, label, how in given:
                 seen = find[novel](span)
                 replaced = [
                     each
                     for each in seen
-                    if each.annotator == me and (each.label != label or each.span == span)
+                    if each.annotator == me
+                    and (each.label != label or each.span == span or each in withdrawn)
                 ]
                 rows |= {self._place(question, novel, each.span): None for each in replaced}
                 value = _value(label, how, comment, replaced, any(each.annotator != me for each in seen))

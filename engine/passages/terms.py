@@ -16,7 +16,7 @@ from engine.passages.cutting import UNSPACED, cut
 from engine.text.language import language
 from engine.text.paragraphs import flow
 from engine.text.tokens import Tokens, tokenise
-from store.packing import Arrays
+from store.packing import Arrays, StoredBody
 
 Floats = NDArray[np.float32]
 Recipe = tuple[str, bytes | None]  # a language, and its vectors unless they are shipped
@@ -97,7 +97,7 @@ def _from_recipe(code: str, packed: bytes | None) -> Terms:
     return Terms(code, Vectors(packed) if packed else shipped(code) if is_shipped(code) else None)
 
 
-def describe(work: tuple[list[bytes], list[tuple[int, int]], Recipe]) -> Arrays:
+def describe(work: tuple[list[StoredBody], list[tuple[int, int]], Recipe]) -> Arrays:
     """In a worker: a novel's passages, and the terms of each."""
     bodies, story, recipe = work
     terms, text = _from_recipe(*recipe), flow(join_bodies(bodies))

@@ -103,8 +103,8 @@ def tag_rates(
         notes.append(f"Left out while you work blind: {counted(hidden, 'answer')} by other people.")
     if disputed := sum(each.ruling is None for tagging in taggings.values() for each in tagging.disputes):
         notes.append(f"Left out until settled: {counted(disputed, 'disputed passage')}.")
-    filled = ([rate for rate in rates if rate.passages] for rates in (groups, tenths))
-    return TagRates(question.name, ", ".join(grouping.captions), *filled, notes)
+    groups, tenths = ([rate for rate in rates if rate.passages] for rates in (groups, tenths))
+    return TagRates(question.name, ", ".join(grouping.captions), groups, tenths, notes)
 
 
 def _rate(name: str, novels: int, reading: Reading) -> Rate:

@@ -107,7 +107,7 @@ def test_hits_are_tagged_in_bulk(project, books, open_window, qtbot):
     qtbot.waitUntil(lambda: "Double-click" in hits.summary.text())
     hits.tag.menu().aboutToShow.emit()
     hits.tag.menu().actions()[1].trigger()
-    assert project.tags.count("meal") == len(hits.table.rows) > 1
+    qtbot.waitUntil(lambda: project.tags.count("meal") == len(hits.table.rows) > 1)
 
 
 def test_results_draw_finds_apart_from_estimates(project, books, open_window, qtbot):

@@ -102,8 +102,9 @@ class Hits(QWidget):
             menu.addAction("New tag…", lambda: ask_new_tag(self._session, give))
 
     def _give_tag(self, hits: list[Hit], tag: Question) -> None:
-        def give() -> None:
-            new = counted(self._session.project.tags.add_all(tag, hits), "more hit")
-            self._session.announced.emit(f"Tagged as “{tag.name}”: {new}. The Passages page lists them.")
+        def announce(new: int) -> None:
+            self._session.announced.emit(
+                f"Tagged as “{tag.name}”: {counted(new, 'more hit')}. See the Passages page."
+            )
 
-        self._session.perform(give)
+        self._session.run("Tagging", lambda project, _: project.tags.add_all(tag, hits), announce)

@@ -26,12 +26,11 @@ class StartCard(Card):
         session.keep_draft(self.words, self._save)
         self.notes = label("", "muted", wrap=True)
         self.filtered = QCheckBox("Only the novels chosen in the Library")
-        self.filtered.clicked.connect(lambda: (changed(), done()))
+        self.filtered.clicked.connect(lambda: changed())
+        self.filtered.clicked.connect(lambda: done())
         self.first, self.last = (
             named(
-                QSpinBox(
-                    suffix="%", minimum=least, maximum=least + 99, singleStep=10, keyboardTracking=False
-                ),
+                QSpinBox(suffix="%", minimum=least, maximum=least + 99, singleStep=10),
                 name,
             )
             for name, least in (("From this point of each novel", 0), ("To this point of each novel", 1))
@@ -40,6 +39,7 @@ class StartCard(Card):
         self.first.valueChanged.connect(lambda value: self.last.setValue(max(self.last.value(), value + 1)))
         self.last.valueChanged.connect(lambda value: self.first.setValue(min(self.first.value(), value - 1)))
         for edge in (self.first, self.last):
+            edge.setKeyboardTracking(False)
             edge.valueChanged.connect(lambda: changed())
         part = row(label("From"), self.first, label("to"), self.last, STRETCH)
         self.arrange(

@@ -1,5 +1,7 @@
 """The Passages page: the tags, each with its search and its list."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTabBar
 
@@ -39,9 +41,7 @@ class PassagesPage(Page):
         for number, (title, view) in enumerate([("Find more", self.finding), ("Tagged", self.tagged)], 1):
             self.tabs.setTabToolTip(self.tabs.addTab(title), f"Alt+{number}")
             self._views.addWidget(view)
-            action(
-                self, f"Show “{title}”", lambda n=number: self.tabs.setCurrentIndex(n - 1), f"Alt+{number}"
-            )  # type: ignore[misc]
+            action(self, f"Show “{title}”", partial(self.tabs.setCurrentIndex, number - 1), f"Alt+{number}")
         self.tabs.currentChanged.connect(self._turn)
         self.hidden, self.reveal = label("", "muted"), button("Show them…", self._reveal, "link")
 
@@ -53,6 +53,10 @@ class PassagesPage(Page):
         self._first = button("New tag…", self._add, "primary")
         self._empty = EmptyState("No tags yet", _INVITATION, self._first)
         self.setLayout(column(self._work, self._empty, margin=10))
+
+    @property
+    def _view(self) -> Page:
+        return self.tagged if self.tabs.currentIndex() else self.finding
 
     def _add(self) -> None:
         ask_new_tag(self.session, lambda tag: self.find_more(tag.id))
@@ -68,7 +72,7 @@ class PassagesPage(Page):
 
     def _turn(self, place: int) -> None:
         self._views.setCurrentIndex(place)
-        pass_focus(self, self._views.currentWidget())
+        pass_focus(self, self._view)
         self.setFocus()
 
     def _reveal(self) -> None:
@@ -85,7 +89,7 @@ class PassagesPage(Page):
         ids, colours = [tag.id for tag in self._tags], tag_colours(self._tags)
         self._work.setVisible(bool(ids))
         self._empty.setVisible(not ids)
-        pass_focus(self, self._views.currentWidget() if ids else self._first)
+        pass_focus(self, self._view if ids else self._first)
         if not ids:
             return
         self._chosen = self._chosen if self._chosen in ids else ids[0]

@@ -78,8 +78,10 @@ def test_edges_skips_and_second_thoughts(project, books):
     search = project.passages.search("death")
     found = search.next()
     search.answer(found, True, (found.start + 50, found.start + 90))
+    project.tags.comment(project.tags.given("death")[0], "Kept.")
     search.answer(found, True, (found.start + 10, found.end))
-    assert [each.span for each in project.tags.given("death")] == [(found.start + 10, found.end)]
+    (given,) = project.tags.given("death")
+    assert (given.span, given.comment) == ((found.start + 10, found.end), "Kept.")
     search.answer(found, True, (0, 40))
     assert [each.span for each in project.tags.given("death", NO)] == [found[1:3]]
     search.answer(skipped := search.next(), None)

@@ -35,7 +35,7 @@ def test_the_table_quotes_the_words_unless_the_texts_are_left_out(tagged, tmp_pa
     assert (row["question"], row["annotator"], row["comment"]) == ("death & <dying>", "Kim", "Kim's secret")
     tagged.exports.write(tmp_path / "dataset", "dataset", texts=False, anonymous=True)
     files = {path.name: path.read_bytes() for path in (tmp_path / "dataset").rglob("*.*")}
-    assert b"annotator 1" in files["passages.csv"]
+    assert b"annotator 1" in files["passages.csv"] and b"| 1 | 0 | 1 |" in files["datasheet.md"]
     assert not any(word in content for content in files.values() for word in (b"Kim", b"secret", b"wept"))
 
 
