@@ -7,6 +7,7 @@ several times a second, and the callback cancels the job by raising `Cancelled`.
 from __future__ import annotations
 
 import atexit
+import gc
 import itertools
 import os
 import signal
@@ -245,6 +246,8 @@ def _serve(parent: int) -> None:
                 time.sleep(1)
         os._exit(1)
 
+    # The collector would otherwise walk the dictionaries' millions of words again and again.
+    gc.set_threshold(50_000, 20, 100)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     atexit.register(os._exit, 0)
     threading.Thread(target=watch, daemon=True).start()

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.endings.lexicon import POLARITY, EmotionLexicon
 from engine.text.fingerprint import fingerprint
 from engine.text.language import Language
-from engine.text.tokens import SPACE, Tokens, lower_case
+from engine.text.tokens import SPACE, Tokens
 
 NEGATED = -0.5
 ARC_POINTS = 100
@@ -46,8 +46,7 @@ class Story:
     @cached_property
     def negated(self) -> NDArray[np.bool_]:
         """For each covered word: does a negator stand before it, with no punctuation between?"""
-        negators = self.language.negators
-        is_negator = np.array([lower_case(form) in negators for form in self.tokens.forms], bool)
+        is_negator = np.fromiter(map(self.language.is_negator, self.tokens.forms), bool)
 
         def last_before(marked: NDArray[np.bool_]) -> NDArray[np.intp]:
             places = np.flatnonzero(marked)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.resources import by_language
-from engine.text.language import language
+from engine.text.language import REMEMBERED_FORMS, language
 from engine.text.tokens import Tokens, lower_case
 from store.packing import pack, unpack
 
@@ -33,6 +33,7 @@ class Vectors:
         self.words: list[str] = info["words"]  # each in its commonest form
         self._forms: str = info["forms"]
         self._has_compounds = by_language("language.toml").get(self.code, {}).get("compounds", False)
+        self.row = lru_cache(REMEMBERED_FORMS)(self._row)
         counts = self._arrays["counts"]
         # The word's share of all words, and the share of the novels that have it.
         self.frequency: NDArray[np.float64] = counts / counts.sum()
@@ -55,11 +56,13 @@ class Vectors:
     def _row_of(self) -> dict[str, int]:
         return dict(zip(self._forms.split(), self._arrays["rows"].tolist(), strict=True))
 
-    def row(self, form: str) -> int:
+    def _row(self, form: str) -> int:
         """-1 for a word that is not known. An unknown compound counts as its longest known part."""
         known = self._row_of
-        if (row := known.get(form, known.get(word := lower_case(form)))) is not None:
-            return row
+        if form in known:
+            return known[form]
+        if (word := lower_case(form)) in known:
+            return known[word]
         word = language(self.code).fold(word)
         if word in known or not self._has_compounds or len(word) < _SHORTEST_COMPOUND:
             return known.get(word, -1)

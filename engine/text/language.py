@@ -14,7 +14,7 @@ from engine.resources import RESOURCES
 from engine.text.table_words import meanings, plain
 from engine.text.tokens import LINE_END, PUNCTUATION, STOP, Tokens, lower_case
 
-_REMEMBERED_FORMS = 500_000
+REMEMBERED_FORMS = 500_000
 
 
 def _lower(form: str) -> str:
@@ -37,8 +37,9 @@ class Language:
         # Most words need no respelling, and one search tells that faster than all the rules.
         self._is_old = re.compile("|".join(old.pattern for old, _ in self._respellings)).search
         self.capital_nouns: bool = data.get("capital_nouns", False)
-        self.lemma = lru_cache(_REMEMBERED_FORMS)(self._lemma)
-        self.fold = lru_cache(_REMEMBERED_FORMS)(self._fold)
+        self.lemma = lru_cache(REMEMBERED_FORMS)(self._lemma)
+        self.is_negator = lru_cache(REMEMBERED_FORMS)(lambda form: lower_case(form) in self.negators)
+        self.fold = lru_cache(REMEMBERED_FORMS)(self._fold)
 
     def _respell(self, word: str) -> str:
         for old, new in self._respellings if self._is_old(word) else ():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from zlib import crc32
 
 import numpy as np
@@ -83,7 +84,8 @@ class Evidence:
 
 def word_codes(words: Iterable[str], language: Language) -> NDArray[np.uint32]:
     """A number for each word or phrase, whatever its case or the age of its spelling."""
-    return np.array([crc32(language.fold(" ".join(word.split())).encode()) for word in words], np.uint32)
+    code = cache(lambda word: crc32(language.fold(" ".join(word.split())).encode()))
+    return np.fromiter(map(code, words), np.uint32)
 
 
 def struck_share(by_word: Arrays, prefix: str, struck: NDArray[np.uint32]) -> Floats:
