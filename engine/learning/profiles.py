@@ -35,7 +35,7 @@ _VERSION = 1
 COMMON = 300  # so many of the commonest words tell how a story is told, rather than what about
 _USUAL_NOVEL, _USUAL_END = 100_000, 2400  # words
 _READ = 4  # lengths of an end
-_QUOTES = code_points("\"“”„»«‘’'‚›‹")
+_IS_QUOTE = np.isin(np.arange(0x3100), code_points("\"“”„»«‘’'‚›‹"))
 _BEFORE_QUOTE, _GAPS = code_points(" \n\t([:—–-"), code_points(" \n")
 # Any edit of one novel asks for the keys of all.
 _key_of = lru_cache(maxsize=50_000)(key_of)
@@ -77,7 +77,7 @@ def profile_key(story_key: Hashable, vectors: Vectors) -> str:
 def is_spoken(flowed: str, tokens: Tokens) -> Flags:
     """Does the word stand in quotation marks, of any country's kind? They end with the paragraph."""
     codes = code_points(f" {flowed} ")
-    marks = np.flatnonzero(np.isin(codes, _QUOTES)) - 1
+    marks = np.flatnonzero(_IS_QUOTE.take(codes, mode="clip")) - 1
     following = np.searchsorted(tokens.starts, marks)
     is_apostrophe = (following > 0) & (np.r_[0, tokens.ends][following] > marks)
     opens = np.isin(codes[marks], _BEFORE_QUOTE) & ~np.isin(codes[marks + 2], _GAPS)
