@@ -21,7 +21,6 @@ from typing import NamedTuple
 import click
 import numpy as np
 import psutil
-from sklearn.metrics import roc_auc_score
 
 from engine.codebook.questions import UNSURE
 from engine.learning.training import Task
@@ -92,7 +91,8 @@ def _figures(truth: Flags, chances: Floats) -> list[float]:
     said = chances >= 0.5
     f1 = np.mean([2 * (a & b).sum() / (a.sum() + b.sum()) for a, b in ((truth, said), (~truth, ~said))])
     confident = np.argsort(-np.abs(chances - 0.5), kind="stable")[: len(truth) // 2]
-    return [float(f1), roc_auc_score(truth, chances), (said == truth)[confident].mean()]
+    auc = (1 + np.sign(chances[truth, None] - chances[~truth]).mean()) / 2
+    return [float(f1), auc, (said == truth)[confident].mean()]
 
 
 def _resampled(parts: list[Scored]) -> Floats:

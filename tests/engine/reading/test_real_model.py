@@ -77,6 +77,21 @@ def test_a_project_is_read_in_a_process_that_cancel_ends(stocked, source):
     assert happy > 0 > unhappy
 
 
+@pytest.mark.parametrize("kind", ["qwen3", "gemma3_text", "mistral", "phi3"])
+def test_other_kinds_of_model_load_and_are_rounded_alike(model, source, kind, tmp_path):
+    import transformers
+
+    transformers.set_seed(0)
+    tokeniser = transformers.AutoTokenizer.from_pretrained(source.folder)
+    shape = {"hidden_size": 64, "intermediate_size": 96, "num_hidden_layers": 2, "head_dim": 32}
+    heads = {"num_attention_heads": 2, "num_key_value_heads": 1}
+    config = transformers.AutoConfig.for_model(kind, vocab_size=len(tokeniser), **shape, **heads)
+    transformers.AutoModelForCausalLM.from_config(config).bfloat16().save_pretrained(tmp_path)
+    tokeniser.save_pretrained(tmp_path)
+    rounded, exact = (odds(type(model)(tmp_path, exact), GLAD) for exact in (False, True))
+    assert exact != 0 and rounded == pytest.approx(exact, abs=0.03)
+
+
 def _edit(path, **changes):
     path.write_text(json.dumps(json.loads(path.read_bytes()) | changes))
 
