@@ -151,7 +151,9 @@ class Workspace(Page):
 
     def _inspect_texts(self) -> None:
         """Those of an older project or a colleague. Each is tried once, so that Cancel holds."""
-        if missing := set(self.project.novels.inspections.missing()) - self._inspected:
+        if self.project.is_locked():
+            after_a_frame(self, self._inspect_texts)
+        elif missing := set(self.project.novels.inspections.missing()) - self._inspected:
             self._inspected |= missing
             self.session.run(
                 "Checking bounds and scans",

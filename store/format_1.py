@@ -69,7 +69,7 @@ def upgraded(row: Row, uuid: str, revision: int) -> Row | None:
 
 def upgrade(db: sqlite_utils.Database) -> None:
     """From the tables `decisions_1`, `journal_1` and `steps`."""
-    db.execute("INSERT INTO state VALUES (?, 'true')", [MISREAD])
+    db.execute("INSERT INTO state SELECT ?, 'true' FROM texts LIMIT 1", [MISREAD])
     uuids = dict(db.execute("SELECT id, uuid FROM annotators"))
     entries = defaultdict(list)
     for row in db.execute(

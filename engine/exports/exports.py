@@ -75,7 +75,7 @@ class Exports(Manager):
 
     def _settings(self, format: Format, options: dict[str, Any]) -> Options:
         """A hand-out that is to be labelled blind gives no predictions away."""
-        blind = {"predictions": False} if self.project.visibility.is_locked() else {}
+        blind: dict[str, Any] = {"predictions": False} if self.project.visibility.is_locked() else {}
         return Options(**options | blind).settled(format.is_published)
 
     @contextmanager

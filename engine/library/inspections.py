@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.errors import StorageProblem
+from engine.errors import DamagedPart, StorageProblem
 from engine.jobs import Progress, in_parallel, quietly
 from engine.library import novels
 from engine.library.kinds import BOUND_KEPT
@@ -63,11 +63,14 @@ class Doubt:
         return (self.other > self.at) == (self.side == "end")
 
 
-def _inspect(work: tuple[Text, bytes]) -> Inspection:
+def _inspect(work: tuple[Text, bytes]) -> Inspection | None:
     """For a text that came without one: from an older project or a colleague."""
     from engine.readers.story import with_story
 
-    stored, text = work[0], decompress(work[1])
+    try:
+        stored, text = work[0], decompress(work[1])
+    except DamagedPart:  # That is for `check` to report.
+        return None
     suffix = PurePath(stored.file).suffix.lower()
     # The markup is gone, but its bounds still hold.
     is_tei = suffix in (".xml", ".tei")
@@ -108,9 +111,10 @@ class Inspections(Manager):
         work = ((stored[text], self.store.texts.body(text)) for text in missing)
         inspections = in_parallel(_inspect, work, len(missing), progress, "Checking bounds and scans")
         for text, inspection in zip(missing, inspections, strict=True):
-            self._loaded[text] = inspection
-            with suppress(StorageProblem):  # a read-only project
-                self.keep(text, inspection)
+            if inspection:
+                self._loaded[text] = inspection
+                with suppress(StorageProblem):  # a read-only project
+                    self.keep(text, inspection)
         self.memory.clear()
 
     @remembered(*TOPICS)

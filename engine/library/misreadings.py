@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import Damaged, Problem, StorageProblem
+from engine.errors import DamagedPart, Problem, StorageProblem
 from engine.jobs import Progress, quietly
 from engine.manager import Manager
 from engine.wording import counted
@@ -61,7 +61,7 @@ class Misreadings(Manager):
             found = {}
             for done, volume in enumerate(volumes):
                 progress(done, len(volumes), "Checking the texts")
-                with suppress(Damaged):  # That is for `check` to report.
+                with suppress(DamagedPart):  # That is for `check` to report.
                     if cause := misreading_of(self.store.texts.read(volume.id), volume.file):
                         found[volume.hash] = cause
             with suppress(StorageProblem):  # A read-only project is looked through each time.

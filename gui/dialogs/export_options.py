@@ -105,7 +105,8 @@ class ExportOptions(QWidget):
             STRETCH,
             spacing=16,
         )
-        switches = QGridLayout(horizontalSpacing=16)
+        switches = QGridLayout()
+        switches.setHorizontalSpacing(16)
         switches.setColumnStretch(_PER_ROW, 1)
         self._switch_grid = switches
         self.setLayout(column(first, row(*self.credits.values()), switches))

@@ -76,7 +76,7 @@ def test_what_is_not_story_is_greyed(project, open_page, tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "language", "why"),
-    [("Orla wept. " * 20, "en", "too short"), ("Quelle joie! " * 150, "fr", "no emotion lexicon")],
+    [("Orla wept. " * 20, "en", "too short"), ("Quelle joie! " * 150, "fr", "too little text")],
     ids=["40 words", "French"],
 )
 def test_a_novel_that_the_model_cannot_judge_is_read_and_labelled(project, open_page, text, language, why):

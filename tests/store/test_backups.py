@@ -81,7 +81,7 @@ def test_nothing_is_repeated(labelled):
 
     labelled.backups.make()
     first = pieces()
-    labelled.review.open(3)
+    labelled.review.set_mode("blind")
     labelled.backups.make()
     assert len(labelled.backups.all()) == 1
     labelled.labels.set(1, "unsure")

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from engine.decisions.kinds import KINDS, Holder, Scope
-from engine.library.kinds import PRESENT, SUCCESSOR
+from engine.library.kinds import BOUND_KEPT, PRESENT, SUCCESSOR
 from engine.project import Project
 from tests.stories import add_text, make_story
 from tests.teamwork import copy_of, standing
@@ -67,6 +67,9 @@ def test_all_move_to_another_edition(project, text, tmp_path):
     for kind in kinds:
         moved = values(project, kind, new)
         holds_offsets = KINDS[kind].move is not None
+        if kind == BOUND_KEPT:  # The new edition has bounds of its own, which nobody has looked at.
+            assert not moved and values(project, kind, text)
+            continue
         assert moved and (
             KINDS[kind].example not in moved if holds_offsets else KINDS[kind].example in moved
         ), kind

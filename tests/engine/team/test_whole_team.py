@@ -55,6 +55,7 @@ def test_three_annotators_disagree_merge_in_any_order_adjudicate_and_export(stoc
         stocked.team.settle(question, next(side for side in question.sides if side.name == "Cy"))
     assert not stocked.team.disagreements()
     assert labels_of(stocked) == singles
+    stocked.visibility.finish()
     assert stocked.team.agreement().as_dict() == agreement
     lines = exported(stocked, tmp_path / "after.jsonl")
     assert [line["label"] for line in lines] == [truth(number) for number in range(24)]
