@@ -71,7 +71,7 @@ def test_no_prediction_rests_on_the_novels_own_training_label(train, project):
     def predictions(labels):
         train(labels)
         [task] = project.endings.tasks()
-        found = task.method.fit(*task.examples[:2]).own.log_odds(task.method.own_part(task.features))
+        found = task.method.fit(*task.examples[:2]).own.model.log_odds(task.method.own_part(task.features))
         return dict(zip(task.novels.tolist(), found, strict=True))
 
     before, after = predictions(HAPPY), predictions([not HAPPY[0], *HAPPY[1:]])
