@@ -39,6 +39,7 @@ class Column:
     text: Callable[[Any], str] | None = None  # of a row, if the value is not shown as it is
     colour: Callable[[Any], str | None] | None = None
     right: bool = False
+    about: str = ""  # what the title means, as its tooltip
 
     def shown(self, row: Any) -> str:
         if self.text:
@@ -63,6 +64,8 @@ class _Rows(QAbstractTableModel):
         if orientation == Qt.Orientation.Horizontal and role in (_TEXT, _ALIGNMENT):
             column = self.columns[section]
             return column.title if role == _TEXT else _RIGHT if column.right else _LEFT
+        if orientation == Qt.Orientation.Horizontal and role == _TIP:
+            return tooltip(self.columns[section].about)
         return None
 
     def data(self, index: Index, role: int = _TEXT) -> Any:

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QToolTip
 
 from engine.embeddings.dataset import Dataset
 from engine.embeddings.settings import MapSettings
-from gui.pages.wordmap.page import AXIS, DIFFERENCES, GROUPS, MAP, SIMILARITY, STUDY
+from gui.pages.wordmap.page import AXIS, DIFFERENCES, GROUPS, MAP, SIMILARITY
+from gui.pages.wordmap.study import StudyDialog
 from tests.word_maps import FARM, SEA, mapped_copy
 
 LEFT = Qt.MouseButton.LeftButton
@@ -159,7 +160,8 @@ def test_the_legend_filters_and_characters_can_be_shown_alone(page, qtbot):
 
 
 def test_two_maps_share_a_selection_and_list_their_differences(page, qtbot):
-    assert page.show_view(DIFFERENCES).empty.isVisible()
+    last = page.tabs.count() - 1
+    assert page.tabs.tabText(last) == DIFFERENCES and not page.tabs.isTabVisible(last)
     pick(page.other, 2)
     finish_jobs(qtbot, page)
     left, right = (each.map for each in page.maps)
@@ -170,10 +172,16 @@ def test_two_maps_share_a_selection_and_list_their_differences(page, qtbot):
     assert page.view(MAP).canvases[1].scenery.selected == []
     assert "not on the right" in page.view(MAP).inspector.facts.text()
 
-    table = page.view(DIFFERENCES).table
+    table = page.show_view(DIFFERENCES).table
+    finish_jobs(qtbot, page)
     table.opened.emit(shift := table.rows[0])
     assert page.view(MAP).isVisible()
     assert page.view(MAP).canvases[1].scenery.selected == [shift.terms[1]]
+
+    assert page.show_view(DIFFERENCES).isVisible()
+    pick(page.other, 0)
+    finish_jobs(qtbot, page)
+    assert page.view(MAP).isVisible() and not page.tabs.isTabVisible(last)
 
 
 def test_each_grouping_has_an_answer_or_says_what_it_needs(page, qtbot):
@@ -235,7 +243,7 @@ def test_the_header_is_plain_and_the_settings_can_be_looked_up(page, messages):
 
 
 def test_find_works_from_any_tab_and_every_tab_fits_a_small_window(page, qtbot):
-    for title in (AXIS, SIMILARITY, GROUPS, DIFFERENCES, STUDY):
+    for title in (AXIS, SIMILARITY, GROUPS):
         page.show_view(title)
     needed = page.window().minimumSizeHint()
     assert needed.width() <= 960
@@ -261,8 +269,11 @@ def test_a_map_is_trained_from_the_dialog_while_labelling_goes_on(page, qtbot, m
     assert page.maps[0].map.authors == ["Hale, Ben"]
 
 
-def test_the_study_runs_from_one_button(page, qtbot):
-    study = page.show_view(STUDY)
+def test_the_study_is_among_the_experts_settings_and_runs_from_one_button(page, qtbot):
+    page.manager.new_map()
+    QApplication.activeModalWidget().study.click()
+    study = page.findChild(StudyDialog).view
+    assert QApplication.activeModalWidget() is None
     assert study.empty.isVisible()
     pick(study.dataset.novels, "author:Hale, Ben")
     study.run.click()

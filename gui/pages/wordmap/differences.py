@@ -15,16 +15,9 @@ from gui.session import Session
 from gui.table import Column, Table
 from gui.widgets import EmptyState, button, column, label, panel, row
 
-_CHOOSE = (
-    "Compare one author with another, one period with another, or a map by topic with one by grammar. This "
-    "lists the words whose use differs most."
-)
-
 
 class DifferencesTab(QStackedWidget):
-    def __init__(
-        self, session: Session, show_on_map: Callable[[int], object], offer_another: Callable[[], object]
-    ) -> None:
+    def __init__(self, session: Session, show_on_map: Callable[[int], object]) -> None:
         super().__init__()
         self._session = session
         self.summary, self.table = label(wrap=True), Table("Words whose use differs", [])
@@ -32,26 +25,23 @@ class DifferencesTab(QStackedWidget):
         tools = row(self.summary, button("Save table…", self._save_table), spacing=20, grow=self.summary)
         self._results = panel(column(tools, self.table, grow=self.table))
         self._comparing = EmptyState("", "Comparing…")
-        self.empty = EmptyState("", "", button("Choose a second map…", offer_another, "primary"))
+        self.empty = EmptyState("", "")
         for each in (self.empty, self._comparing, self._results):
             self.addWidget(each)
 
     def show_maps(self, maps: list[OpenMap]) -> None:
         self._maps = maps
-        if len(maps) < 2:
-            self._show(maps, _CHOOSE)
-        else:
-            self.setCurrentWidget(self._comparing)
-            one, other = (each.map for each in maps)
-            self._session.run(
-                "Comparing the maps", lambda *_: _outcome(one, other), partial(self._show, maps), self
-            )
+        self.setCurrentWidget(self._comparing)
+        one, other = (each.map for each in maps)
+        self._session.run(
+            "Comparing the maps", lambda *_: _outcome(one, other), partial(self._show, maps), self
+        )
 
     def _show(self, maps: list[OpenMap], outcome: Comparison | str) -> None:
         if maps is not self._maps:
             return
         if isinstance(outcome, str):
-            self.empty.say("Nothing to compare yet", outcome)
+            self.empty.say("These maps cannot be compared", outcome)
             self.setCurrentWidget(self.empty)
             return
         self._comparison = outcome

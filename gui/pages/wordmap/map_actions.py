@@ -13,6 +13,7 @@ from engine.wording import counted
 from gui.dialogs.common import ask, tell
 from gui.pages.wordmap.new_map import NewMapDialog
 from gui.pages.wordmap.opening import OpenMap
+from gui.pages.wordmap.study import StudyDialog
 from gui.saving import save_file, save_table
 from gui.session import Session
 from gui.widgets import action
@@ -47,6 +48,7 @@ class Manager:
     def new_map(self) -> None:
         dialog = NewMapDialog(self._page, self._session)
         dialog.chosen.connect(self._train)
+        dialog.study_wanted.connect(lambda: StudyDialog(self._page, self._session).show())
         dialog.open()
 
     def train_again(self, shown: OpenMap) -> None:

@@ -10,15 +10,19 @@ from engine.embeddings.settings import LIMITS, PRESETS, SPELLINGS, MapSettings
 from gui.dialogs.common import Dialog
 from gui.pages.wordmap.dataset import DatasetChooser
 from gui.session import Session
-from gui.widgets import STRETCH, choice, column, named, panel, row, tooltip
+from gui.widgets import STRETCH, button, choice, column, label, named, panel, row, tooltip
 
 _PRESETS = {
-    "SG-5": "Topic (skip-gram, window 5)",
-    "SG-2": "Grammar (skip-gram, window 2)",
-    "CBOW-5": "Topic, quicker (CBOW, window 5)",
-    "CBOW-2": "Grammar, quickest (CBOW, window 2)",
-    "": "Own settings",
+    "SG-5": "Topic: five words on either side count",
+    "SG-2": "Grammar: two words on either side count",
+    "CBOW-5": "Topic, quicker but rougher",
+    "CBOW-2": "Grammar, quicker but rougher",
+    "": "Your own settings",
 }
+_FOR_EXPERTS = (
+    "The settings of word2vec, which learns the words, and of t-SNE, which draws them. "
+    "Rest the mouse on one to see what it does."
+)
 _NUMBERS = {
     "window": ("Window", "How many words on either side count as a word's company."),
     "dimensions": ("Dimensions", "The length of each word's vector."),
@@ -34,6 +38,7 @@ _NUMBERS = {
 
 class NewMapDialog(Dialog):
     chosen = Signal(Dataset, MapSettings, str)
+    study_wanted = Signal()
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "New word map")
@@ -45,6 +50,9 @@ class NewMapDialog(Dialog):
         self.dataset.refresh()
         self.preset = choice("Group words by", _PRESETS, self._use_preset)
         self.architecture = choice("Architecture", {"sg": "Skip-gram (SG)", "cbow": "CBOW"})
+        self.architecture.setToolTip(
+            tooltip("Skip-gram guesses a word's company from the word, and CBOW the word from its company.")
+        )
         self.spelling = choice("Spelling", SPELLINGS)
         self.spelling.setToolTip("Folding counts Thür and Tür, or shew and show, as one word.")
         self.numbers = {name: _number_box(name) for name in _NUMBERS}
@@ -53,7 +61,7 @@ class NewMapDialog(Dialog):
         self.switches = {
             "link_figures": QCheckBox("One point for a figure who is linked across novels"),
             "pronouns": QCheckBox("Count marked pronouns (a narrator's “I”) as their character"),
-            "repeatable": QCheckBox("Exactly repeatable (uses one core, so it takes longer)"),
+            "repeatable": QCheckBox("Give exactly the same map each time (slower)"),
         }
         self.architecture.currentIndexChanged.connect(self._name_preset)
         self.numbers["window"].valueChanged.connect(self._name_preset)
@@ -74,7 +82,9 @@ class NewMapDialog(Dialog):
         self.tabs = named(QTabWidget(), "Settings")
         named(self.tabs.tabBar(), "Settings")
         self.tabs.addTab(panel(column(form, *self.switches.values(), STRETCH, margin=8)), "Map")
-        self.tabs.addTab(panel(row(*forms, spacing=20, margin=8)), "For experts")
+        self.study = button("Compare settings: the silhouette study…", self._open_study, "link")
+        experts = label(_FOR_EXPERTS, "muted", wrap=True), row(*forms, spacing=20), row(self.study, STRETCH)
+        self.tabs.addTab(panel(column(*experts, STRETCH, margin=8)), "For experts")
         self.confirm_with("Train", self._confirm)
         self.arrange(self.tabs, width=600)
         self.dataset.setFocus()
@@ -94,6 +104,10 @@ class NewMapDialog(Dialog):
     def _name_preset(self) -> None:
         name = self.settings().short_name
         self.preset.setCurrentIndex(self.preset.findData(name if name in PRESETS else ""))
+
+    def _open_study(self) -> None:
+        self.reject()
+        self.study_wanted.emit()
 
     def _confirm(self) -> bool:
         dataset = self.dataset.dataset()

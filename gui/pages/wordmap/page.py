@@ -18,7 +18,6 @@ from gui.pages.wordmap.groups import GroupsTab
 from gui.pages.wordmap.map_actions import TRAINING, Manager
 from gui.pages.wordmap.opening import OpenMap, open_maps
 from gui.pages.wordmap.similarity import SimilarityTab
-from gui.pages.wordmap.study import StudyTab
 from gui.session import Session
 from gui.widgets import (
     STRETCH,
@@ -38,9 +37,9 @@ from gui.widgets import (
 )
 
 MAP, SIMILARITY, GROUPS = "Map", "Similar characters", "Character groups"
-AXIS, DIFFERENCES, STUDY = "Own axis", "Differences", "Silhouette study"
+AXIS, DIFFERENCES = "Your own axis", "Differences"
 _INVITATION = (
-    "A word map places words and characters near those that are used in the same way. Train one on an "
+    "A word map places words and characters near those that are used in the same way. Make one for an "
     "author, a period or all novels. You can go on labelling meanwhile."
 )
 _NONE = 0  # no map has this id
@@ -64,8 +63,7 @@ class WordMapPage(Page):
             AXIS: lambda: AxisTab(session, self._show_on_map),
             SIMILARITY: lambda: SimilarityTab(session, manager.check_seeds, self._show_on_map),
             GROUPS: lambda: GroupsTab(session, manager.new_map),
-            DIFFERENCES: lambda: DifferencesTab(session, self._show_on_map, self._offer_another),
-            STUDY: lambda: StudyTab(session),
+            DIFFERENCES: lambda: DifferencesTab(session, self._show_on_map),
         }
         self._views: dict[str, Any] = {}
         self._shown: dict[str, list[OpenMap]] = {}  # by each of the views
@@ -73,9 +71,8 @@ class WordMapPage(Page):
         for title in self._makers:
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(self._present)
-        self.empty = EmptyState(
-            "No word map yet", _INVITATION, button("New map…", manager.new_map, "primary")
-        )
+        self._first_map = button("New map…", manager.new_map, "primary")
+        self.empty = EmptyState("No word map yet", _INVITATION, self._first_map)
         self._opening = EmptyState("", "Opening…")
         self._training = EmptyState(f"{TRAINING}…", "It appears here. You can go on labelling meanwhile.")
         session.job_started.connect(self._on_job)
@@ -90,12 +87,9 @@ class WordMapPage(Page):
         picture = action(self, "Picture (PNG or SVG)…", lambda: self.view(MAP).save_picture(0))
         saves = [picture, self._save_right, *manager.exports]
         self._menus = menu_button("This map", manager.edits), menu_button("Save", saves)
-        self._header = panel(
-            row(
-                self.chosen, self._menus[0], label("Compare with"), self.other, STRETCH, self._menus[1],
-                button("New map…", manager.new_map, "primary"),
-            )
-        )  # fmt: skip
+        self._comparison = panel(row(label("Compare with"), self.other))
+        new = button("New map…", manager.new_map, "primary")
+        self._header = panel(row(self.chosen, self._menus[0], self._comparison, STRETCH, self._menus[1], new))
         self.contents, self.notice = Elided("muted"), label(wrap=True)
         self.contents.setAlignment(Qt.AlignmentFlag.AlignRight)
         again = button("Train again", lambda: manager.train_again(self._flawed), "link")
@@ -106,7 +100,6 @@ class WordMapPage(Page):
         parts = self._header, self._notice_bar, bar, self._stack
         self.setLayout(column(*parts, margin=10, spacing=6, grow=self._stack))
         self._notice_bar.hide()
-        pass_focus(self, self.tabs)
         action(self, "Find on the map", self._find, QKeySequence.StandardKey.Find)
         action(self, "Show the whole map", lambda: self._on_the_map(Explorer.fit), "Home")
         action(self, "Clear the selection", lambda: self._on_the_map(lambda view: view.select(0, [])), "Esc")
@@ -124,7 +117,7 @@ class WordMapPage(Page):
         fill(self.chosen, names, wanted)
         others = {key: name for key, name in names.items() if key != self.chosen.currentData()}
         fill(self.other, {_NONE: "Nothing"} | others)
-        self.other.setEnabled(bool(others))
+        self._comparison.setVisible(bool(others))
         self._header.setVisible(bool(names))
         self._must_read_again = self._reading in self.session.jobs
         if self._must_read_again:
@@ -139,7 +132,7 @@ class WordMapPage(Page):
         if title not in self._views:
             self._views[title] = self._makers[title]()
             self._stack.addWidget(self._views[title])
-        if title != STUDY and self.maps and self._shown.get(title) != self.maps:
+        if self.maps and self._shown.get(title) != self.maps:
             self._shown[title] = self.maps
             self._views[title].show_maps(self.maps)
         return self._views[title]
@@ -162,6 +155,10 @@ class WordMapPage(Page):
         self.maps = list(changes)
         self._save_right.setVisible(len(self.maps) > 1)
         self._describe(changes)
+        differences = list(self._makers).index(DIFFERENCES)
+        if len(self.maps) < 2 and self.tabs.currentIndex() == differences:
+            self.tabs.setCurrentIndex(0)
+        self.tabs.setTabVisible(differences, len(self.maps) > 1)
         self._present()
         if self._must_read_again:
             self.choose()
@@ -170,7 +167,9 @@ class WordMapPage(Page):
         title = list(self._makers)[self.tabs.currentIndex()]
         for menu in self._menus:
             menu.setEnabled(bool(self.maps))
-        if self.maps or title == STUDY:
+        self.tabs.setVisible(bool(self.chosen.count()))
+        pass_focus(self, self.tabs if self.chosen.count() else self._first_map)
+        if self.maps:
             self._stack.setCurrentWidget(self.view(title))
         elif self.chosen.count():
             self._stack.setCurrentWidget(self._opening)
@@ -200,13 +199,6 @@ class WordMapPage(Page):
 
     def _show_on_map(self, term: int) -> None:
         self.show_view(MAP).go_to(0, term)
-
-    def _offer_another(self) -> None:
-        if self.other.isEnabled():
-            self.other.setFocus()
-            self.other.showPopup()
-        else:
-            self.manager.new_map()
 
 
 def _flaw(shown: OpenMap, changed: str) -> str:

@@ -1,10 +1,10 @@
-"""The Silhouette study tab: the grid of 24 models on a dataset."""
+"""The silhouette study: the grid of 24 models on a dataset."""
 
 import math
 
 import pyqtgraph
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.characters import cast
 from engine.embeddings import exports
@@ -12,6 +12,7 @@ from engine.embeddings.maps import STUDIES
 from engine.embeddings.settings import PRESETS
 from engine.embeddings.silhouette import DISTANCES, MIN_COUNTS, MODELS, Study
 from gui import theme
+from gui.dialogs.common import Dialog
 from gui.jobs import Job
 from gui.pages.page import Page
 from gui.pages.wordmap.dataset import DatasetChooser
@@ -58,7 +59,7 @@ def draw_study(plot: Plot, study: Study, distance: str) -> None:
     plot.table = exports.study_table(study)
 
 
-class StudyTab(Page):
+class StudyView(Page):
     topics = (*cast.TOPICS, f"cache:{STUDIES}")
 
     def __init__(self, session: Session) -> None:
@@ -126,3 +127,12 @@ class StudyTab(Page):
             "Silhouette study", lambda project, progress: project.maps.run_study(dataset, progress=progress)
         )
         self._offer()
+
+
+class StudyDialog(Dialog):
+    """Closing it leaves a study running."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "Silhouette study")
+        self.view = StudyView(session)
+        self.arrange(self.view, grow=self.view, width=940, height=520)
