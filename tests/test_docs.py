@@ -1,5 +1,6 @@
-"""The manual stays true: its commands and examples run, and it covers the command line."""
+"""The manual stays true: its examples run, its links lead somewhere, and it quotes the window rightly."""
 
+import ast
 import re
 import shlex
 import shutil
@@ -11,6 +12,7 @@ from engine.cli import COMMANDS, cli
 from engine.project import Project
 from engine.resources import RESOURCES
 from engine.sample import fill_with_sample
+from gui.dialogs.manual import CHAPTERS, anchor_of
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -45,11 +47,36 @@ def test_examples_run(page, sample_file, everafter, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_is_documented(name):
     assert cli.get_command(None, name).help
-    assert f"| `{name} " in (ROOT / "docs" / "command-line.md").read_text("utf-8")
+    assert f"`{name}`" in (ROOT / "docs" / "scripting.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-    assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text("utf-8")
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / (file or page.name)
+        assert target.exists()
+        if anchor:
+            assert anchor in map(anchor_of, re.findall("^#+ (.*)", target.read_text("utf-8"), re.M))
+
+
+def test_the_readme_and_the_window_list_every_page():
+    assert set(CHAPTERS) == {page.name for page in PAGES[1:]}
+    assert [name for name in CHAPTERS if f"docs/{name}" not in PAGES[0].read_text("utf-8")] == []
+
+
+def test_what_is_bold_begins_a_wording_of_the_program():
+    wordings = {
+        node.value.replace("&", "")
+        for file in (*ROOT.glob("gui/**/*.py"), *ROOT.glob("engine/**/*.py"))
+        for node in ast.walk(ast.parse(file.read_text("utf-8")))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    }
+    missing = [
+        (page.name, label)
+        for page in PAGES
+        if page.stem not in ("architecture", "figures")  # where bold is for emphasis
+        for bold in re.findall(r"\*\*(.+?)\*\*", " ".join(page.read_text("utf-8").split()))
+        for label in bold.split(" → ")
+        if not any(wording.startswith(label) for wording in wordings)
+    ]
+    assert missing == []

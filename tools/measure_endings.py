@@ -1,4 +1,4 @@
-"""Measure the default ending model against the published method, and print docs/ending-model.md's tables.
+"""Measure the default ending model against the published method, and print docs/figures.md's tables.
 
     python -m tools.measure_endings FOLDER
 

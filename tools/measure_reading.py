@@ -1,4 +1,4 @@
-"""Measure close reading on the reserved authors, and print the tables of docs/close-reading.md.
+"""Measure close reading on the reserved authors, and print the tables of docs/figures.md.
 
     python -m tools.measure_reading read DATA PROJECT     # stop it at any time, and start it again
     python -m tools.measure_reading score DATA PROJECT    # the novels that are read so far

@@ -1,4 +1,4 @@
-"""The pictures of docs/embedding-study.md, drawn by the window's own plots."""
+"""The pictures of docs/figures.md, drawn by the window's own plots."""
 
 from functools import partial
 from pathlib import Path

@@ -1,6 +1,6 @@
 """Where a cast, as it stands, is most likely to be wrong, and by how many mentions.
 
-The chances are set by judgement, not fitted. `docs/name-detection.md` says how well they hold.
+The chances are set by judgement, not fitted. `docs/figures.md` says how well they hold.
 """
 
 from __future__ import annotations

@@ -1,7 +1,9 @@
 """The manual, open beside the work."""
 
+import re
+
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtGui import QImage, QTextCharFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from engine.resources import RESOURCES
@@ -9,15 +11,21 @@ from gui.dialogs.common import Dialog
 from gui.widgets import STRETCH, button, choice, named, row
 
 FOLDER = RESOURCES.parent / "docs"
-# By the window's page that each explains.
+# In the order of reading, each with the page of the window that it explains.
 CHAPTERS = {
-    "Library": "guide.md",
-    "Characters": "characters.md",
-    "Word map": "word-map.md",
-    "Model": "model-page.md",
-    "Passages": "passages.md",
-    "Results": "results.md",
-    "Team": "teams.md",
+    "guide.md": "Library",
+    "questions.md": None,
+    "suggestions.md": "Model",
+    "passages.md": "Passages",
+    "characters.md": "Characters",
+    "word-map.md": "Word map",
+    "teams.md": "Team",
+    "results.md": "Results",
+    "safety.md": None,
+    "formats.md": None,
+    "figures.md": None,
+    "scripting.md": None,
+    "architecture.md": None,
 }
 _PICTURE_WIDTH = 720
 
@@ -40,14 +48,12 @@ class ManualDialog(Dialog):
         super().__init__(parent, "Manual")
         self.browser = named(_Browser(), "Manual")
         self.browser.document().setDocumentMargin(16)
-        titles = {path.name: _title_of(path.name) for path in sorted(FOLDER.glob("*.md"))}
-        in_order = {name: titles[name] for name in CHAPTERS.values()} | titles
-        self.contents = choice("Chapter", in_order, self._open)
+        self.contents = choice("Chapter", {name: _title_of(name) for name in CHAPTERS}, self._open)
         back = button("Back", self.browser.backward)
         self.browser.backwardAvailable.connect(back.setEnabled)
         self.browser.sourceChanged.connect(self._on_source)
         self.arrange(row(back, self.contents, STRETCH), self.browser, width=840, height=640)
-        self._open(CHAPTERS.get(page, "guide.md"))
+        self._open(next((name for name in CHAPTERS if CHAPTERS[name] == page), "guide.md"))
         self.browser.setFocus()
 
     def _open(self, name: str) -> None:
@@ -55,6 +61,24 @@ class ManualDialog(Dialog):
 
     def _on_source(self, source: QUrl) -> None:
         self.contents.setCurrentIndex(self.contents.findData(source.fileName()))
+        self._name_headings()
+        self.browser.scrollToAnchor(source.fragment())
+
+    def _name_headings(self) -> None:
+        """Qt makes no anchors of Markdown's headings, so a link to one would end at the top of its page."""
+        block = self.browser.document().begin()
+        while block.isValid():
+            if block.blockFormat().headingLevel():
+                cursor, anchor = QTextCursor(block), QTextCharFormat()
+                cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+                anchor.setAnchor(True)
+                anchor.setAnchorNames([anchor_of(block.text())])
+                cursor.mergeCharFormat(anchor)
+            block = block.next()
+
+
+def anchor_of(heading: str) -> str:
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 def _title_of(name: str) -> str:

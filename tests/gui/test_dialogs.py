@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -159,6 +159,13 @@ def test_the_manual_opens_at_the_page_in_view_and_follows_its_links(open_window,
         manual.contents.currentData() == "guide.md"
         and "You need no programming" in manual.browser.toPlainText()
     )
+
+
+def test_a_link_to_a_heading_of_the_manual_scrolls_there(open_window, stocked):
+    manual = ManualDialog(open_window(stocked.path), "Library")
+    manual.show()
+    manual.browser.setSource(QUrl("formats.md#lexicons"))
+    assert manual.browser.cursorForPosition(QPoint(30, 10)).block().text() == "Lexicons"
 
 
 def test_a_change_of_appearance_waits_for_an_open_dialog(open_window, stocked, qtbot):

@@ -1,4 +1,4 @@
-"""Propose the cast of a novel and every mention of its members. `docs/name-detection.md` has the method."""
+"""Propose the cast of a novel and every mention of its members. `docs/figures.md` has the method."""
 
 from collections import Counter, defaultdict
 from itertools import compress, pairwise
