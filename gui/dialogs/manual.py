@@ -27,7 +27,7 @@ CHAPTERS = {
     "scripting.md": None,
     "architecture.md": None,
 }
-_PICTURE_WIDTH = 720
+_PICTURE_WIDTH, _ABOVE_HEADING = 720, 20
 
 
 class _Browser(QTextBrowser):
@@ -61,11 +61,11 @@ class ManualDialog(Dialog):
 
     def _on_source(self, source: QUrl) -> None:
         self.contents.setCurrentIndex(self.contents.findData(source.fileName()))
-        self._name_headings()
+        self._finish_headings()
         self.browser.scrollToAnchor(source.fragment())
 
-    def _name_headings(self) -> None:
-        """Qt makes no anchors of Markdown's headings, so a link to one would end at the top of its page."""
+    def _finish_headings(self) -> None:
+        """Qt gives Markdown's headings no room above them, and no anchors for links to lead to."""
         block = self.browser.document().begin()
         while block.isValid():
             if block.blockFormat().headingLevel():
@@ -74,6 +74,9 @@ class ManualDialog(Dialog):
                 anchor.setAnchor(True)
                 anchor.setAnchorNames([anchor_of(block.text())])
                 cursor.mergeCharFormat(anchor)
+                spaced = block.blockFormat()
+                spaced.setTopMargin(_ABOVE_HEADING)
+                cursor.setBlockFormat(spaced)
             block = block.next()
 
 
