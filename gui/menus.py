@@ -117,7 +117,7 @@ class Menus(QObject):
         menu.addSeparator()
         self._add_for_project(menu, "&Authors…", _opened(AuthorsDialog))
         self._add_for_project(
-            menu, "&Codebook…", _opened(_later("gui.dialogs.codebook", "CodebookDialog")), "Ctrl+K"
+            menu, "&Codebook…", _opened(_later("gui.dialogs.codebook", "CodebookDialog")), "Ctrl+B"
         )
         self._add_for_project(menu, "I have &finished labelling blind…", finish_blind)
         self._add_for_project(menu, "&Lexicons…", _opened(LexiconsDialog))

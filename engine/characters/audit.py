@@ -43,7 +43,7 @@ class Audit(NamedTuple):
         def figure(one: Share) -> str:
             return f"{one.value:.2f} (95% interval {one.low:.2f} to {one.high:.2f})"
 
-        sentences = [f"Random samples of {counted(self.novels, 'novel')} were audited."]
+        sentences = [f"A random sample of the names in {counted(self.novels, 'novel')} was audited."]
         if right := self.precision:
             sentences.append(
                 f"Of {counted(right.total, 'mention')}, {right.hits:.0f} named the right character: "
@@ -55,7 +55,10 @@ class Audit(NamedTuple):
                 f"{found.hits:.0f} were marked: a recall of {figure(found)}."
             )
         return " ".join(
-            [*sentences, "This is of names as they stood then, with proposals and without pronouns."]
+            [
+                *sentences,
+                "This describes the names at the time of the audit. Proposals count, and pronouns do not.",
+            ]
         )
 
 

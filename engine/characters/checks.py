@@ -13,12 +13,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from engine.characters.contexts import PLAIN, Numbers
+from engine.characters.contexts import PLAIN, Numbers, Prose
 from engine.characters.kinds import ANSWER
 from engine.characters.model import DOUBTFUL, IN_BULK, INSPECTED, PROPOSED, Character, NovelCast, Span, tidy
 from engine.characters.votes import write_hints
@@ -68,40 +68,62 @@ class Outlook(NamedTuple):
     checks: int  # how many are worth asking now. Answers may bring up others
 
 
+@dataclass(eq=False)
+class Checks:
+    """Those of one cast as it stands. Working them out is slow but reads no file, so any thread may do it."""
+
+    review: CastReview
+    cast: NovelCast
+    prose: Prose
+    settled: Collection[tuple[str, str]]
+    joined: Collection[str]
+
+    @cached_property
+    def _doubts(self) -> Doubts:
+        from engine.characters.likely_errors import Doubts
+
+        return Doubts(self.prose, self.cast, self.settled, self.joined)
+
+    def next(self, skipped: Collection[str] = (), exhaustive: bool = False) -> Prompt | None:
+        """The check whose answer should mend the most mentions, other than those with these keys.
+
+        There is none once no check is worth the time, unless the review is to be `exhaustive`.
+        """
+        doubts = self._doubts
+        waiting = (doubt for doubt in _open(doubts, exhaustive) if _key(doubts, doubt) not in skipped)
+        return next((self.review.prompt(doubts, doubt) for doubt in waiting), None)
+
+    def outlook(self) -> Outlook:
+        doubts = self._doubts
+        wrong = 0 if self.cast.is_done else round(doubts.wrong)
+        return Outlook(wrong, len(doubts.names), len(_open(doubts, False)))
+
+
 class CastReview(Manager):
     def __init__(self, cast: Cast) -> None:
         super().__init__(cast.project)
         self.cast = cast
 
     def next(self, novel: int, skipped: Collection[str] = (), exhaustive: bool = False) -> Prompt | None:
-        """The check whose answer should mend the most mentions, other than those with these keys.
-
-        There is none once no check is worth the time, unless the review is to be `exhaustive`.
-        """
-        doubts = self._doubts(novel)
-        waiting = (doubt for doubt in _open(doubts, exhaustive) if _key(doubts, doubt) not in skipped)
-        return next((self._prompt(doubts, doubt) for doubt in waiting), None)
+        return self.checks(novel).next(skipped, exhaustive)
 
     def outlook(self, novel: int) -> Outlook:
-        doubts = self._doubts(novel)
-        wrong = 0 if doubts.cast.is_done else round(doubts.wrong)
-        return Outlook(wrong, len(doubts.names), len(_open(doubts, False)))
+        return self.checks(novel).outlook()
 
-    def _doubts(self, novel: int) -> Doubts:
-        return self._doubts_about(self.cast.of(novel))
+    def checks(self, novel: int) -> Checks:
+        """The same object for as long as the cast and the answers stay the same."""
+        return self._checks_of(self.cast.of(novel))
 
     @remembered(ANSWER)
-    def _doubts_about(self, cast: NovelCast) -> Doubts:
-        from engine.characters.likely_errors import Doubts
-
+    def _checks_of(self, cast: NovelCast) -> Checks:
         answers = self.project.decisions.read(ANSWER, cast.novel.id)
         settled = {made.subject.partition(":")[::2] for made in answers if made.value}
         roster = self.cast.roster(cast.novel.id)
         joined = {roster.follow(key) for key in roster.facts if roster.follow(key) != key}
         joined |= {key for key, facts in roster.facts.items() if facts.get("added")}
-        return Doubts(self.cast.prose(cast.novel.id), cast, settled, joined)
+        return Checks(self, cast, self.cast.prose(cast.novel.id), settled, joined)
 
-    def _prompt(self, doubts: Doubts, doubt: Doubt) -> Prompt:
+    def prompt(self, doubts: Doubts, doubt: Doubt) -> Prompt:
         cast, names = doubts.cast, doubts.names
         novel, character = cast.novel.id, cast.characters[doubt.character]
         rivals = [cast.characters[rival] for rival in doubt.rivals]
@@ -257,7 +279,7 @@ def _with_epithet(doubts: Doubts, doubt: Doubt) -> str:
 
 
 def _remark(confirmed: int, at_stake: int) -> str:
-    rest = f" The other {at_stake - confirmed:,} are proposed accordingly." if at_stake > confirmed else ""
+    rest = f" The other {at_stake - confirmed:,} follow it, as proposals." if at_stake > confirmed else ""
     return f"Your answer confirms {counted(confirmed, 'mention')}.{rest}"
 
 

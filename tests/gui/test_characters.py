@@ -35,6 +35,11 @@ def page(novel, open_page):
 def show_view(qtbot, page, title):
     page.show_view(title)
     qtbot.waitUntil(lambda: title in page.views and not page.session.jobs, timeout=60_000)
+    await_check(qtbot, page)
+
+
+def await_check(qtbot, page):
+    qtbot.waitUntil(lambda: not page.views["Checks"].is_waiting, timeout=60_000)
 
 
 @pytest.fixture
@@ -126,6 +131,22 @@ def test_passages_that_differ_are_answered_one_by_one_in_one_step(family, dialog
     assert not len(cast.mentions.at(prompt.passages[4:5]))
     family.session.perform(family.project.history.undo)
     assert not len(family.casting.cast.confirmed)
+
+
+def test_the_digits_of_a_check_do_not_follow_who_has_the_name_now(family, qtbot):
+    view, edits, novel = family.views["Checks"], family.project.cast.mentions, family.casting.novel
+    named = family.casting.cast.mentions_of("Arthur Vey", ["Arthur"]).spans()
+    family.casting.edit(lambda: edits.give(novel, named[:1], "Arthur Vey"))
+    family.casting.edit(lambda: edits.give(novel, named[3::8], "Artie"))
+    await_check(qtbot, family)
+    while (view.prompt.kind, view.prompt.character) != ("who", "Artie"):
+        press("s")
+    assert [each.text() for each in view.answers[:2]] == ["Arthur Vey (1)", "Artie (2)"]
+
+
+def test_ctrl_k_finds_a_character_and_is_no_key_of_the_window(page):
+    press(Key.Key_K, modifier=Modifier.ControlModifier)
+    assert page.panel.search.hasFocus()
 
 
 def test_see_all_shows_just_what_was_asked_about_and_the_concordance_searches_it(family):
@@ -357,13 +378,15 @@ def test_the_concordance_reassigns_and_removes_in_bulk(project, novel, page):
     assert page.text.isVisible() and page.text.reader.selection() == span("Miss Quill")
 
 
-def test_checks_are_answered_skipped_and_undone_by_key(family):
+def test_checks_are_answered_skipped_and_undone_by_key(family, qtbot):
     view = family.views["Checks"]
     first = view.prompt.key
     assert "may be wrong" in view.outlook.whole
-    press("1")
+    press("11")  # The second comes before the next check is shown, and must not answer it.
+    await_check(qtbot, family)
     assert view.prompt.key != first
     press(Key.Key_Z, modifier=Modifier.ControlModifier)
+    await_check(qtbot, family)
     assert view.prompt.key == first
     press("s" * 20)
     assert view.empty.title.text().startswith("No check is left") and not len(family.casting.cast.confirmed)

@@ -59,7 +59,7 @@ class AuditDialog(Dialog):
         self._text.setFocus()
         if item is None:
             self.question.setText("The audit is complete")
-            self.progress.setText("A dataset's datasheet gives these figures.")
+            self.progress.setText("An exported dataset reports these figures.")
             self.result_in_words.setText(result.in_words() if result else "This novel has no story to audit.")
             return
         self.progress.setText(f"{item.number} of {item.total}  ·  {cast.place_of(item.span[0])}")

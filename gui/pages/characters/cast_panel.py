@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu, QStackedWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget
 
 from engine.characters.model import ENTRY_KINDS, Character
 from engine.wording import counted
@@ -19,6 +19,14 @@ from gui.pages.characters.view import View
 from gui.widgets import STRETCH, action, button, card, choice, column, label, row, search_box
 
 _NARROWEST = 380  # pixels, which leave room for a name
+_STEPS = (
+    "Each name in the text is a proposal until you confirm it.\n"
+    "1. Answer the Checks.\n"
+    "2. Look under Unmarked for names that were missed.\n"
+    "3. Select characters here, to merge or describe them.\n"
+    "4. Choose Done, above."
+)
+_WHEN_DONE = "This novel is done. Select a character to see the details."
 
 
 def _is_of_kind(kind: str, character: Character) -> bool:
@@ -46,6 +54,10 @@ class CastPanel(View):
         self._lists = QStackedWidget()
         self._lists.addWidget(self.table)
         self._lists.addWidget(card(STRETCH, self.advice, row(STRETCH, self.start, STRETCH), STRETCH))
+        self._steps, self._below = label(_STEPS, "muted", wrap=True), QStackedWidget()
+        self._below.addWidget(card(self._steps, STRETCH))
+        self._below.addWidget(self.details)
+        self._below.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         commands = {
             "Accept": (self._accept, "A", "Confirm all proposed mentions of the selected characters"),
             "Reject": (self._reject, "X", "This is nobody: take it out of the cast"),
@@ -69,7 +81,7 @@ class CastPanel(View):
 
         top = row(self.search, self.filter, grow=self.search, spacing=6)
         buttons = row(*self.buttons.values(), spacing=6)
-        self.setLayout(column(top, self._lists, self.details, buttons, grow=self._lists))
+        self.setLayout(column(top, self._lists, self._below, buttons, grow=self._lists))
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._open_menu)
         self.table.selected.connect(self._on_select)
@@ -122,6 +134,9 @@ class CastPanel(View):
                 self.table.scrollTo(self.table.currentIndex())
         characters = [cast.get(key) for key in chosen]
         self.details.show_character(characters[0] if len(characters) == 1 else None)
+        self._below.setCurrentIndex(len(characters) == 1)
+        self._below.setVisible(bool(cast.characters))
+        self._steps.setText(_WHEN_DONE if cast.is_done else _STEPS)
         self.buttons["Accept"].setEnabled(any(one.confirmed < one.count for one in characters))
         self.buttons["Reject"].setEnabled(bool(characters))
         self.buttons["Merge…"].setEnabled(bool(characters) and len(cast.characters) > 1)

@@ -34,7 +34,7 @@ class CastState(QObject):
         self.annotators: dict[int, str] = {}
         self.chosen: list[str] = []  # the keys of the characters selected in the cast
         self.digits: dict[str, int] = {}
-        self._colours: dict[str, int] = {}
+        self.places: dict[str, int] = {}  # in an order that no correction changes
 
     def read(self, novel: int) -> None:
         self.cast = cast = self.project.cast.of(novel)
@@ -45,14 +45,14 @@ class CastState(QObject):
             self.digits = self.project.bookmarks.get(f"{_PINS} {novel}", {})
         self.chosen = [key for key in self.chosen if key in cast.positions]
         # Colours and digits stay with their characters while the counts change under the user's hands.
-        self._colours = {key: place for place, key in enumerate(self.project.cast.keys_in_order(novel))}
+        self.places = {key: place for place, key in enumerate(self.project.cast.keys_in_order(novel))}
         self.digits = {key: digit for key, digit in self.digits.items() if key in cast.positions}
         free = [digit for digit in range(1, _DIGITS + 1) if digit not in self.digits.values()]
         self.digits |= zip((key for key in cast.positions if key not in self.digits), free, strict=False)
         self.changed.emit()
 
     def colour(self, key: str) -> str:
-        return _COLOURS[self._colours.get(key, 0) % len(_COLOURS)]
+        return _COLOURS[self.places.get(key, 0) % len(_COLOURS)]
 
     def with_digit(self, digit: int) -> Character | None:
         return next((self.cast.get(key) for key, own in self.digits.items() if own == digit), None)

@@ -12,6 +12,7 @@ from gui.table import ROW, Column, Index, Table
 
 _BINS = 60
 _KEY, _STRIP = 0, 4
+_ABOUT_KEYS = "Press this digit to give the selected words to the character."
 
 
 def _state(character: Character) -> str:
@@ -39,9 +40,21 @@ class CastTable(Table):
         self.strips = np.zeros((0, _BINS), np.intp)
         self._shows_digits = True
         columns = [
-            Column("Key", lambda one: casting.digits.get(one.key) if self._shows_digits else None, 38),
+            Column(
+                "Key",
+                lambda one: casting.digits.get(one.key) if self._shows_digits else None,
+                38,
+                about=_ABOUT_KEYS,
+            ),
             Column("Character", lambda one: one.name, text=_caption),
-            Column("Named", _named, 62, lambda one: f"{_named(one):,}", right=True),
+            Column(
+                "Named",
+                _named,
+                62,
+                lambda one: f"{_named(one):,}",
+                right=True,
+                about="How often, under any name",
+            ),
             Column(
                 "✓",
                 lambda one: one.confirmed / max(one.count, 1),
@@ -49,8 +62,9 @@ class CastTable(Table):
                 _state,
                 lambda _: theme.colours().accent,
                 True,
+                "How many of these mentions are confirmed. The rest are proposals.",
             ),
-            Column("Appears", self._first, 84, lambda _: ""),
+            Column("Appears", self._first, 84, lambda _: "", about="Where in the novel. Click to go there."),
         ]
         super().__init__("Cast", columns, key=lambda one: one.key)
         self.setItemDelegateForColumn(_KEY, _Swatch(self))

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QStackedWidget
 
-from engine.characters.checks import MOST_PASSAGES, NOT_A_PERSON, Prompt
-from engine.project import Project
+from engine.characters.checks import MOST_PASSAGES, NOT_A_PERSON, Checks, Prompt
+from engine.characters.model import Span
 from engine.wording import counted
 from gui.pages.characters.cast_state import CastState
-from gui.pages.characters.passages import Line, shortened
+from gui.pages.characters.passages import Line
 from gui.pages.characters.picker import PickDialog, Picker
-from gui.pages.characters.view import SlowView
+from gui.pages.characters.view import View
 from gui.widgets import (
     STRETCH,
     Elided,
@@ -27,12 +27,12 @@ from gui.widgets import (
     panel,
     row,
     scrolling,
+    tooltip,
 )
 
-_MOST_ANSWERS = 6
-_ANSWERS_IN_A_ROW = 3
-_LONGEST_HEADING = 24
-_HEADING_WIDTH = 100
+_MOST_ANSWERS, _ANSWERS_IN_A_ROW = 8, 4
+_HEADING_WIDTH = 110
+_MOST_LINES, _LINES_TO_COMPARE = 9, 2
 _KEYS = {"Yes": "Y", "No": "N", "A person of their own": "N", "One person": "N", "Two people": "Y"}
 
 
@@ -42,16 +42,19 @@ class _Reply(NamedTuple):
     run: Callable[[], object]
 
 
-class ChecksView(SlowView):
+class ChecksView(View):
     def __init__(self, casting: CastState) -> None:
         super().__init__(casting)
-        self.prompt: Prompt | None = None
+        self._shown: Prompt | None = None
+        self._checks: Checks | None = None  # once they are worked out
+        self._spans: list[Span] = []  # of the passages in view
+        self.is_waiting = False
         # While the passages are answered one by one: the answers so far.
         self._each: list[str | None] | None = None
         self._exhaustive: set[int] = set()
         self.outlook = Elided("muted")
         self._skipped: dict[int, set[str]] = defaultdict(set)
-        self.question, self.remark = label("", "title", wrap=True), Elided("muted")
+        self.question, self.remark = label("", "title", wrap=True), label("", "muted", wrap=True)
         self.passages = [self._passage(at) for at in range(MOST_PASSAGES)]
         self._headings = [label("", "muted", wrap=True) for _ in self.passages]
         for each in self._headings:
@@ -64,6 +67,7 @@ class ChecksView(SlowView):
         for word, key in [("yes", "Y"), ("no", "N")]:
             action(self, f"Answer {word}", partial(self._answer_by_key, key), key)
         self._differ = self._key("They differ", "D", self._one_by_one)
+        self._differ.setToolTip(tooltip("The passages mean different people: answer for each in turn"))
         action(self, "Stop answering passage by passage", self._all_at_once, "Escape")
         self._other = self._key("Somebody else…", "G", self._choose_other)
         self._nobody = self._key("Not a person", "X", self._reject)
@@ -76,7 +80,12 @@ class ChecksView(SlowView):
         ]
         first, second = self.answers[:_ANSWERS_IN_A_ROW], self.answers[_ANSWERS_IN_A_ROW:]
         answers = column(row(*first, spacing=6), row(*second, spacing=6), spacing=6)
-        passages = scrolling(panel(column(*self._rows, STRETCH, spacing=6)))
+        self._to_compare, self._list = (
+            label("For comparison", "heading"),
+            column(*self._rows, STRETCH, spacing=6),
+        )
+        self._list.addWidget(self._to_compare)
+        passages = scrolling(panel(self._list))
         self._scroll = passages.verticalScrollBar()
         action(self, "Scroll the passages down", partial(self._turn_page, 1), "Down", "PgDown")
         action(self, "Scroll the passages up", partial(self._turn_page, -1), "Up", "PgUp")
@@ -118,42 +127,54 @@ class ChecksView(SlowView):
     def show_choice(self) -> None:
         """The checks do not depend on who is selected."""
 
-    @staticmethod
-    def prepare(project: Project, novel: int) -> None:
-        project.cast.review.next(novel)
+    @property
+    def prompt(self) -> Prompt | None:
+        """An answered check stays in view until the next is ready, but takes no second answer."""
+        return None if self.is_waiting else self._shown
 
-    def show_waiting(self) -> None:
-        self._show_prompt(None)
-        self.empty.say("", "Looking for the first check…")
-        for offer in self._offers:
-            offer.hide()
-
-    def show_prepared(self) -> None:
+    def show_cast(self) -> None:
+        if self.is_waiting:
+            return
         novel = self.casting.novel
-        self._show_prompt(
-            self.project.cast.review.next(novel, self._skipped[novel], novel in self._exhaustive)
+        checks = self.project.cast.review.checks(novel)
+        if checks is self._checks:
+            self._show_next(checks)
+            return
+
+        def done(_: object) -> None:
+            self._checks, self._shown, self.is_waiting = checks, None, False
+            self._on_change()
+
+        if not self._checks or self._checks.cast.novel.id != novel:
+            self._show_prompt(None)
+            self.empty.say("", "Looking for the first check…")
+            for offer in self._offers:
+                offer.hide()
+        self.is_waiting = True
+        self.casting.session.run_quietly(lambda *_: checks.outlook(), done, self)
+
+    def _show_next(self, checks: Checks) -> None:
+        novel = checks.cast.novel.id
+        self._show_prompt(prompt := checks.next(self._skipped[novel], novel in self._exhaustive))
+        if prompt is None:
+            self._show_end(checks)
+            return
+        wrong, names, left = checks.outlook()
+        self.outlook.set_text(
+            f"About {wrong:,} of {counted(names, 'mention')} may be wrong  ·  "
+            f"{counted(left, 'check')} worth asking"
         )
-        if self.prompt is None:
-            self._show_end()
+        self._show_question(prompt)
 
     def _show_prompt(self, prompt: Prompt | None) -> None:
-        if not (prompt and self.prompt and prompt.key == self.prompt.key):
+        if not prompt or prompt.passages != self._spans:
             self._scroll.setValue(0)
-        if not (prompt and self.prompt and prompt.passages == self.prompt.passages):
             self._each = None
-        self.prompt = prompt
+        self._shown, self._spans = prompt, prompt.passages if prompt else []
         had_focus = self.isAncestorOf(self.focusWidget() or self)
         self._views.setCurrentWidget(self._asking if prompt else self.empty)
         if had_focus and self.window().focusWidget() is self.focusWidget():
             self.setFocus()
-        if prompt is None:
-            return
-        wrong, names, checks = self.project.cast.review.outlook(self.casting.novel)
-        self.outlook.set_text(
-            f"About {wrong:,} of {counted(names, 'mention')} may be wrong  ·  "
-            f"{counted(checks, 'check')} worth asking"
-        )
-        self._show_question(prompt)
 
     def _show_question(self, prompt: Prompt) -> None:
         is_whole = self._each is None
@@ -164,8 +185,13 @@ class ChecksView(SlowView):
         )
         self.question.setText(text)
         self.setAccessibleDescription(text)
-        self.remark.set_text(
-            prompt.remark if is_whole else "The other mentions of the name are then proposed anew."
+        hint = " If the passages mean different people, press D." * (
+            prompt.kind == "who" and prompt.own_passages > 1
+        )
+        self.remark.setText(
+            prompt.remark + hint
+            if is_whole
+            else "The other mentions of the name follow your answers, as proposals. Esc goes back."
         )
         self._other.setText(
             "Same as another… (G)" if prompt.kind == "same" and is_whole else "Somebody else… (G)"
@@ -179,26 +205,46 @@ class ChecksView(SlowView):
         cast, each = self.project.cast.of(self.casting.novel), self._each
         for at, frame in enumerate(self._rows):
             frame.setVisible(at < len(prompt.passages) if each is None else at == len(each))
-        reach = self.width() * 9 // (10 * max(len(prompt.passages), 3)) if each is None else self.width()
+        compared = len(prompt.passages) - prompt.own_passages
+        self._list.removeWidget(self._to_compare)
+        self._list.insertWidget(prompt.own_passages, self._to_compare)
+        self._to_compare.setVisible(each is None and compared > 0)
+        lines = self._lines_each(prompt.own_passages, compared) if each is None else _MOST_LINES
+        # Letters on either side of the name that fill a line, less what wrapping wastes.
+        reach = int(0.42 * (self.width() - _HEADING_WIDTH) / self.fontMetrics().averageCharWidth())
         for at, span in enumerate(prompt.passages):
-            line = Line(cast, *span)
-            heading = shortened(line.chapter, _LONGEST_HEADING)
-            if at >= prompt.own_passages:
-                status = "proposed" if cast.mentions.at([span]).undecided.any() else "confirmed"
-                heading = f"{line.owner.name}, {status}"
+            line, is_own = Line(cast, *span), at < prompt.own_passages
+            heading = line.place
+            if not is_own:
+                heading = line.owner.name + " (proposed)" * bool(cast.mentions.at([span]).undecided.any())
             elif prompt.kind == "turn":
-                heading = f"{'After' if span >= prompt.stake[0] else 'Before'}: {heading}"
+                heading = f"{'After' if span >= prompt.stake[0] else 'Before'}:\n{heading}"
             self._headings[at].setText(heading)
-            self.passages[at].setText(line.marked_up(self.casting.colour(line.owner.key), reach, True))
+            self._headings[at].setToolTip(tooltip(line.chapter))
+            letters = reach * (lines if is_own else _LINES_TO_COMPARE)
+            self.passages[at].setText(line.marked_up(self.casting.colour(line.owner.key), letters, True))
+
+    def _lines_each(self, own: int, compared: int) -> int:
+        """As many as leave all the passages in view. A frame takes 2 lines, and question and buttons 13."""
+        room = self.height() // self.fontMetrics().lineSpacing() - 13 - compared * (_LINES_TO_COMPARE + 2)
+        return min(max(room // own - 2, 2), _MOST_LINES)
 
     def _replies(self) -> list[_Reply]:
         if (prompt := self.prompt) is None:
             return []
+        answers = prompt.answers
+        # Whoever has the name now must not move to the front, or the same digit would mean somebody else.
+        order = self.casting.places
         if self._each is not None:
-            cast = self.casting.cast
-            keys = filter(None, [prompt.character, *(answer.character for answer in prompt.answers)])
-            names = dict.fromkeys([*(cast.get(key).name for key in keys), *filter(None, self._each)])
+            keys = sorted(
+                {prompt.character, *(answer.character for answer in answers)} - {""}, key=order.__getitem__
+            )
+            names = dict.fromkeys(
+                [*(self.casting.cast.get(key).name for key in keys), *filter(None, self._each)]
+            )
             return [_Reply(name, str(n), partial(self._answer_one, name)) for n, name in enumerate(names, 1)]
+        if prompt.kind == "who":
+            answers = sorted(answers, key=lambda answer: order[answer.character])
         is_yes_or_no = prompt.kind == "same" and len(prompt.answers) == 2
         return [
             _Reply(
@@ -206,34 +252,35 @@ class ChecksView(SlowView):
                 _KEYS.get(caption, "Y" if is_yes_or_no else str(number)),
                 partial(self.casting.edit, apply),
             )
-            for number, (caption, apply, _) in enumerate(prompt.answers, 1)
+            for number, (caption, apply, _) in enumerate(answers, 1)
         ]
 
     def _show_replies(self) -> None:
         replies = self._replies()
-        room = self.width() // min(len(replies), _ANSWERS_IN_A_ROW) - 5 * self.fontMetrics().height()
+        room = self.width() // min(len(replies), _ANSWERS_IN_A_ROW) - 4 * self.fontMetrics().height()
         for at, each in enumerate(self.answers):
             each.setVisible(at < len(replies))
         for each, reply in zip(self.answers, replies, strict=False):
             caption = self.fontMetrics().elidedText(reply.caption, Qt.TextElideMode.ElideRight, room)
             each.setText(literal(f"{caption} ({reply.key})"))
+            each.setToolTip(tooltip(reply.caption))
 
-    def _show_end(self) -> None:
-        cast, review = self.casting.cast, self.project.cast.review
+    def _show_end(self, checks: Checks) -> None:
+        cast = checks.cast
         novel, is_open = cast.novel.id, bool(len(cast.mentions)) and not (cast.is_done or cast.is_sample)
         if cast.is_done:
             self.empty.say("This novel is done", "Choose the next one above, or export from the File menu.")
         elif not is_open:
             self.empty.say("Nothing to ask", "Checks are about proposed names, and this novel has none.")
         else:
-            wrong, names, _ = review.outlook(novel)
+            wrong, names, _ = checks.outlook()
             self.empty.say(
                 "No check is left that is worth your time",
                 f"About {wrong:,} of {counted(names, 'mention')} may still be wrong. That is an estimate, "
-                "which an audit can test. Names that were missed are under Unmarked.",
+                "which an audit can test. Next, look under Unmarked for names that were missed.",
             )
         self._again.setVisible(bool(self._skipped[novel]) and is_open)
-        self._more.setVisible(is_open and review.next(novel, self._skipped[novel], True) is not None)
+        self._more.setVisible(is_open and checks.next(self._skipped[novel], True) is not None)
         self._audit.setVisible(bool(len(cast.mentions)))
         self._finish.setVisible(bool(len(cast.mentions)) and not cast.is_done)
 

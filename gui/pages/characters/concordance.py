@@ -80,6 +80,7 @@ class ConcordanceView(View):
             30,
             lambda line: ("", "?", "✓", "≠")[line.status],
             lambda _: theme.colours().accent,
+            about="✓ confirmed, ? doubtful, ≠ disputed between annotators. The rest are proposals.",
         )
         self.table = hit_table(
             "Concordance", status, CHAPTER, Column("Character", lambda line: line.owner.name, 120)

@@ -8,13 +8,30 @@ from gui.dialogs.common import Dialog, ask
 from gui.pages.characters.cast_state import CastState
 from gui.pages.characters.passages import shortened
 from gui.table import Column, Table
-from gui.widgets import STRETCH, Card, Elided, button, choice, fill, label, literal, named, row, typed_choice
+from gui.widgets import (
+    STRETCH,
+    Card,
+    Elided,
+    button,
+    choice,
+    fill,
+    label,
+    literal,
+    named,
+    row,
+    tooltip,
+    typed_choice,
+)
 
 _LONGEST_CAPTION = 12
 _ON_FIGURES = (
     "Characters that are given the same figure are linked, as Holmes is through his adventures. "
     "Choose a figure below, or name a new one and choose it again in the next novel."
 )
+_ON_KINDS = (
+    "A role is somebody without a name, such as “my aunt”. An allusion is only spoken of, as Milton is."
+)
+_ON_GUESSES = "One with a question mark is a proposal."
 _ON_FIELDS = "A field of your own, such as role or fate, is offered for every character in the project."
 
 
@@ -24,13 +41,13 @@ class Details(Card):
         self._casting, self._edits = casting, casting.project.cast.characters
         self._novel = 0
         self._shown: Character | None = None
-        self.name = named(
-            QLineEdit(placeholderText="Definitive name", maxLength=LONGEST_NAME), "Definitive name"
-        )
+        self.name = named(QLineEdit(placeholderText="Name", maxLength=LONGEST_NAME), "Name of the character")
         self.note = named(QLineEdit(placeholderText="Note"), "Note on the character")
         self.aliases = named(Elided("muted"), "Aliases")
         self.gender = choice("Gender", {}, lambda gender: self._describe(gender=gender or ""))
         self.kind = choice("Kind of entry", {}, lambda kind: self._describe(kind=kind))
+        self.gender.setToolTip(tooltip(f"Gender. {_ON_GUESSES}"))
+        self.kind.setToolTip(tooltip(f"{_ON_KINDS} {_ON_GUESSES}"))
         self.own = named(Elided("muted"), "Own fields")
         self.fields = button("Fields…", self._edit_fields, "link", "Your own, such as role or fate")
         self.protagonist, self.narrator = QCheckBox("Protagonist"), QCheckBox("Narrator")
@@ -59,9 +76,7 @@ class Details(Card):
                 box.setText(text or "")
                 box.setCursorPosition(0)
         aliases = [f"{alias} ({count:,})" for alias, count in character.aliases.items()] if character else []
-        self.aliases.set_text(
-            "  ·  ".join(aliases) if character else "Select one character to see the details."
-        )
+        self.aliases.set_text("  ·  ".join(aliases))
         genders = {"": "Gender"} | {gender: gender for gender in GENDERS}
         if character and character.gender_is_proposed:
             genders[character.gender] += "?"
@@ -77,7 +92,7 @@ class Details(Card):
         self.narrator.setChecked(bool(character and character.narrator))
         self.figure.setVisible(character is not None)
         figure = shortened(character.figure if character else "", _LONGEST_CAPTION)
-        self.figure.setText(literal(f"Linked: {figure}" if figure else "Link…"))
+        self.figure.setText(literal(f"Linked: {figure}" if figure else "In other novels…"))
 
     def save(self) -> bool:
         """Store what was typed. Returns whether nothing is left unsaved."""

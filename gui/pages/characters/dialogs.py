@@ -81,8 +81,8 @@ class DoneDialog(Dialog):
         self.accept_rest.setChecked(True)
         self.open_proposals = label("", wrap=True)
         advice = (
-            "Tick the chapters in which every mention is marked. Only these go into CoNLL and TEI exports. "
-            "Finishing the whole novel also confirms the genders and kinds that the cast shows."
+            "Tick the chapters in which every mention is marked. Only these go into exports of the marked "
+            "text, such as TEI. Finishing the whole novel also confirms the genders and kinds in the cast."
         )
         ticks = row(
             button("All", lambda: self._tick(True)), button("None", lambda: self._tick(False)), STRETCH

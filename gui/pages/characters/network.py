@@ -37,7 +37,6 @@ from gui.widgets import (
     row,
     shared,
     shrinkable,
-    tooltip,
 )
 
 Edge = tuple[int, int]
@@ -48,9 +47,10 @@ _LARGEST_DOT, _KEY_HEIGHT = 26, 84
 _ROOMY = 480  # pixels of height
 _MEASURES = {"mentions": ",", "degree": ",", "meetings": ",", "betweenness": ".3f", "eigenvector": ".3f"}
 _ABOUT_CENTRALITY = (
-    "Degree: how many others a character meets.\nBetweenness: how often the shortest way between two others "
-    "leads through them.\nEigenvector: how often they meet others who are central."
+    "Degree: how many others a character meets. Betweenness: how often the shortest way between two others "
+    "leads through them. Eigenvector: how often they meet others who are central."
 )
+_ABOUT_PASSAGES = "The thicker a line, the more often the two meet. Click one to see where."
 _ADVICE = "Find or mark the names of two characters, allow more words between them, or count proposals too."
 
 
@@ -157,7 +157,7 @@ class NetworkView(SlowView):
         for title, table in (("Passages", self.passages), ("Centrality", self.centralities)):
             self.lists.addTab(title)
             self._lists.addWidget(table)
-        self.lists.setTabToolTip(1, tooltip(_ABOUT_CENTRALITY))
+        self._about = label(_ABOUT_PASSAGES, "muted", wrap=True)
         self._save_measures = button("Save table…", self._save_centralities)
         self._save_measures.hide()
         self.lists.currentChanged.connect(self._show_list)
@@ -170,11 +170,13 @@ class NetworkView(SlowView):
         for box in (self.window_size, self.most):
             box.valueChanged.connect(lambda: self._typing.start())
         self.proposed.toggled.connect(self.show_cast)
-        controls = (label("Within"), self.window_size, self.most, self.proposed)
+        controls = (label("Meet within"), self.window_size, self.most, self.proposed)
         top = row(*controls, STRETCH, button("Save…", self.plot.save_as, tip="As a picture or a table"))
         span = shared(row(label("From"), self.first, label("to"), self.last), 0, 1, 0, 1)
         pairs = row(self.lists, STRETCH, self.pair, self._save_measures, grow=self.pair)
-        self.setLayout(column(top, span, self._views, pairs, self._lists, spacing=6, grow=self._views))
+        self.setLayout(
+            column(top, span, self._views, pairs, self._about, self._lists, spacing=6, grow=self._views)
+        )
         pass_focus(self, self.pair)
 
     @staticmethod
@@ -237,6 +239,7 @@ class NetworkView(SlowView):
 
     def _show_list(self, index: int) -> None:
         self._lists.setCurrentIndex(index)
+        self._about.setText(_ABOUT_CENTRALITY if index else _ABOUT_PASSAGES)
         self.pair.setVisible(not index)
         self._save_measures.setVisible(bool(index))
         pass_focus(self, self.centralities if index else self.pair)

@@ -44,7 +44,16 @@ from gui.widgets import (
     row,
 )
 
-_VIEWS = ("Text", "Concordance", "Checks", "Network", "Unmarked", "Portrait")
+_ABOUT_VIEWS = {
+    "Text": "The novel, with each name in its character's colour",
+    "Concordance": "Every mention of the selected characters, a line each",
+    "Checks": "Questions about the likeliest mistakes in the cast",
+    "Unmarked": "Words that may be names, but belong to nobody yet",
+    "Network": "Who is named near whom",
+    "Portrait": "The words that are used near a character",
+}
+_VIEWS = tuple(_ABOUT_VIEWS)
+_FOR_STUDY = ("Network", "Portrait")  # Nothing is corrected there.
 _LAST_NOVEL, _LAST_REVIEWED = "characters page", "characters page followed"
 
 
@@ -65,7 +74,7 @@ class CharactersPage(Page):
         self.novels.chosen.connect(self.open_novel)
         self.tabs, self._stack = named(QTabBar(expanding=False), "Views of the cast"), QStackedWidget()
         for number, title in enumerate(_VIEWS, 1):
-            self.tabs.setTabToolTip(self.tabs.addTab(title), f"Alt+{number}")
+            self.tabs.setTabToolTip(self.tabs.addTab(title), f"{_ABOUT_VIEWS[title]} (Alt+{number})")
             action(self, f"Show the {title.lower()}", partial(self.show_view, title), f"Alt+{number}")
         self.tabs.currentChanged.connect(lambda index: self.show_view(_VIEWS[index]))
         self._opening = EmptyState("", "Opening…")
@@ -178,6 +187,7 @@ class CharactersPage(Page):
         self.notice.setVisible(bool(self.notice.text()))
         self._renew.setVisible(is_outdated)
         self.progress.setText(_progress(cast))
+        self._bar.setVisible(bool(self.progress.text()))
         self._bar.setValue(int(1000 * cast.share_confirmed))
         self.casting.read(novel)
 
@@ -194,6 +204,8 @@ class CharactersPage(Page):
         self._stack.setCurrentWidget(view)
         pass_focus(self, view)
         self.panel.table.show_digits(title != "Checks")  # There, digits are answers.
+        if title in _FOR_STUDY:
+            self.lesson.hide()
         if not self.tabs.hasFocus():
             self.setFocus()
         if title not in self.views:

@@ -32,6 +32,7 @@ from gui.widgets import (
     Elided,
     EmptyState,
     button,
+    card,
     choice,
     column,
     fill,
@@ -39,6 +40,7 @@ from gui.widgets import (
     named,
     panel,
     row,
+    scrolling,
     shared,
     shrinkable,
     tooltip,
@@ -47,9 +49,13 @@ from gui.widgets import (
 _HERE, _SAME, _SELECTED = "here", "same", "selected"
 _LISTED, _MOST_NAMES, _MOST_VALUES = 100, 80, 60
 _ABOUT = (
-    "● marks a word that stands out beyond chance: about 1 in 20 of these is a false alarm. Keyness is the "
+    "Choose a word to see its passages.\n\n"
+    "Here and There count the word near this side's names and near the other's. Rate says how many times as "
+    "common it is here, since the sides differ in size. Keyness says how sure that difference is: it is the "
     "log-likelihood, lowered for words that bunch in a few scenes or novels."
 )
+_STANDING_OUT = "● marks a word that stands out beyond chance. About 1 in 20 of these is a false alarm."
+_ALL_CHANCE = "None of these words stands out beyond chance. Larger groups or more novels may show more."
 
 
 class _WhoBox(QWidget):
@@ -255,10 +261,13 @@ class PortraitView(View):
         self.passages.setColumnWidth(2, 100)
         self.passages.horizontalHeader().hide()
         self.passages.opened.connect(lambda hit: casting.session.passage_wanted.emit(*hit[:3]))
-        self.note = Elided("muted")
+        self.note = Elided()
         self._results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         self._results.addWidget(panel(row(*halves)))
-        self._results.addWidget(panel(column(self.note, self.passages, spacing=2, grow=self.passages)))
+        self._below = QStackedWidget()
+        self._below.addWidget(scrolling(card(label(_ABOUT, "muted", wrap=True), STRETCH)))
+        self._below.addWidget(self.passages)
+        self._results.addWidget(panel(column(self.note, self._below, spacing=2, grow=self._below)))
         self._results.setSizes([340, 170])
         self.empty, self._views = EmptyState("", ""), QStackedWidget()
         self._views.addWidget(self.empty)
@@ -329,7 +338,9 @@ class PortraitView(View):
             self.tables[at].set_rows(words)
             self.tables[at].scrollToTop()
         self.passages.set_rows([])
-        self.note.set_text(f"Choose a word to see its passages. {_ABOUT}")
+        self._below.setCurrentIndex(0)
+        any_stands_out = any(word.stands_out for words in outcome[1] for word in words)
+        self.note.set_text(_STANDING_OUT if any_stands_out else _ALL_CHANCE)
 
     def _show_passages(self, side: int) -> None:
         chosen, portrait = self.tables[side].selected_rows(), self.portrait
@@ -342,6 +353,7 @@ class PortraitView(View):
             if self.tables[side].selected_rows() == [word]:
                 self.passages.set_rows(hits)
                 self.passages.scrollToTop()
+                self._below.setCurrentWidget(self.passages)
                 some = f"{len(hits)} of " * (len(hits) < word.counts[side])
                 uses = f"{some}{counted(word.counts[side], 'time')}"
                 self.note.set_text(
@@ -363,5 +375,5 @@ class PortraitView(View):
 
 def _size(side: Side) -> str:
     who = f" of {side.characters:,} characters" * (side.characters > 1)
-    unreviewed = f", {side.proposed / side.mentions:.0%} unreviewed" * bool(side.proposed)
+    unreviewed = f", {side.proposed / side.mentions:.0%} unconfirmed" * bool(side.proposed)
     return f"{counted(side.words, 'word')} near {counted(side.mentions, 'mention')}{who}{unreviewed}"

@@ -140,7 +140,9 @@ class TextView(View):
             self.status.set_text(f"E makes this the mention of {cast.characters[selected.owners[0]].name}")
         else:
             self.status.set_text(
-                f"“{tidy(cast.text[slice(*selection)])}”" if selection else "Select any words"
+                f"“{tidy(cast.text[slice(*selection)])}”"
+                if selection
+                else "Click a name, or select any words. Dotted: proposed. Wavy: doubtful."
             )
         self.status.setToolTip(tooltip(_ADVICE))
         self._accept.setEnabled(bool(np.isin(selected.status, [PROPOSED, DOUBTFUL, DISPUTED]).any()))

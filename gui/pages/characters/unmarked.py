@@ -28,7 +28,12 @@ class UnmarkedView(SlowView):
         self.shown = choice("Unmarked words shown", _SHOWN, lambda _: self.show_cast())
         columns = [
             Column("Not marked", lambda one: one.wording),
-            Column("Kind", lambda one: ROLE * one.is_role, 70),
+            Column(
+                "Kind",
+                lambda one: ROLE * one.is_role,
+                70,
+                about="A role is somebody without a name, such as “my aunt”.",
+            ),
             Column("Places", lambda one: len(one.spans), 70, right=True),
         ]
         self.table = Table("Unmarked words", columns, key=lambda one: one.wording)
@@ -45,7 +50,7 @@ class UnmarkedView(SlowView):
                 self.table, f"Propose it for character {digit}", partial(self._by_digit, digit), str(digit)
             )
         advice = Elided("muted")
-        advice.set_text("What you add or give is proposed in all these places.")
+        advice.set_text("Are any of these people? What you add or give is proposed in all its places.")
         lists = shared(column(self.table, self.places), 1, 1)
         self.empty, self._views = EmptyState("", ""), QStackedWidget()
         self._views.addWidget(panel(column(lists, row(*self._buttons, spacing=6), grow=lists)))

@@ -38,7 +38,7 @@ class QueueCard(Card):
         self._counting.timeout.connect(self._count)
         self.order = shrinkable(choice("Queue order", {}, self._set_order))
         self.asked = shrinkable(choice("What is asked", {}, self._set_asked))
-        self._edit = button("Codebook…", self._open_codebook, "link", "Add or change questions (Ctrl+K)")
+        self._edit = button("Codebook…", self._open_codebook, "link", "Add or change questions (Ctrl+B)")
         self.left = label("", "muted")
         self.arrange(
             row(*self.modes.values(), spacing=4),
