@@ -100,3 +100,50 @@ def test_reading_format_1_does_not_upgrade_it(tmp_path):
     with Project(path, read_only=True) as project:
         assert len(project.labels.all()) == 3
     assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == (FIXTURES / path.name).read_bytes()
+
+
+@pytest.fixture
+def second(tmp_path):
+    with Project(shutil.copy(FIXTURES / "format-2.everafter", tmp_path), annotator="Kim") as project:
+        yield project
+
+
+def check_format_2_work(project):
+    ballast, letters = project.novels.all()
+    closure = project.codebook.get("closure")
+    assert (closure.names, closure.scale) == (["open", "half", "shut"], True)
+    assert project.labels.gold() == {ballast.id: "happy", letters.id: "not happy"}
+    assert project.labels.of("closure").gold() == {ballast.id: "shut"}
+    [ruled] = project.team.disagreements(settled=True, compare_names=False)[:1]
+    assert ruled.reason == "She stays abroad."
+    [tagged] = project.tags.given("letter")
+    assert (tagged.novel, tagged.start, tagged.end, tagged.comment) == (
+        letters.id,
+        200,
+        400,
+        "The first one.",
+    )
+    hero = project.cast.of(letters.id).characters[0]
+    assert (hero.name, hero.confirmed, ballast.year) == ("Caleb Ashby", 11, 1866)
+
+
+def test_format_2_opens_whole(second):
+    check_format_2_work(second)
+    assert second.codebook.get("closure").answers[0].words == ("perhaps",)
+    assert second.guideline.of("closure").current().text == "Judge by the last page."
+    assert list(second.reading.models().items()) == [(("a/b", "31b70e2"), 2)]
+    [year] = second.team.offers.disagreements()
+    assert [(side.name, side.value) for side in year.sides] == [("Kim", 1866), ("Lee", 1870)]
+    assert len(second.history.steps()) == 12 and not second.check().faults
+
+
+def test_a_file_that_was_sent_back_in_format_2_merges(second):
+    second.team.merge(FIXTURES / "format-2 sent back.everafter")
+    assert sorted(second.labels.of("closure").gold().values()) == ["open", "shut"]
+
+
+def test_a_dataset_of_format_2_brings_its_record(project):
+    project.people.introduce("Kim")
+    project.novels.add([FIXTURES / "format-2.jsonl"])
+    project.visibility.finish()
+    check_format_2_work(project)
