@@ -23,7 +23,6 @@ FEATURES = (*THEMES, "emotions")
 _STRENGTHS = np.array([0, 1, 1.5, 2])
 # A negated joy is a sorrow, but a negated death is still talk of death.
 _NEGATED_HAPPY, _NEGATED_UNHAPPY = -0.5, 0.5
-_INTENSIFIED = 1.5
 _ABOUT_PROTAGONISTS = 2.5
 # Distances, in words.
 _NEGATION_REACH = 4
@@ -39,7 +38,6 @@ class Recipe:
 
     phrases: bool = True
     negation: bool = True
-    intensifiers: bool = True
     wishes: bool = True
     names: bool = True
     protagonists: bool = True
@@ -134,8 +132,6 @@ def _shifted_values(records: NDArray[np.void], words: Tokens, recipe: Recipe) ->
     if recipe.negation:
         negated = _follows(Role.NEGATORS.among(records), words, _NEGATION_REACH)
         values[negated] *= np.where(values[negated] > 0, _NEGATED_HAPPY, _NEGATED_UNHAPPY)
-    if recipe.intensifiers:
-        values[_follows(Role.INTENSIFIERS.among(records), words, 1)] *= _INTENSIFIED
     return values
 
 

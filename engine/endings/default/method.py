@@ -19,7 +19,7 @@ from engine.statistics import Floats
 from store.packing import Arrays
 
 # Raise it when the reading of an ending changes, so that stored features are made again.
-_VERSION = 5
+_VERSION = 6
 # Irony and open ends mislead a count of words now and then, however clear the words are.
 _MOST_CERTAIN = 0.99
 

@@ -36,7 +36,6 @@ class Role(Flag):
     """The lists of words that change how other words are read."""
 
     NEGATORS = auto()
-    INTENSIFIERS = auto()
     CONDITIONALS = auto()
     DETERMINERS = auto()
     NOT_NAMES = auto()

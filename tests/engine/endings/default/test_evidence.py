@@ -43,12 +43,6 @@ def test_themes_are_read_in_context(story_ending, code, last_words, expected):
     assert themes(story_ending(last_words, code)) == expected
 
 
-def test_an_intensifier_strengthens_the_next_word(story_ending):
-    assert (
-        totals(story_ending("It was utterly sad."))["grief"] < totals(story_ending("It was a sad."))["grief"]
-    )
-
-
 def test_later_words_weigh_more(story_ending):
     late, early = story_ending("A funeral."), story_ending("A table.", before="A funeral. ")
     assert totals(late)["burial"] < totals(early)["burial"] < 0
