@@ -18,12 +18,12 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import suppress
 from functools import cache, partial
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, TypeVar
 
-from engine.errors import Problem
+from engine.errors import Cancelled, Problem
+from store.imports import import_without_pandas
 
 if TYPE_CHECKING:
     from loky import ProcessPoolExecutor
@@ -34,7 +34,7 @@ Progress = Callable[[int, int, str], None]
 
 # Beyond this, memory grows faster than speed.
 MOST_WORKERS = 8
-_MOST_IDLE_POOLS, _IDLE_SECONDS = 3, 30
+_MOST_IDLE_POOLS, _IDLE_SECONDS = 3, 5
 # Python would otherwise take a `tokenize.py` in the current folder for its own module.
 _SAFE_PATH = "PYTHONSAFEPATH"
 _WORKER_ENVIRONMENT = {
@@ -70,6 +70,7 @@ class Workers:
         self._pool: _Pool | None = None
         self._unfinished = list[Future]()
         self._folder: TemporaryDirectory[str] | None = None
+        self._turn, self._has_patient_work = 0, False
 
     @property
     def is_started(self) -> bool:
@@ -77,6 +78,24 @@ class Workers:
 
     def submit(self, work: Callable[..., Result], *inputs: object) -> Future[Result]:
         """Begin `work(*inputs)`. Read it with `finish`, or with `result_of` once it is done."""
+        if self._has_patient_work:
+            with suppress(OSError):
+                self._file(f"after turn {self._turn}").touch()
+            self._turn, self._has_patient_work = self._turn + 1, False
+        return self._queue(work, *inputs)
+
+    def submit_patiently(self, job: Callable[..., Result], *inputs: object) -> Future[Result]:
+        """For a job that takes `progress` by name. A later `submit` ends it with `Cancelled`."""
+        self._has_patient_work = True
+        progress = partial(_give_way, self._file(f"after turn {self._turn}"))
+        return self._queue(partial(job, progress=progress), *inputs)
+
+    def _file(self, name: str) -> Path:
+        """A file is the one channel that reaches a running worker alike on every system."""
+        self._folder = self._folder or TemporaryDirectory(prefix="everafter-", ignore_cleanup_errors=True)
+        return Path(self._folder.name, name)
+
+    def _queue(self, work: Callable[..., Result], *inputs: object) -> Future[Result]:
         self._pool = self._pool or (_Pool.take if self._is_shared else _Pool)(self._count)
         try:
             future = self._pool.executor.submit(work, *inputs)
@@ -93,9 +112,7 @@ class Workers:
 
     def start(self, job: Callable[..., Result], *inputs: object) -> Future[Result]:
         """`submit` for a job that takes `progress` by name. `finish` passes its reports on."""
-        # A file is the one channel that reaches a running worker alike on every system.
-        self._folder = self._folder or TemporaryDirectory(prefix="everafter-", ignore_cleanup_errors=True)
-        return self.submit(partial(job, progress=partial(_report, Path(self._folder.name))), *inputs)
+        return self.submit(partial(job, progress=partial(_report, self._file("progress"))), *inputs)
 
     def finish(self, started: Future[Result]) -> Result:
         return _await(started, lambda: self._progress(*self._last_report()))
@@ -106,7 +123,7 @@ class Workers:
     def _last_report(self) -> tuple[int, int, str]:
         if self._folder:
             with suppress(FileNotFoundError, IndexError):
-                line = Path(self._folder.name, "progress").read_text("utf-8", "replace").split("\n")[-2]
+                line = self._file("progress").read_text("utf-8", "replace").split("\n")[-2]
                 done, total, doing = line.split(" ", 2)
                 return int(done), int(total), doing
         return 0, 0, "Starting"
@@ -119,6 +136,7 @@ class Workers:
         if self._folder:
             self._folder.cleanup()
         self._pool, self._unfinished, self._folder = None, [], None
+        self._has_patient_work = False
 
     def __enter__(self) -> Workers:
         return self
@@ -255,10 +273,15 @@ def _serve(parent: int) -> None:
 
 def _load(modules: tuple[str, ...]) -> None:
     for module in modules:
-        import_module(module)
+        import_without_pandas(module)
 
 
-def _report(folder: Path, done: int, total: int, doing: str) -> None:
+def _give_way(sign: Path, done: int, total: int, doing: str) -> None:
+    if sign.exists():
+        raise Cancelled
+
+
+def _report(reports: Path, done: int, total: int, doing: str) -> None:
     # A full disk must not stop the job.
-    with suppress(OSError), (folder / "progress").open("a", encoding="utf-8") as file:
+    with suppress(OSError), reports.open("a", encoding="utf-8") as file:
         file.write(f"{done} {total} {doing}\n")

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
 from engine.errors import Cancelled, Damaged, Problem, StorageProblem
+from engine.jobs import Workers
 from engine.project import Project
 from gui.backing_up import BackingUp
 from gui.dialogs.common import ask, tell
@@ -46,6 +47,7 @@ class Session(QObject):
         self.window = window
         self.jobs: list[Job] = []
         self._quiet_jobs: list[Job] = []
+        self.process = Workers()  # for each `gui.worker.Worker`
         # The novels that the Library has selected or, with fewer than two selected, shows.
         self.library_selection: Callable[[], list[int]] = lambda: list(self.project.novels.by_id())
         self._drafts: list[tuple[QWidget, Callable[[], bool]]] = []
@@ -231,5 +233,6 @@ class Session(QObject):
             job.cancel()
         for job in jobs:
             job.wait()
+        self.process.close()
         self.project.close()
         self._backing_up.stop(back_up)

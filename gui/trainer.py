@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 from engine.endings.endings import INPUTS
 from engine.errors import Problem, StorageProblem
 from engine.jobs import result_of
-from engine.learning.training import Task, train, warm_up
+from engine.learning.training import Task, train
 from gui.session import Session
 from gui.worker import Worker
 
@@ -16,12 +16,12 @@ _READING = "Analysing novels"
 
 
 class Trainer(QObject):
-    """One worker predicts and another scores, so that the slow folds never delay a prediction."""
+    """The slow folds of a score give way to each prediction."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._project = session, session.project
-        self._predictor, self._scorer = Worker(self), Worker(self)
+        self._predictor, self._scorer = Worker(self, session), Worker(self, session, patient=True)
         self._question_of: dict[Worker, str] = {}
         self._attempted: set[str] = set()
         self._is_paused = False
@@ -67,7 +67,7 @@ class Trainer(QObject):
                 if not models.is_trained(task, scored=False):
                     self._start(self._predictor, task, scored=False)
                     return
-                self._predictor.prepare(warm_up)
+                self._warm_up()
                 if not models.is_trained(task, scored=True) and models.is_whole():
                     unscored.append(task)
         if unscored and not self._scorer.is_busy:
@@ -75,8 +75,13 @@ class Trainer(QObject):
 
     def _start(self, worker: Worker, task: Task, scored: bool) -> None:
         self._question_of[worker] = task.question.id
-        worker.prepare(warm_up)
+        self._warm_up()
         worker.run(train, task, scored)
+
+    def _warm_up(self) -> None:
+        """Load the libraries before the first label waits for them."""
+        if not self._session.process.is_started:
+            self._session.process.load("engine.learning.training", "sklearn.svm")
 
     def _read(self, missing: set[str]) -> None:
         is_reading = any(job.title == _READING for job in self._session.jobs)
@@ -106,5 +111,3 @@ class Trainer(QObject):
 
     def close(self) -> None:
         self._timer.stop()
-        self._predictor.stop()
-        self._scorer.stop()

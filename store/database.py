@@ -8,9 +8,10 @@ from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import sqlite_utils
-
 from store.errors import Damaged, Problem, StorageProblem
+from store.imports import import_without_pandas
+
+sqlite_utils = import_without_pandas("sqlite_utils")
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 

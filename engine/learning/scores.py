@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Problem
+from engine.jobs import Progress, quietly
 from engine.learning.method import Answers, Method
 from engine.library.novel import Novel
 from engine.library.shelf import linked_groups
@@ -53,7 +54,12 @@ def author_folds(groups: Groups, seed: int = 0) -> Groups:
 
 
 def held_out(
-    method: Method, features: Floats, answers: Answers, folds: Groups, *others: Floats
+    method: Method,
+    features: Floats,
+    answers: Answers,
+    folds: Groups,
+    *others: Floats,
+    progress: Progress = quietly,
 ) -> list[Floats]:
     """Each novel's probabilities from a model of the other folds. NaN where those have too few labels.
 
@@ -61,6 +67,7 @@ def held_out(
     """
     found = [np.full((len(answers), method.answers), np.nan) for _ in (features, *others)]
     for fold in np.unique(folds):
+        progress(int(fold), FOLDS, "Scoring")
         tested = folds == fold
         with suppress(Problem):
             model = method.fit(features[~tested], answers[~tested])

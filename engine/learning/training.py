@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from engine.codebook.questions import Question
 from engine.errors import Problem
+from engine.jobs import Progress, quietly
 from engine.learning.learner import Blend, Learner
 from engine.learning.method import NO_ANSWER, Answers, Method
 from engine.learning.scores import Groups, auc, author_folds, held_out, score
@@ -62,7 +63,7 @@ class Outcome:
     arrays: Arrays  # novels; probabilities and unaided, which are novels by answers, with NaN for none
 
 
-def train(task: Task, scored: bool) -> Outcome:
+def train(task: Task, scored: bool, progress: Progress = quietly) -> Outcome:
     """Predict the unlabelled novels. `scored` adds the slower part: held-out predictions and the score."""
     (features, answers, groups), labelled = task.examples, task.labelled
     probabilities, unaided = np.full((2, len(task.novels), task.method.answers), np.nan)
@@ -77,25 +78,27 @@ def train(task: Task, scored: bool) -> Outcome:
         info["no model"] = str(problem)
     if scored:
         probabilities[labelled], unaided[labelled] = held_out(
-            task.method, features, answers, author_folds(groups), task.unaided[labelled]
+            task.method, features, answers, author_folds(groups), task.unaided[labelled], progress=progress
         )
         try:
             info["score"] = asdict(score(answers, unaided[labelled], groups))
         except Problem as problem:
             info["no score"] = str(problem)
         if task.familiar.any():
-            info["overlap"] = _overlap(task)
+            info["overlap"] = _overlap(task, progress)
     return Outcome(
         task.key, info, {"novels": task.novels, "probabilities": probabilities, "unaided": unaided}
     )
 
 
-def _overlap(task: Task) -> dict[str, Any]:
+def _overlap(task: Task, progress: Progress) -> dict[str, Any]:
     """How many novels the starting model was fitted on, and the score without its labels."""
     (features, answers, groups), method = task.examples, replace(task.method, own=task.unstarted)
     overlap: dict[str, Any] = {"novels": int(task.familiar.sum()), "score": None}
     with suppress(Problem):
-        found = held_out(method, features, answers, author_folds(groups), task.unaided[task.labelled])
+        found = held_out(
+            method, features, answers, author_folds(groups), task.unaided[task.labelled], progress=progress
+        )
         overlap["score"] = asdict(score(answers, found[1], groups))
     return overlap
 
@@ -110,7 +113,7 @@ class LearningCurve:
     auc: list[float]
 
 
-def learning_curve(task: Task) -> LearningCurve:
+def learning_curve(task: Task, progress: Progress = quietly) -> LearningCurve:
     """Each model learns from a random part of other authors' novels."""
     (features, answers, groups), tested = task.examples, task.unaided[task.labelled]
     shuffles = [author_folds(groups, repeat) % _CURVE_FOLDS for repeat in range(_CURVE_REPEATS)]
@@ -122,6 +125,7 @@ def learning_curve(task: Task) -> LearningCurve:
         for fold in np.unique(folds).tolist():
             order = np.random.default_rng([repeat, fold]).permutation(np.flatnonzero(folds != fold))
             for place, count in enumerate(counts):
+                progress(repeat, len(shuffles), "Drawing the learning curve")
                 with suppress(Problem):
                     model = task.method.fit(features[order[:count]], answers[order[:count]])
                     found[place, repeat, folds == fold] = model.probabilities(tested[folds == fold])
@@ -129,9 +133,3 @@ def learning_curve(task: Task) -> LearningCurve:
     right = (best / best.sum(axis=-1, keepdims=True))[:, :, np.arange(len(answers)), answers]
     areas = [float(np.mean([auc(answers, each) for each in repeats])) for repeats in found]
     return LearningCurve(len(answers), counts, right.mean(axis=(1, 2)).tolist(), areas)
-
-
-def warm_up() -> None:
-    """Load the libraries in a new worker, before the first label waits for them."""
-    import sklearn.model_selection
-    import sklearn.svm  # noqa: F401

@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from itertools import islice
-
-import chardet
 
 from engine.errors import Problem
 
@@ -25,6 +24,17 @@ _ODD = re.compile(
 
 def decode(data: bytes) -> str:
     """The text in NFC, with LF line ends and no byte order mark."""
+    text = _decoded(data).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
+
+
+def _decoded(data: bytes) -> str:
+    # chardet would agree, but only after loading its models. Zeros are a sign of UTF-16.
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode()
+    import chardet
+
     found = chardet.detect_all(
         data,
         ignore_threshold=True,
@@ -34,12 +44,10 @@ def decode(data: bytes) -> str:
     )
     encodings = [each["encoding"] or "utf-8" for each in found]
     try:
-        text = data.decode(encodings[0] if encodings[0] in _UNICODE else _least_odd(data, encodings))
+        return data.decode(encodings[0] if encodings[0] in _UNICODE else _least_odd(data, encodings))
     except UnicodeDecodeError as error:
         _check_one_encoding(data)
         raise Problem("This is not text in a known encoding. Save it as UTF-8 text and try again.") from error
-    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text)
 
 
 def is_garbled(text: str) -> bool:

@@ -33,6 +33,21 @@ def test_a_job_reports_from_its_worker_and_cancel_ends_the_process():
     assert not psutil.pid_exists(cancelled.value.args[0])
 
 
+def test_a_patient_job_gives_way_to_later_work_and_only_to_that():
+    def job(rounds, progress):
+        for _ in range(rounds):
+            progress(0, 0, "Dawdling")
+            time.sleep(0.01)
+        return "done"
+
+    with Workers() as worker:
+        endless = worker.submit_patiently(job, 10**9)
+        urgent = worker.submit(abs, -1)
+        again = worker.submit_patiently(job, 3)
+        assert isinstance(endless.exception(), Cancelled)
+        assert (urgent.result(), again.result()) == (1, "done")
+
+
 def test_an_idle_worker_serves_the_next_job_but_not_from_another_folder(tmp_path, monkeypatch):
     def whereabouts():
         return list(in_parallel(lambda _: (os.getpid(), Path.cwd()), [0], 1, quietly, ""))

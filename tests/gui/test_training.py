@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 
 import pytest
 from PySide6.QtCore import Qt
@@ -56,6 +57,19 @@ def test_a_result_that_a_label_has_overtaken_is_dropped(window, settle, qtbot):
     assert [
         row.then for model in project.insights.history("en") for row in project.insights.labels_of(model)
     ] == [NOT_HAPPY]
+
+
+def test_a_score_that_gave_way_to_other_work_is_finished_afterwards(window, settle, qtbot):
+    session, project = window.session, window.session.project
+    session.perform(lambda: project.labels.set(project.novels.all()[0].id, HAPPY))
+    [task] = project.endings.tasks()
+    session.process.submit(time.sleep, 0.3)  # so that the score cannot be done before it is asked to stop
+    window.trainer._start(window.trainer._scorer, task, scored=True)
+    with qtbot.waitSignal(window.trainer._scorer.finished, timeout=_LONG) as finished:
+        session.process.submit(abs, 0)
+    assert finished.args[0].result().info["scored"]
+    settle(window)
+    assert is_current(project)
 
 
 def test_training_is_tried_again_after_its_worker_has_died(window, settle, monkeypatch, qtbot):

@@ -6,11 +6,13 @@ DATA holds `novels/en`, `novels/de` and their tables `novels/en.csv` and `novels
 with `twelve/novels.csv`. The large size needs 10 GB of disk.
 """
 
+import compileall
 import json
 import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -67,6 +69,9 @@ def table(name: str, rows: dict[str, dict[str, str]]) -> str:
 def main(
     data: Path, parts: list[str], sizes: list[str], beside: Path | None, keep: Path | None, processor: bool
 ) -> None:
+    # As an installed program is, whatever the environment says.
+    for checkout, package in product(filter(None, (ROOT, beside)), ("engine", "gui", "store")):
+        compileall.compile_dir(checkout / package, quiet=1)
     with TemporaryDirectory() as folder:
         kept = keep or Path(folder)
         for name in parts:

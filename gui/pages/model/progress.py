@@ -65,7 +65,7 @@ class ProgressView(View):
 
         self.chart = Chart(session, "Learning curve", "Answers learnt from", "Right in 100 novels")
         self.curve = ChartCard("What the answers have taught the model", self.chart, "")
-        self.worker = Worker(self)
+        self.worker = Worker(self, session, patient=True)
         self.worker.finished.connect(self._receive)
         self._wanted: Task | None = None
         self._running: str | None = None  # these two are keys of tasks

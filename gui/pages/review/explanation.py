@@ -28,7 +28,7 @@ _CONTEXT = 60  # characters
 
 
 class Explanation(QWidget):
-    """The work is done by a process of its own, on one novel at a time, and only for the novel on show."""
+    """The work is done by a worker, on one novel at a time, and only for the novel on show."""
 
     def __init__(self, session: Session, pane: ReadingPane) -> None:
         super().__init__()
@@ -36,7 +36,7 @@ class Explanation(QWidget):
         self._novel: int | None = None
         self._question = ENDING
         self._asked: str | None = None  # the key of the last inquiry, unless the novel has changed since
-        self._worker = Worker(self)
+        self._worker = Worker(self, session)
         self._worker.finished.connect(self._receive)
         self.sides = {
             True: WordLinks("What speaks for one answer"),
