@@ -95,7 +95,7 @@ def favour_the_window() -> None:
     sys.setswitchinterval(0.001)
 
 
-def launch(project: str | None) -> int | str:
+def launch(*names: str) -> int | str:
     """Returns an exit code, or the reason why there can be no window."""
     if reason := _why_no_window():
         return reason
@@ -119,8 +119,8 @@ def launch(project: str | None) -> int | str:
     window = Window()
     app.styleHints().colorSchemeChanged.connect(window.restyle)
     window.show()
-    if project:
-        QTimer.singleShot(0, lambda: window.open_named(Path(project)))
+    if paths := [Path(name) for name in names if name]:
+        QTimer.singleShot(0, lambda: window.take(paths) if paths[1:] else window.open_named(paths[0]))
     # Closing the window stops its jobs, which remove what they have half written.
     signal.signal(signal.SIGTERM, lambda *_: app.exit(1))
     # Python heeds a signal only while it runs.

@@ -178,9 +178,9 @@ class Window(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.acceptProposedAction()
         # A dialog during the drop would freeze the program that the files came from.
-        QTimer.singleShot(0, self, lambda: self._take(paths))
+        QTimer.singleShot(0, self, lambda: self.take(paths))
 
-    def _take(self, paths: list[Path]) -> None:
+    def take(self, paths: list[Path]) -> None:
         if len(paths) == 1 and is_project(paths[0]):
             self.open_project(paths[0])
         elif (self.session or self.new_project()) and self.session:

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -38,6 +39,12 @@ class Source:
 
 
 def check_libraries() -> None:
+    if hasattr(sys, "_MEIPASS"):  # PyInstaller's mark
+        raise Problem(
+            "This copy of Everafter cannot do close reading, which needs very large libraries. "
+            "Somebody who has installed Everafter with Python can do it in a copy of your project. "
+            "Merge that copy, and the readings shape your suggestions too."
+        )
     if not all(map(find_spec, _LIBRARIES)):
         raise Problem(
             "Close reading needs further libraries. In the folder of Everafter's source, run one of these, "

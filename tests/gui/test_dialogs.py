@@ -216,4 +216,4 @@ def test_an_unexpected_error_offers_its_details_and_work_goes_on(open_window, st
 @pytest.mark.skipif(sys.platform != "linux", reason="Only there does Qt rely on the system's libraries")
 def test_missing_libraries_are_named_instead_of_aborting(monkeypatch):
     monkeypatch.setitem(launch._ALWAYS, "libnowhere.so.1", "libnowhere1")
-    assert "sudo apt install libnowhere1" in launch.launch(None)
+    assert "sudo apt install libnowhere1" in launch.launch()
