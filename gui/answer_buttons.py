@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
-from engine.codebook.questions import UNSURE, UNSURE_KEY, Question, capitalised
+from engine.codebook.questions import HAPPY, NOT_HAPPY, UNSURE, UNSURE_KEY, Question, capitalised
 from gui.widgets import action, button, literal
 
 _LONGEST_CAPTION = 28
@@ -34,7 +34,10 @@ class AnswerButtons(QGridLayout):
             old.hide()
             old.deleteLater()
         self._shown, self.keys, self.buttons = question.definition(), [], {}
-        offered = [(one.id, one.name, one.key, one.counts_as or "answer") for one in question.answers]
+        offered = [
+            (one.id, one.name, one.key, one.counts_as if one.counts_as in (HAPPY, NOT_HAPPY) else "answer")
+            for one in question.answers
+        ]
         offered.append((UNSURE, UNSURE, UNSURE_KEY, UNSURE))
         widths = [min(len(name), _LONGEST_CAPTION) + 9 for _, name, _, _ in offered]
         across = len(offered) if sum(widths) <= self._letters else self._letters // max(widths)

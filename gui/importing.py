@@ -10,7 +10,7 @@ from engine.codebook.labels import LabelImport
 from engine.errors import LostEnding
 from engine.jobs import Progress
 from engine.project import Project
-from engine.readers.files import SUFFIXES, TABLE_SUFFIXES
+from engine.readers.files import SUFFIXES, TABLE_SUFFIXES, readable_name
 from engine.wording import counted
 from gui.dialogs.common import TABLES, choose, file_to_open, files_to_open, folder_to_open
 from gui.notice import Notice
@@ -98,7 +98,18 @@ def _replace(session: Session, novel: int, path: Path, same_ending: bool | None)
     session.run("Replacing the text", work, done)
 
 
+def _table_in(folders: list[Path]) -> Path | None:
+    """If there is just one."""
+    tables = [
+        table for folder in folders for suffix in TABLE_SUFFIXES for table in folder.glob(f"[!.~]*{suffix}")
+    ]
+    return tables[0] if len(tables) == 1 else None
+
+
 def _report(session: Session, report: ImportReport, paths: list[Path], details: Path | None) -> None:
+    # It is only offered: a table that has lain there for months would replace newer details.
+    if beside := None if details else _table_in(paths):
+        report.refused = [each for each in report.refused if each[0] != readable_name(beside)]
     lines = [
         *(("Refused", f"{file}: {cause}") for file, cause in report.refused),
         *(("Duplicate", f"{file}: {remark}") for file, remark in report.duplicates),
@@ -110,6 +121,9 @@ def _report(session: Session, report: ImportReport, paths: list[Path], details: 
     summary, offer = report.summary, None
     if report.table_problems:
         summary += f" See the {counted(len(report.table_problems), 'note')} under Details."
+    if beside:
+        summary += f" The folder also holds a table, {readable_name(beside)}."
+        offer = ("Take the novels' details from it", partial(_add, session, [], beside))
     if report.removed:
         offer = ("Bring them back", partial(_add, session, paths, details, revive=True))
     if report.left_out:

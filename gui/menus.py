@@ -19,9 +19,7 @@ from gui.dialogs.authors import AuthorsDialog
 from gui.dialogs.blind import finish_blind
 from gui.dialogs.common import tell
 from gui.dialogs.history import HistoryDialog, turn_history
-from gui.dialogs.lexicons import LexiconsDialog
 from gui.dialogs.manual import ManualDialog
-from gui.dialogs.settings import SettingsDialog
 from gui.dialogs.shortcuts import ShortcutsDialog
 from gui.session import Session
 from gui.widgets import Keys, action, literal
@@ -89,7 +87,9 @@ class Menus(QObject):
         self._add_for_project(menu, "Add a &folder of novels…", importing.add_folder, "Ctrl+Shift+I")
         self._add_for_project(menu, "Import &details from a table…", importing.add_details)
         self._add_for_project(menu, "Import &labels from a table…", importing.add_labels)
-        self._add_for_project(menu, "&Export…", self._export, "Ctrl+E")
+        self._add_for_project(
+            menu, "&Export…", lambda _: window.workspace and window.workspace.export(), "Ctrl+E"
+        )
         menu.addSeparator()
         self._add_for_project(
             menu, "&Hand out work…", _opened(_later("gui.pages.team.handout", "HandOutDialog"))
@@ -115,17 +115,13 @@ class Menus(QObject):
         self.redo = self._add_for_project(menu, "&Redo", partial(turn_history, undo=False), _KEYS.Redo)
         self._add_for_project(menu, "&History…", _opened(HistoryDialog), "Ctrl+Shift+H")
         menu.addSeparator()
-        self._add_for_project(menu, "&Authors…", _opened(AuthorsDialog))
         self._add_for_project(
             menu, "&Codebook…", _opened(_later("gui.dialogs.codebook", "CodebookDialog")), "Ctrl+B"
         )
-        self._add_for_project(menu, "I have &finished labelling blind…", finish_blind)
-        self._add_for_project(menu, "&Lexicons…", _opened(LexiconsDialog))
-        self._add_for_project(menu, "&Model settings…", _opened(SettingsDialog))
-        self._add_for_project(
-            menu, "Read cl&osely…", _opened(_later("gui.dialogs.close_reading", "CloseReadingDialog"))
-        )
+        self._add_for_project(menu, "&Authors…", _opened(AuthorsDialog))
+        menu.addSeparator()
         self._add_for_project(menu, "&Who is labelling…", ask_annotator)
+        self._add_for_project(menu, "I have &finished labelling blind…", finish_blind)
 
     def _add_view_menu(self) -> None:
         menu = self._window.menuBar().addMenu("&View")
@@ -137,13 +133,6 @@ class Menus(QObject):
             option = group.addAction(self._add(appearances, appearance, partial(self._restyle, appearance)))
             option.setCheckable(True)
             option.setChecked(appearance == preferences.get("appearance", "System"))
-
-    def _export(self, session: Session) -> None:
-        workspace = self._window.workspace
-        novel = (
-            workspace.page("Characters").casting.novel if workspace and workspace.title == "Characters" else 0
-        )
-        import_module("gui.dialogs.export").ExportDialog(session, novel or None).open()
 
     def _show_manual(self) -> None:
         workspace = self._window.workspace

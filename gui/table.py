@@ -39,6 +39,7 @@ class Column:
     text: Callable[[Any], str] | None = None  # of a row, if the value is not shown as it is
     colour: Callable[[Any], str | None] | None = None
     right: bool = False
+    tip: str = ""  # explains the heading
     about: str = ""  # what the title means, as its tooltip
 
     def shown(self, row: Any) -> str:
@@ -61,12 +62,12 @@ class _Rows(QAbstractTableModel):
         return len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
-        if orientation == Qt.Orientation.Horizontal and role in (_TEXT, _ALIGNMENT):
-            column = self.columns[section]
-            return column.title if role == _TEXT else _RIGHT if column.right else _LEFT
-        if orientation == Qt.Orientation.Horizontal and role == _TIP:
-            return tooltip(self.columns[section].about)
-        return None
+        if orientation != Qt.Orientation.Horizontal or role not in (_TEXT, _ALIGNMENT, _TIP):
+            return None
+        column = self.columns[section]
+        if role == _ALIGNMENT:
+            return _RIGHT if column.right else _LEFT
+        return column.title if role == _TEXT else tooltip(column.tip)
 
     def data(self, index: Index, role: int = _TEXT) -> Any:
         if role not in (_TEXT, _ALIGNMENT, _COLOUR, _TIP, ROW):
@@ -131,6 +132,7 @@ class Table(QTableView):
     def wrap_text(self) -> None:
         """For short tables of long sentences."""
         self.setWordWrap(True)
+        self.setProperty("role", "sentences")
         self.verticalHeader().setMinimumSectionSize(self.verticalHeader().defaultSectionSize())
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 

@@ -11,12 +11,13 @@ from engine.backups import Backups
 from engine.errors import Problem, StorageProblem
 from engine.files import SUFFIX
 from engine.project import is_project
-from engine.sample import fill_with_sample
+from engine.sample import TOUR, fill_with_sample
 from gui import importing, misreadings, preferences, theme, upkeep
 from gui.dialogs.common import PROJECTS, ask, file_to_open, file_to_save
 from gui.held_keys import HeldKeys
 from gui.jobs import Job, JobBar
 from gui.menus import Menus
+from gui.notice import Notice
 from gui.pages.welcome import WelcomePage
 from gui.session import Session
 from gui.trainer import Trainer
@@ -65,6 +66,7 @@ class Window(QMainWindow):
         folder.mkdir(parents=True, exist_ok=True)
         is_open = self.open_project(folder / f"Sample{SUFFIX}", create=True)
         if is_open and self.session and not self.session.project.labels.all():
+            self.session.noticed.emit(Notice(TOUR))
             self.session.run("Preparing the sample", fill_with_sample)
 
     def open_project(self, path: Path, create: bool = False) -> bool:

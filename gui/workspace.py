@@ -22,15 +22,16 @@ from gui.widgets import STRETCH, EmptyState, button, column, label, literal, nam
 PAGES = {
     "Library": ("gui.pages.library.page", "LibraryPage"),
     "Review": ("gui.pages.review.page", "ReviewPage"),
+    "Results": ("gui.pages.results.page", "ResultsPage"),
     "Passages": ("gui.pages.passages.page", "PassagesPage"),
     "Characters": ("gui.pages.characters.page", "CharactersPage"),
     "Word map": ("gui.pages.wordmap.page", "WordMapPage"),
-    "Model": ("gui.pages.model.page", "ModelPage"),
-    "Results": ("gui.pages.results.page", "ResultsPage"),
     "Team": ("gui.pages.team.page", "TeamPage"),
+    "Model": ("gui.pages.model.page", "ModelPage"),
 }
 
 _AT_ONCE = ("Library", "Review")  # the others load in the background
+_BEYOND_A_TASK = ("Results", "Word map", "Model")  # a blind hand-out leaves these to the View menu
 
 
 class Workspace(Page):
@@ -47,24 +48,27 @@ class Workspace(Page):
         self._opening = EmptyState("", "Opening…")
         self._stack.addWidget(self._opening)
         for title in PAGES:
-            self._tabs.addTab(title)
+            place = self._tabs.addTab(title)
+            if title in _BEYOND_A_TASK and self.project.visibility.is_locked():
+                self._tabs.setTabVisible(place, False)
         self.progress = label("", "muted")
         self._annotator = button("", lambda: ask_annotator(session), "link", "Change who is labelling")
         self.introduction = Introduction(session)
-        self.notices = NoticeBar()
+        # The task has a bar of its own, so that no other notice takes its place.
+        self.task, self.notices = NoticeBar(), NoticeBar()
         session.noticed.connect(self.notices.post)
         if self._task:
-            self.notices.post(Notice(f"This file was handed out to you. {self._task.summary}", []))
-        # The menus reach both. Here they would catch the focus whenever a page hides a button.
-        for each in (self._tabs, self._annotator):
+            self._show_task()
+            self.way_out = button("Send back…", self.send_back, tip="Write a small file with your work")
+        else:
+            self.way_out = button("Export…", self.export, tip="Your labels for Excel, a dataset, and more")
+        # The menus reach them. Here they would catch the focus whenever a page hides a button.
+        for each in (self._tabs, self._annotator, self.way_out):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        bar = row(self._tabs, STRETCH, self.progress, self._annotator, spacing=14)
-        bar.setContentsMargins(8, 0, 12, 0)
-        self.setLayout(
-            column(
-                panel(bar, "bar"), self.introduction, self.notices, self._stack, spacing=0, grow=self._stack
-            )
-        )
+        bar = row(self._tabs, STRETCH, self.progress, self._annotator, self.way_out, spacing=10)
+        bar.setContentsMargins(8, 0, 10, 0)
+        bars = (panel(bar, "bar"), self.introduction, self.task, self.notices)
+        self.setLayout(column(*bars, self._stack, spacing=0, grow=self._stack))
         self._tabs.currentChanged.connect(self._open_tab)
         session.page_wanted.connect(self.show_page)
         session.cast_wanted.connect(self._show_cast)
@@ -93,7 +97,23 @@ class Workspace(Page):
         if title == self.title:
             self._open_tab()
         else:
-            self._tabs.setCurrentIndex(list(PAGES).index(title))
+            place = list(PAGES).index(title)
+            if not self._tabs.isTabVisible(place):
+                self._tabs.setTabVisible(place, True)
+            self._tabs.setCurrentIndex(place)
+
+    def export(self) -> None:
+        page = self.pages.get("Characters") if self.title == "Characters" else None
+        if self.session.flush():
+            novel = self.page("Characters").casting.novel if page else None
+            import_module("gui.dialogs.export").ExportDialog(self.session, novel or None).open()
+
+    def send_back(self) -> None:
+        import_module("gui.pages.team.handout").send_back(self.session)
+
+    def _show_task(self) -> None:
+        if task := self.project.team.assignment():
+            self.task.post(Notice(f"This file was handed out to you. {task.summary}"))
 
     def with_page(self, title: str, then: Callable[[Any], object], owner: QObject) -> None:
         """Hand the page to `then`, without holding the window while its code loads."""
@@ -167,4 +187,7 @@ class Workspace(Page):
         me, is_introduced = self.project.people.current(), self.project.people.is_introduced()
         self._annotator.setText(literal(f"Labelling as {me.name}") if me else "")
         self._annotator.setVisible(is_introduced)
+        self.way_out.setVisible(total > 0)
+        if not self.task.isHidden():
+            self._show_task()
         self.introduction.setVisible(not is_introduced and total > 0)

@@ -46,7 +46,7 @@ def handout(
     """Write fresh projects for colleagues. TARGET is a folder or, for one colleague, a .everafter file."""
     if overlap < 100 and len(colleagues) < 2 and not keep_share:
         raise click.UsageError(
-            "An overlap needs two readers. Add --keep-share, or name two colleagues with --to."
+            "An overlap needs two annotators. Add --keep-share, or name two colleagues with --to."
         )
     with opened(path) as project:
         shares = project.team.share_out(

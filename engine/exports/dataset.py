@@ -65,7 +65,8 @@ def parts(corpus: Corpus) -> list[Part]:
             for name in SPLITS
         ]
 
-    every, named = corpus.novels, selecting.with_mentions(corpus)
+    every, has_names = corpus.novels, selecting.has_names(corpus)
+    named, cast = (selecting.with_mentions(corpus), selecting.with_cast(corpus)) if has_names else ([], [])
     judged = selecting.analysed(corpus) if corpus.ending in corpus.in_use else []
     asked = every if corpus.in_use else []
     found = [
@@ -77,7 +78,7 @@ def parts(corpus: Corpus) -> list[Part]:
         ),
         Part("features.csv", "The ending model's features", tables.features, judged),
         Part("passages.csv", "The tagged passages", passages.table, passages.with_tags(corpus)),
-        Part("cast.csv", "Each novel's characters", tables.cast, selecting.with_cast(corpus)),
+        Part("cast.csv", "Each novel's characters", tables.cast, cast),
         Part("networks", "Who is named near whom, as GraphML", separately(graphml.write, ".graphml"), named),
     ]
     if corpus.options.texts:

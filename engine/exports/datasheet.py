@@ -161,7 +161,7 @@ def _guideline(corpus: Corpus, answers: Answers) -> list[str]:
     )
     order = "The answers, which form a scale" if question.scale else "The answers"
     text = [f"### {_plain(question.name)}", _plain(privacy.guideline(question.wording))]
-    text.append(_plain(f"{order}: {', '.join(question.names)}. A reader could also be unsure."))
+    text.append(_plain(f"{order}: {', '.join(question.names)}. An annotator could also be unsure."))
     if answers is corpus.ending and not answers.is_happy_or_not:
         counts = ", ".join(f"{answer.name} as {answer.counts_as}" for answer in question.answers)
         text.append(_plain(f"In the JSON fields “label” and “labels” they count thus: {counts}."))

@@ -64,34 +64,16 @@ FORMATS = {
         ),
         _labels("csv", "Labels as CSV", "The same table as plain text, for R, Python or any spreadsheet."),
         Format(
-            "single-labels",
-            "How labels were made",
-            "A row for each annotator's label: blind or assisted, its guideline, note and evidence.",
-            _TABLE,
-            tables.single_labels,
-            selecting.labelled,
-            "anonymous texts",
-            "No novel has a label yet. Give some on the Review page.",
-        ),
-        Format(
-            "features",
-            "Feature matrix",
-            "The numbers by which the model judges each ending, beside the gold label.",
-            _TABLE,
-            tables.features,
-            selecting.with_features,
-            "model",
-            "The model can judge none of these novels. Check their language and length.",
-        ),
-        Format(
-            "jsonl",
-            "Everything as JSON Lines",
-            "A line for each novel, with its text, labels, cast and mentions. pandas and Hugging Face "
-            "load it as it is, and Everafter imports it again.",
-            (".jsonl",),
-            jsonl.write,
-            selecting.with_everything,
-            "predictions model include_proposed anonymous texts",
+            "dataset",
+            "Dataset to publish",
+            "A folder for an archive or a journal: the texts, files for each kind of work that was done, and "
+            "a datasheet that tells how they were made.",
+            (),
+            dataset.write,
+            dataset.select,
+            "predictions model include_proposed names notes texts reserved_texts seed shares "
+            "title creators licence citation",
+            "All of these novels are excluded. Include some first.",
         ),
         Format(
             "passages",
@@ -102,6 +84,16 @@ FORMATS = {
             passages.with_tags,
             "anonymous texts",
             "No passage is tagged yet. Tag some on the Passages page.",
+        ),
+        Format(
+            "single-labels",
+            "How labels were made",
+            "A row for each annotator's label: blind or assisted, its guideline, note and evidence.",
+            _TABLE,
+            tables.single_labels,
+            selecting.labelled,
+            "anonymous texts",
+            "No novel has a label yet. Give some on the Review page.",
         ),
         Format(
             "cast",
@@ -137,7 +129,8 @@ FORMATS = {
         Format(
             "conll",
             "Names as CoNLL",
-            "The chapters that are marked as done, a word a line with BIO tags, to train a name recogniser.",
+            "The chapters that are marked as done, a word a line in the form used to train a name "
+            "recogniser.",
             (".conll", ".bio"),
             conll.write,
             selecting.done,
@@ -155,15 +148,24 @@ FORMATS = {
             _UNLESS_NAMED,
         ),
         Format(
-            "dataset",
-            "Dataset to publish",
-            "A folder with these files for the work that was done, and a datasheet.",
-            (),
-            dataset.write,
-            dataset.select,
-            "predictions model include_proposed names notes texts reserved_texts seed shares "
-            "title creators licence citation",
-            "All of these novels are excluded. Include some first.",
+            "jsonl",
+            "Everything as JSON Lines",
+            "A line for each novel, with its text, labels, cast and mentions. pandas and Hugging Face "
+            "load it as it is, and Everafter imports it again.",
+            (".jsonl",),
+            jsonl.write,
+            selecting.with_everything,
+            "predictions model include_proposed anonymous texts",
+        ),
+        Format(
+            "features",
+            "Feature matrix",
+            "The numbers by which the model judges each ending, beside the gold label.",
+            _TABLE,
+            tables.features,
+            selecting.with_features,
+            "model",
+            "The model can judge none of these novels. Check their language and length.",
         ),
     ]
 }

@@ -36,9 +36,7 @@ def preview(corpus: Corpus, format: Format, novels: list[Novel]) -> Preview:
     if not format.suffixes:
         files = ", ".join(f"`{part.name}`" for part in dataset.parts(corpus))
         sheet = datasheet(corpus, NameCounts(Counter(), Counter(), Counter()), {})
-        text = (
-            f"The folder will hold {files} and this datasheet, with counts of names and checksums.\n\n{sheet}"
-        )
+        text = f"The folder will hold {files} and this datasheet.\n\n{sheet}"
         return Preview(len(novels), _notes(corpus, format), text=text, is_markdown=True)
     first = novels[: 1 if not format.is_table else _CASTS if format.heeds("include_proposed") else PREVIEWED]
     with TemporaryDirectory() as folder:

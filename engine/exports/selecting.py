@@ -61,6 +61,11 @@ def with_everything(corpus: Corpus) -> list[Novel]:
     return every_novel(corpus)
 
 
+def has_names(corpus: Corpus) -> bool:
+    """If no work on names is to be exported at all, nothing needs to be said of each novel that lacks it."""
+    return corpus.options.include_proposed or bool(_novels_with(corpus, *FACTS, MENTION, sections.DONE))
+
+
 def with_cast(corpus: Corpus) -> list[Novel]:
     decided = _novels_with(corpus, *FACTS, MENTION)
     return _kept(corpus, decided | _searched(corpus), f"Left out of casts: {{}} {_without_names(corpus)}.")
@@ -82,6 +87,8 @@ def _without_names(corpus: Corpus) -> str:
 
 def done(corpus: Corpus) -> list[Novel]:
     """An unmarked word means “no name” in these formats, so only what somebody has finished may go in."""
+    if not has_names(corpus):
+        return []
     marked, finished = _novels_with(corpus, sections.DONE), set()
     for novel in corpus.novels:
         parts = sections.sections(corpus.project, novel) if novel.id in marked else []

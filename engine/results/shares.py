@@ -171,14 +171,16 @@ class Shares:
         if self.without_value:
             notes.append(f"{self.lacking} for {counted(self.without_value, 'novel')}.")
         if self.unsettled:
-            notes.append(f"Counted as unlabelled until they have gold: {counted(self.unsettled, 'novel')}.")
+            notes.append(
+                f"Counted as unlabelled until they have a gold label: {counted(self.unsettled, 'novel')}."
+            )
         if withheld := sum(group.withheld for group in self.groups):
             notes.append(
                 f"The suggestions for {counted(withheld, 'novel')} are not used, in groups so small or so "
                 f"alike that they would be given away. {way_out}"
             )
         if self.labels_saved:
-            notes.append(f"The predictions are worth about {counted(self.labels_saved, 'label')} more.")
+            notes.append(f"The suggestions are worth about {counted(self.labels_saved, 'label')} more.")
         return notes
 
     def to_label(self) -> list[int]:

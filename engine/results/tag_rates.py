@@ -102,7 +102,7 @@ def tag_rates(
     if hidden:
         notes.append(f"Left out while you work blind: {counted(hidden, 'answer')} by other people.")
     if disputed := sum(each.ruling is None for tagging in taggings.values() for each in tagging.disputes):
-        notes.append(f"Left out until settled: {counted(disputed, 'disputed passage')}.")
+        notes.append(f"Left out until settled: {counted(disputed, 'passage')}.")
     groups, tenths = ([rate for rate in rates if rate.passages] for rates in (groups, tenths))
     return TagRates(question.name, ", ".join(grouping.captions), groups, tenths, notes)
 

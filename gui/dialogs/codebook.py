@@ -13,9 +13,10 @@ from engine.wording import counted
 from gui.dialogs.common import Dialog, ask, file_to_open, file_to_save, tell
 from gui.dialogs.question_form import QuestionForm
 from gui.session import Session
-from gui.widgets import action, button, column, menu_button, named, panel, row
+from gui.widgets import action, button, column, label, menu_button, named, panel, row
 
 _CODEBOOKS = "Codebooks (*.json)"
+_ABOUT = "These are the questions that Review asks about each novel, and the tags for passages."
 _NEW = "\tnew"  # no question has this id
 
 
@@ -39,7 +40,8 @@ class CodebookDialog(Dialog):
         side.setFixedWidth(200)
         self.buttons.addButton(button("Save a copy…", self._write), QDialogButtonBox.ButtonRole.ResetRole)
         self.confirm_with("Done", self._save)
-        self.arrange(row(side, self.form, spacing=16, grow=self.form), width=960, height=640)
+        body = row(side, self.form, spacing=16, grow=self.form)
+        self.arrange(label(_ABOUT, wrap=True), body, grow=body, width=960, height=640)
         self._show(question)
         if about:
             self._add(about)

@@ -37,8 +37,6 @@ class ExportDialog(Dialog):
         self._job: Job | None = None
         self.formats = named(QListWidget(), "Format")
         self.formats.addItems([format.caption for format in FORMATS.values()])
-        for place in range(len(FORMATS)):
-            self.formats.item(place).setSizeHint(QSize(0, self.fontMetrics().height() + 14))
         self.formats.setFixedWidth(
             max(self.fontMetrics().horizontalAdvance(one.caption) for one in FORMATS.values()) + 30
         )

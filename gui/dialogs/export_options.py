@@ -16,7 +16,7 @@ from gui.session import Session
 from gui.widgets import STRETCH, choice, column, label, named, panel, row, shrinkable, tooltip
 
 _SWITCHES = {
-    "predictions": ("Add the model's predictions", "They stand apart from the labels that people gave."),
+    "predictions": ("Add the model's suggestions", "They stand apart from the labels that people gave."),
     "include_proposed": ("Add proposed names", "Names that nobody has confirmed, marked as proposals."),
     "texts": (
         "Leave out the texts",
@@ -38,8 +38,15 @@ _SHARES = {
     "60 20 20": "60 : 20 : 20",
     "80 0 20": "80 : 0 : 20",
 }
+_ABOUT_SPLIT = "For machine learning: parts to train, tune and test on. An author's novels stay together."
 _PER_ROW = 3
 _CREDITS = "credits of the dataset"
+_CREDIT_HINTS = {
+    "title": "Title of the dataset",
+    "creators": "Its creators",
+    "licence": "Its licence",
+    "citation": "How to cite it",
+}
 _KEPT = ("texts", "anonymous")  # for each project, so that publishing again cannot give away more
 
 
@@ -63,7 +70,8 @@ class ExportOptions(QWidget):
             tooltip("To export some novels only, first select or filter them in the Library.")
         )
         self.model = choice("Model", {"default": "Everafter's own", "published": "Published method"})
-        self.model.setCurrentIndex(self.model.findData(project.endings.settings().model))
+        self._usual_model = project.endings.settings().model
+        self.model.setCurrentIndex(self.model.findData(self._usual_model))
         self.shares = choice("Shares of train, validation and test", _SHARES)
         self.seed = named(QSpinBox(maximum=999_999, value=0), "Seed")
         self.reach = named(QSpinBox(minimum=1, maximum=WIDEST_WINDOW, suffix=" words"), "Names meet within")
@@ -91,10 +99,11 @@ class ExportOptions(QWidget):
         self._bookmarks = project.bookmarks
         said, self.credits = self._bookmarks.get(_CREDITS) or {}, {}
         for name in CREDITS:
-            line = self.credits[name] = QLineEdit(said.get(name, ""), placeholderText=name.capitalize())
+            line = self.credits[name] = QLineEdit(said.get(name, ""), placeholderText=_CREDIT_HINTS[name])
             named(line, f"The dataset's {name}").editingFinished.connect(self.changed)
-        self.seed.setEnabled(False)
-        self.shares.currentIndexChanged.connect(lambda place: self.seed.setEnabled(place > 0))
+        self.shares.setToolTip(tooltip(_ABOUT_SPLIT))
+        self.seed.setToolTip("Another number gives another random split.")
+        self.shares.currentIndexChanged.connect(lambda: self.show_for(self._format))
         self._parts: dict[str, QWidget] = {**fields, **self.switches, **self.credits}
         first = row(
             self.scope,
@@ -115,15 +124,17 @@ class ExportOptions(QWidget):
         self._format = format
         for place, name in enumerate(filter(format.heeds, self.switches)):
             self._switch_grid.addWidget(self.switches[name], *divmod(place, _PER_ROW))
+        # Elsewhere the project's own setting chooses the model.
+        applies = {"seed": bool(self.shares.currentData()), "model": format.name == "features"}
         for name, part in self._parts.items():
-            part.setVisible(format.heeds(name))
+            part.setVisible(format.heeds(name) and applies.get(name, True))
 
     def chosen(self) -> dict[str, Any]:
         """As `project.exports` takes them."""
         values: dict[str, Any] = {name: switch.isChecked() for name, switch in self.switches.items()}
         values |= {
             "texts": not values["texts"],
-            "model": self.model.currentData(),
+            "model": self.model.currentData() if self._format.name == "features" else self._usual_model,
             "shares": tuple(map(float, self.shares.currentData().split())) or None,
             "seed": self.seed.value() if self.shares.currentData() else None,
             **{name: line.text().strip() for name, line in self.credits.items()},

@@ -8,8 +8,9 @@ from gui.table import Column, Table
 from gui.widgets import STRETCH, button, label, row
 
 _ADVICE = (
-    "Import the NRC Emotion Lexicon in either layout, both files of SentiWS, or a table of your own with a "
-    "word and its values in each row."
+    "An emotion lexicon lists bright and dark words. The emotion arcs and the ending model rest on it. You "
+    "can import the NRC Emotion Lexicon, both files of SentiWS, or a table of your own with a word and its "
+    "values in each row."
 )
 
 
@@ -23,7 +24,14 @@ class LexiconsDialog(Dialog):
             Column(
                 "Lexicon", lambda code: source.name if (source := self._lexicons.source(code)) else "None yet"
             ),
-            Column("Words known", self._coverage.get, 120, self._covered, right=True),
+            Column(
+                "Words known",
+                self._coverage.get,
+                120,
+                self._covered,
+                right=True,
+                tip="Of all words in your novels",
+            ),
         ]
         self.table = Table("Lexicons", columns, key=str)
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)

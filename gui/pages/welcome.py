@@ -25,7 +25,9 @@ class WelcomePage(QWidget):
         heads = [
             icon,
             label("Everafter", "display"),
-            label("Label how novels end, mark their characters, and let a model learn as you read.", "muted"),
+            label(
+                "Ask how novels end, or a question of your own, and let a model learn as you read.", "muted"
+            ),
         ]
         self.sample = button("Try the sample project", window.open_sample, tip="Model-written short stories")
         start = button("New project…", window.new_project, "primary")

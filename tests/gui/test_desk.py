@@ -45,7 +45,7 @@ def test_import_label_restart_and_export(qtbot, open_window, settle, press, choo
         given[page.novel.file] = "happy" if happy else "not happy"
         press(Key.Key_H if happy else Key.Key_N)
     settle(window)
-    qtbot.waitUntil(lambda: page.model.record.text() == "Right on 15 of your 15 answers.")
+    qtbot.waitUntil(lambda: page.model.record.text() == "Right on 15 of your 15 labels.")
     assert window.workspace.progress.text() == "18 of 24 labelled"
     stopped_at = page.novel.file
     window.close()
@@ -71,7 +71,7 @@ def test_blind_hides_and_assisted_shows_and_enter_accepts(open_window, labelled,
     labelled.endings.train()
     window = open_window(labelled.path)
     library = window.workspace.page("Library").table
-    assert [bool(text) for text in cells(library, "Suggestion")] == [False] + [True] * 23
+    assert [bool(text) for text in cells(library, "Ending: suggestion")] == [False] + [True] * 23
     assert library.rows[0].arc is None
 
     window.workspace.show_page("Review")
@@ -200,7 +200,7 @@ def test_markup_in_a_title_stays_text(open_window, project, press):
 def test_another_windows_edit_appears(qtbot, open_window, stocked):
     window = open_window(stocked.path)
     stocked.labels.set(stocked.novels.all()[0].id, "unsure")
-    qtbot.waitUntil(lambda: cells(window.workspace.page("Library").table, "Label")[0] == "unsure")
+    qtbot.waitUntil(lambda: cells(window.workspace.page("Library").table, "Ending")[0] == "unsure")
 
 
 def test_a_file_that_is_no_project_is_refused_and_the_open_one_stays(open_window, stocked, corpus, messages):

@@ -39,7 +39,7 @@ def test_the_library_lists_doubts_and_poor_scans(open_window, project, tmp_path,
     )
     (scan,) = project.novels.add([tmp_path / "scan.txt"], "en").added
     page = open_window(project.path).workspace.page("Library")
-    for name, expected in [("Bounds in doubt", doubtful), ("Poor scans", scan)]:
+    for name, expected in [("Start or end in doubt", doubtful), ("Poor scans", scan)]:
         page.shown.setCurrentText(name)
         page.shown.activated.emit(page.shown.currentIndex())
         assert [row.novel.id for row in page.table.rows] == [expected]

@@ -47,7 +47,7 @@ def test_each_reason_is_a_link_into_the_text(desk, qtbot):
 
 def test_blind_mode_explains_nothing_before_the_label(desk):
     page, explanation = desk
-    explanation.show_for(page.novel, page.question)
+    explanation.show_for(page.novel, page.question, "happy")
     assert explanation.is_idle()
     assert explanation.isHidden()
     with pytest.raises(Problem, match="blind mode"):

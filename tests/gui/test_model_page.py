@@ -11,7 +11,7 @@ from engine.insights.experiments import Experiments
 from engine.sample import fill_with_sample
 from gui.pages.model.charts import Chart
 from gui.pages.model.earlier import EarlierDialog
-from gui.pages.model.page import VIEWS
+from gui.pages.model.page import STUDIES, VIEWS
 from tests.stories import add_text
 
 
@@ -24,6 +24,22 @@ def open_model(open_window, qtbot):
         return window.workspace.page("Model")
 
     return open_on
+
+
+STUDY, REPLAY, ARCS = "Repeat the published study", "Compare queue orders", "Emotion arcs"
+
+
+def view_of(page, title):
+    if title == ARCS:
+        page.session.page_wanted.emit("Results")
+        return page.window().workspace.page("Results").show_view(ARCS)
+    page.session.page_wanted.emit("Model")
+    return page.show_view(title) if title in VIEWS else page.open_study(title)
+
+
+def choose(box, value):
+    box.setCurrentIndex(box.findData(value))
+    box.activated.emit(box.currentIndex())
 
 
 def advice(view):
@@ -44,9 +60,9 @@ def test_without_labels_each_view_says_what_to_do(stocked, open_model):
     page = open_model(stocked)
     assert "5 each of" in advice(page.show_view("Accuracy"))
     assert "blind mode" in page.show_view("Progress").basis.text()
-    assert "Label at least" in advice(page.show_view("Emotion arcs"))
-    for title in ("Published study", "Queue orders"):
-        assert "Label more novels" in advice(page.show_view(title))
+    assert "Label at least" in advice(view_of(page, ARCS))
+    for title in (STUDY, REPLAY):
+        assert "Label more novels" in advice(view_of(page, title))
 
 
 def test_one_class_by_one_author_shows_what_it_can(stocked, open_model):
@@ -57,17 +73,18 @@ def test_one_class_by_one_author_shows_what_it_can(stocked, open_model):
     assert view.headline.text() == "Right on 2 of 2 labelled novels"
     assert "Too few labels" in view.summary.text()
     assert view.classes.cells[NOT_HAPPY, "recall"].text() == "no cases"
-    assert advice(page.show_view("Emotion arcs")) is None
+    assert advice(view_of(page, ARCS)) is None
 
 
 def test_a_language_without_a_lexicon_has_advice(labelled, open_model):
     labelled.labels.set(add_text(labelled, "Il était une fois. " * 100, language="fr"), HAPPY)
     page = open_model(labelled)
-    page.language.setCurrentIndex(page.language.findData("fr"))
-    page.language.activated.emit(page.language.currentIndex())
-    for title in VIEWS:
-        lacking = "no emotion lexicon" if title in ("Emotion arcs", "Published study") else "too little text"
-        assert lacking in advice(page.show_view(title))
+    choose(page.subject.language, "fr")
+    for title in (*VIEWS, STUDY, REPLAY):
+        assert ("no emotion lexicon" if title == STUDY else "too little text") in advice(view_of(page, title))
+    arcs = view_of(page, ARCS)
+    choose(arcs.subject.language, "fr")
+    assert "no emotion lexicon" in advice(arcs)
 
 
 def test_a_cell_lists_its_novels_and_opens_them(labelled, open_model, qtbot):
@@ -95,10 +112,10 @@ def test_a_colleagues_novels_are_not_listed(labelled, open_model):
 def test_an_earlier_models_settings_can_be_taken_up_again(labelled, open_model, choose_file, tmp_path, qtbot):
     labelled.endings.train()
     labelled.endings.configure(Settings("published"))
-    view = open_model(labelled).show_view("Progress")
+    view = open_model(labelled).open_study("Earlier models")
     view.table.select({view.table.rows[-1].id})
     view.look_up.click()
-    dialog = view.window().findChild(EarlierDialog)
+    dialog = view.session.window.findChild(EarlierDialog)
     choose_file(tmp_path / "then.csv")
     dialog.save.click()
     qtbot.waitUntil(lambda: not view.session.jobs)
@@ -110,7 +127,7 @@ def test_an_earlier_models_settings_can_be_taken_up_again(labelled, open_model, 
 def test_an_unreadable_lexicon_is_reported_and_not_compared_again(
     labelled, open_model, qtbot, choose_file, messages, tmp_path
 ):
-    view = open_model(labelled).show_view("Published study")
+    view = open_model(labelled).open_study(STUDY)
     choose_file(tmp_path / "missing.csv")
     view.compare.click()
     finish(qtbot, view)
@@ -122,7 +139,7 @@ def test_an_unreadable_lexicon_is_reported_and_not_compared_again(
 
 
 def test_a_cancelled_study_can_be_started_again(labelled, open_model, qtbot):
-    view = open_model(labelled).show_view("Published study")
+    view = open_model(labelled).open_study(STUDY)
     view.first_start.click()
     assert not view.first_start.isEnabled()
     view.session.jobs[0].cancel()
@@ -132,7 +149,7 @@ def test_a_cancelled_study_can_be_started_again(labelled, open_model, qtbot):
 
 
 def test_lines_keep_their_weight_in_a_picture_for_print(labelled, open_model, qtbot, choose_file, tmp_path):
-    view = open_model(labelled).show_view("Emotion arcs")
+    view = view_of(open_model(labelled), ARCS)
     view.chart.wipe()
     view.chart.line([0, 1], [0, 0], "#ff0000")
     choose_file(tmp_path / "line.png")
@@ -150,9 +167,11 @@ def test_the_sample_fills_every_view_and_every_plot_saves(
         monkeypatch.setattr(Experiments, job, partialmethod(getattr(Experiments, job), repeats=1))
     fill_with_sample(project)
     page = open_model(project)
-    for title in VIEWS:
-        view = page.show_view(title)
-        if title in ("Published study", "Queue orders"):
+    for title in (ARCS, *VIEWS, *STUDIES):
+        view = view_of(page, title)
+        if title in (STUDY, REPLAY):
+            view.activateWindow()
+            qtbot.waitUntil(view.isActiveWindow)
             view.first_start.setFocus()
             qtbot.keyClick(view.first_start, Qt.Key.Key_Space)
             finish(qtbot, view)

@@ -113,7 +113,7 @@ def test_hits_are_tagged_in_bulk(project, books, open_window, qtbot):
 def test_results_draw_finds_apart_from_estimates(project, books, open_window, qtbot):
     project.tags.create("death", "corpse")
     read_on(project, project.passages.search("death", check_every=1), 25)
-    view = open_window(project.path, "Results").workspace.page("Results").show_view("Tags")
+    view = open_window(project.path, "Results").workspace.page("Results").show_view("Tagged passages")
     view.grouping.refresh([])
     view.mark_stale()
     qtbot.waitUntil(lambda: view.rates is not None and not view.rates.by, timeout=60_000)

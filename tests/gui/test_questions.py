@@ -140,9 +140,17 @@ def test_the_library_offers_values_and_remembers_its_columns(library, open_windo
     genres = entries(library.by_field.menu())["Genre"]
     entries(genres.menu())['A "tale"  (3)'].trigger()
     assert [row.novel.id for row in library.table.rows] == [1, 3, 5]
-    entries(library.columns.menu())["Words"].trigger()
+
+    def hidden(table):
+        return {one.title for at, one in enumerate(table.columns) if table.isColumnHidden(at)}
+
+    assert {"File", "Language", "Scan quality"} <= hidden(library.table)
+    assert not {"Words", "Genre", "Names done"} & hidden(library.table)
+    expected = hidden(library.table) ^ {"Words", "File"}
+    for title in ("Words", "File"):
+        entries(library.columns.menu())[title].trigger()
     table = open_window(stocked.path).workspace.page("Library").table
-    assert [one.title for at, one in enumerate(table.columns) if table.isColumnHidden(at)] == ["Words"]
+    assert hidden(table) == expected
     assert next(one for one in table.columns if one.title == "Big wedding").shown(table.rows[2]) == "yes"
 
 
@@ -165,7 +173,7 @@ def test_a_hand_out_opens_on_its_task_and_stays_blind(open_window, stocked):
         window = open_window()
         window.open_project(ann.path)
     assert window.workspace.title == "Review"
-    assert "answer 2 questions about 2 novels" in window.workspace.notices.summary.text()
+    assert "answer 2 questions about 2 novels" in window.workspace.task.summary.text()
     assert not window.workspace.page("Review").queue.modes["assisted"].isEnabled()
 
 

@@ -15,7 +15,7 @@ def open_results(open_window, settle):
         window = open_window(project.path, "Results")
         settle(window)
         page = window.workspace.page("Results")
-        return window, page, page.views["Shares"]
+        return window, page, page.views["Answers"]
 
     return open_on
 
@@ -33,7 +33,7 @@ def choose(settle):
 def test_an_empty_project_says_what_to_do(project, open_results):
     _, page, view = open_results(project)
     assert view.empty.isVisible() and "Add novels" in view.empty.advice.text()
-    assert not page.show_view("Novels").rule.isEnabled()
+    assert not page.show_view("Novel by novel").rule.isEnabled()
 
 
 def test_periods_are_compared_copied_saved_and_remembered(
@@ -71,7 +71,7 @@ def test_periods_are_compared_copied_saved_and_remembered(
 def test_a_click_leads_to_the_novels_and_any_of_them_takes_a_ruling(labelled, open_results, qtbot, settle):
     window, page, view = open_results(labelled)
     qtbot.mouseClick(view.figure, Qt.MouseButton.LeftButton, pos=view.figure.place_of(1).center())
-    listed = page.views["Novels"]
+    listed = page.views["Novel by novel"]
     assert listed.isVisible() and [each.novel.year for each in listed.table.rows] == [1812, 1816]
     listed.table.selectRow(0)
     listed.rule.click()
@@ -82,7 +82,7 @@ def test_a_click_leads_to_the_novels_and_any_of_them_takes_a_ruling(labelled, op
     assert QApplication.activeModalWidget() is None
     shown = [column.shown(listed.table.rows[0]) for column in listed.table.columns]
     assert shown[3:] == ["happy", "not happy", "She is at peace."]
-    page.show_view("Shares")
+    page.show_view("Answers")
     settle(window)
     assert view.shares.groups[1].together.value == 1
 
@@ -92,13 +92,13 @@ def test_the_result_is_withheld_until_one_chooses_to_see_all(stocked, corpus, op
     label(stocked, {0: "happy"})
     window, page, view = open_results(stocked)
     assert view.empty.isVisible() and not view.figure.isVisible() and "23 novels" in view.empty.advice.text()
-    listed = page.show_view("Novels")
+    listed = page.show_view("Novel by novel")
     cells = {
         each.novel.id: [one.shown(each) for one in listed.table.columns[3:]] for each in listed.table.rows
     }
     assert cells[novel(stocked, 0)] == ["happy", "happy", "happy", ""]
     assert cells[novel(stocked, 1)] == ["(hidden)", "(hidden)", "", ""]
-    page.show_view("Shares")
+    page.show_view("Answers")
     messages.answers.append("I have finished labelling blind")
     view.finish.click()
     settle(window)

@@ -177,7 +177,7 @@ def test_each_answer_says_what_it_changed_and_gives_nothing_away(asked, settle, 
             said.append(sum(before[novel] != now for novel, now in suggestions().items()))
             assert page.model.change.text().startswith(f"{said[-1] or 'No'} suggestion")
         assert not page.suggestion.verdict.isVisible()
-        assert page.model.record.text().endswith("of your 5 answers.") == (count >= 5)
+        assert page.model.record.text().endswith("of your 5 labels.") == (count >= 5)
     assert any(said)
 
     page.session.perform(
@@ -197,10 +197,9 @@ def test_the_model_page_shows_each_question(project, open_window, qtbot):
     window = open_window(project.path, "Model")
     qtbot.waitUntil(lambda: not window.session.jobs, timeout=_LONG)
     page = window.workspace.page("Model")
-    page.show_view("Published study")
-    page.question.setCurrentIndex(page.question.findData("setting"))
-    page.question.activated.emit(page.question.currentIndex())
-    assert page.tabs.tabText(page.tabs.currentIndex()) != "Published study"
+    page.subject.question.setCurrentIndex(page.subject.question.findData("setting"))
+    page.subject.question.activated.emit(page.subject.question.currentIndex())
+    assert not page.studies["Repeat the published study"].isVisible()
     accuracy = page.show_view("Accuracy")
     assert accuracy.headline.text() == "Right on 30 of 30 labelled novels"
     assert accuracy.confusion.cells["farm", "farm"].text() == "10"

@@ -79,7 +79,7 @@ def test_a_study(stocked, open_window, dialog, choose_file, settle, messages, pr
     kim.workspace.show_page("Team")
     team = kim.workspace.page("Team")
     qtbot.waitUntil(lambda: team.tabs.isVisible() and kim.isActiveWindow())
-    choose(team.question, "closure")
+    choose(team.question, "Closure")
     qtbot.waitUntil(lambda: "Closure" in team.answers.heading.whole)
     assert team.answers.raw.text().startswith("88%") and "weighted" in team.answers.table.columns[3].title
     assert team.answers.confusion.rows[0] == ("open", [2, 1, 0, 0])
@@ -97,8 +97,8 @@ def test_a_study(stocked, open_window, dialog, choose_file, settle, messages, pr
     assert [each.reason for each in stocked.team.disagreements(settled=True)] == ["See the end."] * 2
 
     kim.workspace.show_page("Results")
-    results = kim.workspace.page("Results").views["Shares"]
-    choose(results.question, "fate")
+    results = kim.workspace.page("Results").views["Answers"]
+    choose(results.question, "Fate")
     choose(results.grouping.first, "genre")
     choose(results.answer, "every answer")
     settle(kim)
@@ -107,7 +107,7 @@ def test_a_study(stocked, open_window, dialog, choose_file, settle, messages, pr
     results.finish.click()
     settle(kim)
     assert [dot.estimate.value for dot in results.figure.content.dots] == [0.75, 0, 0.25, 0.25, 0.25, 0.5]
-    choose(results.question, "closure")
+    choose(results.question, "Closure")
     settle(kim)
     assert "2.75 for “romance”" in results.sentence.text() and "is +1.50 (" in results.sentence.text()
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 
 from engine.codebook.questions import UNSURE, Question
 from engine.errors import Problem
-from engine.text.cleanliness import POOR
 from gui.pages.library.columns import Field
 from gui.pages.library.rows import NOT_SETTLED, Row
 
@@ -33,8 +32,8 @@ def kinds_of_novels(questions: Sequence[Question]) -> dict[str, Test]:
         ),
         "Without an author": lambda row: not row.novel.author,
         "In several editions": lambda row: row.editions > 1,
-        "Bounds in doubt": lambda row: row.doubts,
-        "Poor scans": lambda row: row.cleanliness is not None and row.cleanliness < POOR,
+        "Start or end in doubt": lambda row: row.doubts,
+        "Poor scans": lambda row: row.is_poor_scan,
         "Excluded": lambda row: row.novel.exclusion,
     }
 

@@ -13,9 +13,10 @@ from engine.library.search import Hit
 from engine.wording import counted
 from gui.concordance import hit_table
 from gui.dialogs.tags import ask_new_tag, fill_tag_menu
+from gui.saving import save_table
 from gui.session import Session
 from gui.table import Column
-from gui.widgets import STRETCH, choice, column, label, menu_button, row
+from gui.widgets import STRETCH, button, choice, column, label, menu_button, row
 
 _MOST_HITS = 5000
 _PART = 0.1  # of a story: its opening or its ending
@@ -45,7 +46,10 @@ class Hits(QWidget):
         self.place = choice("Where in the story", places, lambda _: self.search(self._phrase))
         self.tag = menu_button("Tag", [])
         self.tag.menu().aboutToShow.connect(self._offer_tags)
-        self.setLayout(column(row(self.summary, STRETCH, self.place, self.tag), self.table, spacing=4))
+        self.save = button("Save…", self._save, "link", "As a CSV table")
+        self.setLayout(
+            column(row(self.summary, STRETCH, self.place, self.tag, self.save), self.table, spacing=4)
+        )
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._advance)
         self.hide()
@@ -90,6 +94,27 @@ class Hits(QWidget):
 
     def _open(self, hit: Hit) -> None:
         self._session.passage_wanted.emit(hit.novel, hit.start, hit.end)
+
+    def _save(self) -> None:
+        books = self._session.project.novels.by_id()
+        rows: list[tuple[object, ...]] = [
+            ("file", "title", "author", "year", "start", "before", "hit", "after")
+        ]
+        for hit in self.table.rows:
+            if book := books.get(hit.novel):
+                rows.append(
+                    (
+                        book.file,
+                        book.title,
+                        book.author,
+                        book.year,
+                        hit.start,
+                        hit.before,
+                        hit.match,
+                        hit.after,
+                    )
+                )
+        save_table(self._session, "Search results", lambda: rows)
 
     def _offer_tags(self) -> None:
         menu, chosen = self.tag.menu(), self.table.selected_rows()

@@ -55,13 +55,14 @@ _NO_NOVELS = (
     "Drop files or a folder on this window. Everafter reads text, TEI, EPUB, HTML, Word, ODT, PDF and ZIP.",
 )
 _MANY = 1000  # novels: reading them again and listing them would together hold the window
-_BLIND = "Blind mode: suggestions and arcs appear once you have labelled a novel."
+_BLIND = "You label blind: the model's suggestion for a novel appears once you have labelled it."
 _FILTERING = (
     "Words are found from their start: “wed” finds wedding, and “*roman” finds Heimatroman.\n"
     'A field: gender:female, genre:"social novel", ending:happy, genre:none\n'
     "A range: 1860-1880, -1850, words:100000-"
 )
-_HIDDEN, _MOST_VALUES = "hidden columns", 40
+_HIDDEN, _SHOWN = "hidden columns", "shown columns"  # by the user's choice
+_MOST_VALUES = 40
 
 
 def _menu(text: str, offer: Callable[[QMenu], None]) -> QPushButton:
@@ -114,7 +115,7 @@ class LibraryPage(Page):
         self.shown = choice("Show", {name: name for name in self._kinds}, lambda _: self._filter())
         self.filter.setToolTip(tooltip(_FILTERING))
         self.by_field, self.columns = (
-            _menu("By field", self._offer_filters),
+            _menu("Filter by", self._offer_filters),
             _menu("Columns", self._offer_columns),
         )
         self.filter.textChanged.connect(self._filter)
@@ -197,18 +198,22 @@ class LibraryPage(Page):
     def _offer_columns(self, menu: QMenu) -> None:
         menu.clear()
         for place, field in enumerate(self._columns[1:], 1):
-            option = menu.addAction(literal(field.title), partial(self._toggle_column, field.title))
+            option = menu.addAction(literal(field.title), partial(self._toggle_column, place))
             option.setCheckable(True)
             option.setChecked(not self.table.isColumnHidden(place))
 
-    def _toggle_column(self, title: str) -> None:
-        preferences.put(_HIDDEN, sorted(set(preferences.get(_HIDDEN, [])) ^ {title}))
+    def _toggle_column(self, place: int) -> None:
+        title = self._columns[place].title
+        now, before = (_SHOWN, _HIDDEN) if self.table.isColumnHidden(place) else (_HIDDEN, _SHOWN)
+        preferences.put(now, sorted({*preferences.get(now, []), title}))
+        preferences.put(before, sorted({*preferences.get(before, [])} - {title}))
         self._hide_columns()
 
     def _hide_columns(self) -> None:
-        hidden = preferences.get(_HIDDEN, [])
+        hidden, shown = preferences.get(_HIDDEN, []), preferences.get(_SHOWN, [])
         for place, field in enumerate(self._columns):
-            self.table.setColumnHidden(place, field.title in hidden)
+            is_shown = field.title in shown or (field.title not in hidden and field.is_telling(self._rows))
+            self.table.setColumnHidden(place, not is_shown)
 
     def _say_why_empty(self) -> None:
         jobs = self.session.jobs
@@ -311,7 +316,7 @@ class LibraryPage(Page):
                 self.table.setItemDelegateForColumn(
                     place, self._watched if field.sight else self.table.itemDelegate()
                 )
-            self._hide_columns()
+        self._hide_columns()
         self._mode.setText(
             _BLIND if self.project.visibility.suggestions() != self.project.novels.by_id().keys() else ""
         )

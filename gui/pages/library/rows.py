@@ -11,6 +11,7 @@ from engine.learning.queues import Probabilities
 from engine.library.inspections import Doubt
 from engine.library.novel import Novel
 from engine.project import Project
+from engine.text.cleanliness import POOR
 from engine.wording import counted
 
 NOT_SETTLED = "not settled"
@@ -58,6 +59,10 @@ class Row:
 
     def suggestion(self, question: Question) -> Probabilities | None:
         return self.sheets[question.id].suggested.get(self.novel.id)
+
+    @property
+    def is_poor_scan(self) -> bool:
+        return self.cleanliness is not None and self.cleanliness < POOR
 
     @property
     def notes(self) -> str:

@@ -160,7 +160,7 @@ class ConfusionCard(Card):
         unlisted = count - len(novels)
         say(
             self.remark,
-            "These are among the starting model's training novels." if chosen == _FAMILIAR else None,
+            "The starting model learnt from these." if chosen == _FAMILIAR else None,
             "Double-click a novel to read it." if novels else "Choose a cell to see its novels.",
             f"Not listed: {unlisted:,} that only colleagues have labelled." if unlisted else None,
         )
@@ -221,8 +221,9 @@ class AccuracyView(View):
         others, unstarted = performance.unfamiliar_score, performance.unstarted_score
         say(
             self.overlap,
-            f"The built-in starting model was fitted on {performance.familiar:,} of these novels. Each is "
-            "judged by a version fitted without its author.",
+            f"Everafter comes with a starting model, which learnt from {performance.familiar:,} of these "
+            f"novels. Each is judged by a version that never saw its author.",
+            "As a check on the score above:" if others or unstarted else None,
             f"On the other {others.novels:,} novels, F1 is {_f1(others)}." if others else None,
             f"Without any of the starting model's labels, F1 is {_f1(unstarted)}." if unstarted else None,
         )
@@ -247,7 +248,7 @@ def _summary(performance: Performance) -> str:
     if (score := performance.score) is None:
         return f"{performance.no_score} Until then, the figures here are only a first impression."
     return (
-        f"The score to cite is F1 {_f1(score)}. 1 is perfect, and always guessing the commonest answer gets "
-        f"{score.baseline:.2f}. Given a novel with an answer and one without, "
-        f"the model picks the right one {score.auc:.0%} of the time (AUC)."
+        f"The score to cite is F1 {_f1(score)}, in which every answer counts alike, however rare. 1 is "
+        f"perfect, and always guessing the commonest answer gets {score.baseline:.2f}. Given a novel with an "
+        f"answer and one without, the model picks the right one {score.auc:.0%} of the time (AUC)."
     )

@@ -2,10 +2,7 @@
 
 from concurrent.futures import Future
 
-from engine.endings.settings import DEFAULT
 from engine.errors import Problem
-from engine.insights import insights
-from engine.insights.earlier import EarlierModel
 from engine.insights.outlook import FEWEST_LABELS, FEWEST_PICKS, Outlook
 from engine.jobs import result_of
 from engine.learning.learner import ANSWERS, EVIDENCE, OWN, READING, WORDS
@@ -14,11 +11,9 @@ from engine.learning.training import LearningCurve, Task, learning_curve
 from engine.wording import counted
 from gui import theme
 from gui.pages.model.charts import Chart, ChartCard
-from gui.pages.model.earlier import EarlierDialog, describe_score
 from gui.pages.model.view import View
 from gui.session import Session
-from gui.table import Column, Table
-from gui.widgets import STRETCH, button, card, column, label, panel, row, say, scrolling, shared
+from gui.widgets import STRETCH, card, column, label, panel, row, say, scrolling, shared
 from gui.worker import Worker
 
 _WHY_RANDOM = (
@@ -27,23 +22,22 @@ _WHY_RANDOM = (
     f"“{ORDERS[RANDOM].title}”."
 )
 _ABOUT_CURVE = (
-    "The same {} each time, judged by models that learnt from ever more answers about other authors' "
-    "novels. The gap between the lines is what the answers have taught."
+    "The same {} each time, judged by models that learnt from ever more labels of other authors' "
+    "novels. The gap between the lines is what the labels have taught."
 )
 _SOURCES = {
-    OWN: "the method for endings",
+    OWN: "what it knows of endings in general",
     READING: "the close reading",
     WORDS: "the typical words",
     EVIDENCE: "the marked evidence",
-    ANSWERS: "the words of the answered novels",
+    ANSWERS: "the words of the labelled novels",
 }
-_ABOUT_SOURCES = "The answers show which of these can be trusted, and each is weighted accordingly."
-_CURVE_HEADER: tuple[object, ...] = ("answers", "share right", "share right without the answers", "AUC")
+_ABOUT_SOURCES = "The labels show which of these can be trusted, and each is weighted accordingly."
+_CURVE_HEADER: tuple[object, ...] = ("labels", "share right", "share right without the labels", "AUC")
 _NARROWEST = 20  # points of the scale, so that chance differences do not look large
 
 
 class ProgressView(View):
-    topics = (*View.topics, insights.HISTORY)
     lacking = "No model yet"
 
     def __init__(self, session: Session) -> None:
@@ -59,49 +53,25 @@ class ProgressView(View):
         more = card(label("Do more labels help the model?", "heading"), self.helping, self.drift)
         self.sources = label("", wrap=True)
         self._say = card(
-            label("What has a say", "heading"), self.sources, label(_ABOUT_SOURCES, "muted", wrap=True)
+            label("What the suggestions rest on", "heading"),
+            self.sources,
+            label(_ABOUT_SOURCES, "muted", wrap=True),
         )
         side = scrolling(panel(column(fair, more, self._say, STRETCH)), "Outlook")
 
-        self.chart = Chart(session, "Learning curve", "Answers learnt from", "Right in 100 novels")
-        self.curve = ChartCard("What the answers have taught the model", self.chart, "")
+        self.chart = Chart(session, "Learning curve", "Labels learnt from", "Right in 100 novels")
+        self.curve = ChartCard("What the labels have taught the model", self.chart, "")
         self.worker = Worker(self, session, patient=True)
         self.worker.finished.connect(self._receive)
         self._wanted: Task | None = None
         self._running: str | None = None  # these two are keys of tasks
         self._drawn: str | None = None
-        columns = [
-            Column("Trained", lambda model: model.id, 140, lambda model: f"{model.made_at:%Y-%m-%d %H:%M}"),
-            Column("Labels", lambda model: model.labels, 70, right=True),
-            Column("F1", lambda model: model.score and model.score.f1, 140, describe_score),
-            Column(
-                "Model",
-                lambda model: "published" if model.settings and model.settings.model != DEFAULT else "own",
-                90,
-            ),
-            Column("Lexicon", lambda model: model.lexicon),
-        ]
-        self.table = Table("Earlier models", columns, key=lambda model: model.id)
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
-        self.table.opened.connect(self._look_up)
-        self.look_up = button(
-            "Labels and settings…",
-            lambda: self._look_up((self.table.selected_rows() or self.table.rows)[0]),
-            "link",
-        )
-        earlier = card(row(label("Earlier models", "heading"), STRETCH, self.look_up), self.table)
-        self.arrange(shared(row(side, shared(column(self.curve, earlier), 3, 2)), 3, 7))
-
-    def _look_up(self, model: EarlierModel) -> None:
-        EarlierDialog(self.session, model).open()
+        self.arrange(shared(row(side, self.curve), 3, 7))
 
     def draw(self) -> None:
         outlook = self.insights.outlook(self.code, self.question)
-        models = self.insights.history(self.code, self.question)
         self._show_estimate(outlook)
         self._show_drift(outlook)
-        self.table.set_rows(models[::-1])
-        self.look_up.setEnabled(bool(models))
         self._ask_for_curve()
         sources = self.project.models.of(self.question).sources(self.code)
         say(
@@ -194,7 +164,7 @@ class ProgressView(View):
             for count, right, auc in zip(curve.answers, curve.right, curve.auc, strict=True)
         ]
         right, colours = [100 * share for share in curve.right], theme.colours()
-        self.chart.line(curve.answers, right, colours.accent, "With the answers", symbol="o")
+        self.chart.line(curve.answers, right, colours.accent, "With the labels", symbol="o")
         self.chart.line([0, curve.answers[-1]], right[:1] * 2, colours.ink, "Without them", dashed=True)
         margin = max(_NARROWEST - max(right) + min(right), 0) / 2
         scale = (max(min(right) - margin, 0), min(max(right) + margin, 100))

@@ -76,7 +76,7 @@ class StudyView(ExperimentView):
         self.chart.setRange(
             xRange=(-0.5, len(MAIN_SHARES) - 0.5), yRange=(-0.5, len(SEGMENT_COUNTS) - 0.5), padding=0.01
         )
-        self.folds = choice("Folds", {False: "Ten-fold", True: "Author-wise"}, lambda _: self.redraw())
+        self.folds = choice("Folds", {False: "Ten-fold", True: "Author-wise"}, lambda _: self.mark_stale())
         sweep = ChartCard("How long is an ending?", self.chart, _ABOUT_SWEEP, self.folds)
         self.compare = button(
             "Compare another lexicon…", self._compare, tip="Without switching the project to it"

@@ -1,19 +1,44 @@
-"""What the Model page's views share: a question, a language, and advice where nothing can be shown yet."""
+"""What the views of a model share: a question, a language, and advice where nothing can be shown yet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QLayout, QStackedWidget
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QStackedWidget
 
 from engine.codebook import visibility
-from engine.codebook.questions import ENDING, FIRST_QUESTION
+from engine.codebook.questions import ENDING, FIRST_QUESTION, capitalised
 from engine.endings import endings
 from engine.errors import Problem, StorageProblem
+from engine.project import Project
 from engine.text.language import language
 from gui.dialogs.lexicons import LexiconsDialog
 from gui.jobs import Work
 from gui.pages.page import Page
 from gui.session import Done, Session
-from gui.widgets import EmptyState, Part, button, column, label, panel, row, say
+from gui.widgets import EmptyState, Part, button, choice, column, fill, label, panel, row, say, shrinkable
+
+
+class Subject(QHBoxLayout):
+    """The lists in which one chooses a question and a language. Each shows only if there is a choice."""
+
+    def __init__(self, project: Project, changed: Callable[[], object]) -> None:
+        super().__init__()
+        self._project = project
+        self.question = shrinkable(choice("Question", {}, lambda _: changed()))
+        self.language = choice("Language", {}, lambda _: changed())
+        self.language.setToolTip("Each language is counted apart.")
+        self.addWidget(self.question)
+        self.addWidget(self.language)
+
+    def refresh(self) -> None:
+        fill(self.question, {one.id: capitalised(one.name) for one in self._project.codebook.of_novels()})
+        fill(self.language, {code: language(code).name for code in self._project.insights.languages()})
+        for each in (self.question, self.language):
+            each.setVisible(each.count() > 1)
+
+    @property
+    def chosen(self) -> tuple[str, str]:
+        """A question's id and a language's code, which is empty if no novel has one."""
+        return self.question.currentData() or ENDING, self.language.currentData() or ""
 
 
 class View(Page):
@@ -29,7 +54,8 @@ class View(Page):
         self.empty = EmptyState("", "", self._review, self._lexicon)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
-        self.setLayout(column(self._stack))
+        self.body = column(self._stack, grow=self._stack)
+        self.setLayout(self.body)
 
     def arrange(self, content: QLayout) -> None:
         self._content = panel(content)
@@ -42,10 +68,7 @@ class View(Page):
     def show_for(self, question: str, code: str) -> None:
         if (question, code) != (self.question.id, self.code):
             self.question, self.code = self.project.codebook.get(question), code
-            self.redraw()
-
-    def redraw(self) -> None:
-        self._on_change(set(self.topics))
+            self.mark_stale()
 
     def refresh(self, changed: set[str]) -> None:
         self.question = self.project.codebook.find(self.question) or self.project.codebook.get(ENDING)

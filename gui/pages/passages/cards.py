@@ -11,9 +11,10 @@ from engine.wording import counted
 from gui import theme
 from gui.plots import Plot
 from gui.session import Session
-from gui.widgets import STRETCH, Card, button, choice, label, named, row
+from gui.widgets import STRETCH, Card, button, choice, label, named, row, tooltip
 
 _CHECKS = {0: "No random checks", 5: "Every fifth is a random check", 1: "Random checks only"}
+_ABOUT_CHECKS = "A random check is a passage picked by chance. Such passages show how many are still to find."
 
 
 class StartCard(Card):
@@ -83,6 +84,7 @@ class ProgressCard(Card):
         self.plot.setFixedHeight(140)
         self._curve = self.plot.plot(pen={"color": theme.colours().accent, "width": 2})
         self.checks = choice("Random checks", _CHECKS, lambda _: changed())
+        self.checks.setToolTip(tooltip(_ABOUT_CHECKS))
         heading = row(label("When to stop", "heading"), STRETCH, button("Save…", self.plot.save_as, "link"))
         self.arrange(heading, self.counts, self.plot, self.checks, self.advice)
 

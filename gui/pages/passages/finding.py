@@ -83,7 +83,7 @@ class Finding(Page):
             action(reader, "Start at the selection or this paragraph", partial(self._move_edge, 0), "["),
             action(reader, "End at the selection or this paragraph", partial(self._move_edge, 1), "]"),
         ]
-        self.pane.tools.insertWidget(2, menu_button("Edges", edges))
+        self.pane.tools.insertWidget(2, menu_button("Start and end", edges))
 
         self._retry = button("Try again", self.mark_stale, "primary")
         self.empty, self._views = EmptyState("", "", self._retry), QStackedWidget()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSplitter
 
 from engine.errors import Problem
 from engine.passages import tags
-from engine.passages.labels import GOLD, NO, SKIPPED, YES, PassageLabel
+from engine.passages.labels import DISPUTED, NO, OVERRULED, SKIPPED, WAITING, YES, PassageLabel
 from engine.passages.quoting import Quoter
 from engine.wording import counted
 from gui import theme
@@ -22,6 +22,8 @@ from gui.table import Column, Table
 from gui.widgets import STRETCH, action, button, choice, column, label, row
 
 _ANSWERS = {YES: "Tagged", NO: "Turned down", SKIPPED: "Skipped"}
+_STANDINGS = {WAITING: "needs more", DISPUTED: "not settled", OVERRULED: "overruled"}
+_ABOUT_STANDING = "Empty if it counts. Otherwise it needs more annotators, or a colleague said otherwise."
 
 
 class Tagged(Page):
@@ -46,10 +48,11 @@ class Tagged(Page):
                 58,
                 lambda each: f"{self._quoter.position(each):.0%}",
                 right=True,
+                tip="How far through the story it stands",
             ),
             Column("Passage", lambda each: each.end - each.start, text=partial(self._quoted, Quoter.opening)),
             Column("By", lambda each: self._names[each.annotator], 90),
-            Column("Standing", lambda each: "" if each.standing == GOLD else each.standing, 85),
+            Column("In the team", lambda each: _STANDINGS.get(each.standing, ""), 110, tip=_ABOUT_STANDING),
             Column("Comment", lambda each: each.comment, 150),
         ]
         self.table = Table("Passages", columns, key=lambda each: each[:5])

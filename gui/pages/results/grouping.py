@@ -7,6 +7,8 @@ from engine.project import Project
 from engine.results.grouping import PERIODS_EXAMPLE, YEAR, Grouping
 from gui.widgets import choice, fill, label, named, row, shrinkable, tooltip
 
+_CAPTIONS = {YEAR: "own periods", "gender": "author's gender"}
+
 
 class GroupingBar(QWidget):
     changed = Signal()
@@ -15,7 +17,7 @@ class GroupingBar(QWidget):
         super().__init__()
         self._project = project
         self.first, self.second = (
-            shrinkable(choice(name, {}, lambda _: self.changed.emit()), 9)
+            shrinkable(choice(name, {}, lambda _: self.changed.emit()), 11)
             for name in ("Group by", "Also group by")
         )
         self.years = named(QLineEdit(placeholderText=PERIODS_EXAMPLE), "Periods")
@@ -29,7 +31,7 @@ class GroupingBar(QWidget):
 
     def refresh(self, fields: list[str] | None = None) -> None:
         """Offer the project's fields, and choose these."""
-        known = {name: "own periods" if name == YEAR else name for name in self._project.results.fields()}
+        known = {name: _CAPTIONS.get(name, name) for name in self._project.results.fields()}
         chosen = [None, None] if fields is None else [*fields, "", ""]
         for box, field in zip((self.first, self.second), chosen, strict=False):
             fill(box, {"": "(nothing)"} | known, field)

@@ -8,17 +8,19 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from engine.results.shares import Group
 from gui.focus import pass_focus
 from gui.pages.page import Page
+from gui.pages.results.arcs import ArcsView
 from gui.pages.results.readings import ReadingsView
 from gui.pages.results.shares import SharesView
 from gui.pages.results.tags import TagsView
 from gui.session import Session
 from gui.widgets import STRETCH, column, named, row
 
-SHARES, NOVELS = "Shares", "Novels"
+SHARES, NOVELS = "Answers", "Novel by novel"
 VIEWS: dict[str, Callable[[Session], Page]] = {
     SHARES: SharesView,
     NOVELS: ReadingsView,
-    "Tags": TagsView,
+    "Tagged passages": TagsView,
+    "Emotion arcs": ArcsView,
 }
 
 

@@ -1,7 +1,8 @@
-"""Every novel with its gold label and each reader's answer, and a ruling on any of them."""
+"""Every novel with its gold label and each annotator's answer, and a ruling on any of them."""
 
 from functools import partial
 
+from engine.codebook.questions import capitalised
 from engine.results.shares import Group
 from engine.team import label_disputes
 from engine.team.label_disputes import DISPUTED, TOO_FEW, Readings
@@ -11,7 +12,7 @@ from gui.dialogs.blind import finish_blind
 from gui.dialogs.common import Dialog
 from gui.pages.page import Page
 from gui.pages.team.case import Case
-from gui.pages.team.people import STATES
+from gui.pages.team.people import ABOUT_GOLD, STATES
 from gui.saving import save_table
 from gui.session import Session
 from gui.table import Column, Table
@@ -66,7 +67,11 @@ class ReadingsView(Page):
         self.table.setFocus()
 
     def _offer_questions(self, chosen: str | None = None) -> None:
-        fill(self.question, {each.id: each.name for each in self.project.codebook.of_novels()}, chosen)
+        fill(
+            self.question,
+            {each.id: capitalised(each.name) for each in self.project.codebook.of_novels()},
+            chosen,
+        )
 
     def refresh(self, changed: set[str]) -> None:
         self._offer_questions()
@@ -83,9 +88,12 @@ class ReadingsView(Page):
             Column("Title", lambda each: each.novel.title, 250),
             Column("Author", lambda each: each.novel.author, 160),
             Column("Year", lambda each: each.novel.year, 56, right=True),
-            Column("Gold", _gold, 130, colour=_faded),
+            Column("Gold label", _gold, 130, colour=_faded, tip=ABOUT_GOLD),
             *(Column(people[who].name, partial(_answer, who), 110) for who in readers),
-            Column("Ruling", lambda each: "" if each.reason is None else each.reason or "(no reason given)"),
+            Column(
+                "Reason for the ruling",
+                lambda each: "" if each.reason is None else each.reason or "(no reason given)",
+            ),
         ]
         if [each.title for each in columns] != [each.title for each in self.table.columns]:
             self.table.set_columns(columns)

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QCheckBox, QSpinBox, QStackedWidget, QWidget
 
-from engine.codebook.questions import ENDING
+from engine.codebook.labels import BLIND
+from engine.codebook.questions import ENDING, capitalised
 from engine.errors import Problem, StorageProblem
 from engine.results import results
 from engine.results.grouping import DECADE, read_periods
@@ -36,6 +37,7 @@ from gui.widgets import (
     named,
     panel,
     row,
+    say,
     scrolling,
     shared,
     shrinkable,
@@ -48,6 +50,10 @@ _USUAL_PRECISION = 15
 _AT_RANDOM = (
     "Tick this only if chance chose every labelled novel, as in a random sample that you imported. Novels "
     "that Review picked at random are known already. It does not cover labels that come later."
+)
+_HOW_TO_READ = (
+    "Each line is an interval: the range in which the true figure probably (95%) lies. Click a row to see "
+    "its novels."
 )
 _CORPUS_ONLY = "Otherwise the novels stand for others like them, by other authors too."
 
@@ -75,7 +81,8 @@ class SharesView(Page):
         )
         self.notes = label("", "muted", wrap=True)
         plot = scrolling(self.figure, "Figure of the shares")
-        hint = row(label("Click a row to see its novels.", "muted"), STRETCH, self.save)
+        about = label(_HOW_TO_READ, "muted", wrap=True)
+        hint = row(about, self.save, grow=about)
         left = card(column(plot, self.notes, hint, grow=plot))
         right = scrolling(panel(column(self._words(), self._precision(), STRETCH, spacing=10)))
 
@@ -97,7 +104,7 @@ class SharesView(Page):
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.sentence.setMinimumWidth(1)
         self.copy = button("Copy", self._copy, "link")
-        self.corpus_only = QCheckBox("Speak of this corpus alone")
+        self.corpus_only = QCheckBox("Speak of this corpus alone, not of novels like these")
         self.corpus_only.setToolTip(tooltip(_CORPUS_ONLY))
         self.corpus_only.clicked.connect(self._choose)
         heading = row(label("In words", "heading"), STRETCH, self.copy)
@@ -145,7 +152,7 @@ class SharesView(Page):
 
     def _offer_choices(self) -> None:
         is_first, kept = not self.question.count(), self.project.results.choices()
-        questions = {each.id: each.name for each in self.project.codebook.of_novels()}
+        questions = {each.id: capitalised(each.name) for each in self.project.codebook.of_novels()}
         fill(self.question, questions, kept.get("question", ENDING) if is_first else None)
         asked = self.project.codebook.get(self.question.currentData())
         measures = {each.name: each.name for each in measures_of(asked)}
@@ -202,7 +209,9 @@ class SharesView(Page):
         if shares.hidden:
             advice = f"{shares.notes()[0]} Label them first, choose larger groups, or stop labelling blind."
             self._advise("Withheld while you label blind", advice, review=True, finish=True)
-        elif shares.shown:
+        elif shares.shown and (
+            self.project.review.mode() != BLIND or any(each.labelled for each in shares.groups)
+        ):
             self._show(shares)
         elif shares.without_value and not shares.groups:
             advice = "Give it in the novels' details in the Library, import a table, or choose another field."
@@ -220,9 +229,9 @@ class SharesView(Page):
         self._views.setCurrentWidget(self.empty)
 
     def _show(self, shares: Shares) -> None:
-        self.figure.show_content(content_of(shares, self.answer.currentData() == _EVERY_ANSWER))
-        self.notes.setText(" ".join(shares.notes()))
-        self.notes.setVisible(bool(self.notes.text()))
+        content = content_of(shares, self.answer.currentData() == _EVERY_ANSWER)
+        self.figure.show_content(content)
+        say(self.notes, *(note for note in shares.notes() if note not in content.footnote))
         names = {group.name: group.name for group in shares.shown}
         if list(names) != [self.other.itemData(place) for place in range(self.other.count())]:
             usual = shares.differences if len(names) == 2 else ()
@@ -232,6 +241,7 @@ class SharesView(Page):
         self._say()
         self.plan.setText(shares.plan())
         self.table.set_rows(shares.groups)
+        self.table.setVisible(bool(shares.to_label()))  # otherwise it only repeats the figure
         self.at_random.setVisible(any(group.basis != COUNTED for group in shares.groups))
         self.queue.setText(f"Label {counted(len(shares.to_label()), 'novel')}")
         self.queue.setVisible(bool(shares.to_label()))
@@ -239,6 +249,7 @@ class SharesView(Page):
 
     def _say(self) -> None:
         one, other = self.one.currentData(), self.other.currentData()
+        self.other.setEnabled(bool(one))
         if shares := self.shares:
             self.sentence.setText(
                 shares.sentence(shares.compare(one, other) if one and one != other else None)

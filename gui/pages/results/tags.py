@@ -122,14 +122,19 @@ def _content(rates: TagRates, title: str, rows: list[Rate]) -> Content:
     for rate in rows[:_MOST_GROUPS]:
         found = Estimate(*[rate.found_rate] * 3)
         dots.append(
-            Dot(rate.name, found, f"{rate.found:,} in {rate.read:,} read, of {rate.passages:,}", _FOUND)
+            Dot(rate.name, found, f"{rate.found:,} found, {rate.read:,} of {rate.passages:,} read", _FOUND)
         )
         if rate.estimated_rate and rate.read < rate.passages:
             dots.append(Dot("", rate.estimated_rate, f"from {rate.checks:,} checks", _ESTIMATED, dashed=True))
     more = [f"The first {_MOST_GROUPS} groups are drawn; the CSV table has all."] * (len(rows) > _MOST_GROUPS)
     ticks = _ticks(max((dot.estimate.high for dot in dots), default=0))
     return Content(
-        title, f"Tagged passages in {PER:,}", dots, ticks, " ".join(rates.notes + more), rates.table()
+        title,
+        f"How many of every {PER:,} passages have the tag",
+        dots,
+        ticks,
+        " ".join(rates.notes + more),
+        rates.table(),
     )
 
 

@@ -16,10 +16,11 @@ from gui.session import Session
 from gui.widgets import STRETCH, Card, button, choice, fill, label, row, shrinkable, tooltip
 
 _MODES = {
-    BLIND: "The suggestion and the arc stay hidden until you have labelled a novel.",
-    ASSISTED: "The suggestion and the arc are shown, and Enter accepts the suggestion.",
+    BLIND: "The model's suggestion stays hidden until you have labelled a novel.",
+    ASSISTED: "The model's suggestion is shown, and Enter accepts it.",
 }
-_LOCKED = "This hand-out is to be labelled blind."
+_LOCKED = "This hand-out is to be labelled blind, without the model's suggestions."
+_ORDER = "Which novel comes next. The uncertain ones are those that the model finds hardest."
 
 
 class QueueCard(Card):
@@ -39,11 +40,13 @@ class QueueCard(Card):
         self.order = shrinkable(choice("Queue order", {}, self._set_order))
         self.asked = shrinkable(choice("What is asked", {}, self._set_asked))
         self._edit = button("Codebook…", self._open_codebook, "link", "Add or change questions (Ctrl+B)")
-        self.left = label("", "muted")
+        self.order.setToolTip(tooltip(_ORDER))
+        self.left, self.about_mode = label("", "muted"), label("", "muted", wrap=True)
         self.arrange(
-            row(*self.modes.values(), spacing=4),
             row(self.asked, self._edit, grow=self.asked),
             row(self.order, self.left, grow=self.order),
+            row(*self.modes.values(), spacing=4),
+            self.about_mode,
         )
 
     def switch_mode(self) -> None:
@@ -96,7 +99,7 @@ class QueueCard(Card):
             fill(self.asked, asked, desk.asked)
         is_locked = project.visibility.is_locked()
         self.modes[ASSISTED].setEnabled(not is_locked)
-        self.modes[ASSISTED].setToolTip(tooltip(_LOCKED if is_locked else _MODES[ASSISTED]))
+        self.about_mode.setText(_LOCKED if is_locked else _MODES[mode])
         self._edit.setVisible(not is_locked)
         self._mode = mode
         self._show_mode()

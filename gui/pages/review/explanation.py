@@ -34,7 +34,7 @@ class Explanation(QWidget):
         super().__init__()
         self._session, self._project, self._pane = session, session.project, pane
         self._novel: int | None = None
-        self._question = ENDING
+        self._question, self._suggestion = ENDING, ""
         self._asked: str | None = None  # the key of the last inquiry, unless the novel has changed since
         self._worker = Worker(self, session)
         self._worker.finished.connect(self._receive)
@@ -43,7 +43,8 @@ class Explanation(QWidget):
             False: WordLinks("What speaks for another"),
         }
         self.remark = label("", "muted", wrap=True)
-        self.setLayout(column(*self.sides.values(), self.remark, spacing=6))
+        self._column = column(*self.sides.values(), self.remark, spacing=6)
+        self.setLayout(self._column)
         self._timer = QTimer(self, singleShot=True, interval=_AFTER_PAINTING)
         self._timer.timeout.connect(self._ask)
         self.hide()
@@ -51,7 +52,8 @@ class Explanation(QWidget):
     def is_idle(self) -> bool:
         return not self._worker.is_busy and not self._timer.isActive()
 
-    def show_for(self, novel: Novel | None, question: Question) -> None:
+    def show_for(self, novel: Novel | None, question: Question, suggestion: str) -> None:
+        self._suggestion = suggestion
         wanted = novel.id if novel and novel.id in self._project.review.revealed(question) else None
         if (wanted, question.id) != (self._novel, self._question):
             self._novel, self._question, self._asked = wanted, question.id, None
@@ -87,6 +89,8 @@ class Explanation(QWidget):
         for is_first, side in self.sides.items():
             side.begin()
             side.finish(self._lines(side, found, is_first) if found else [])
+        # What speaks for the suggestion comes first.
+        self._column.insertWidget(0, self.sides[not found or found.sides[1] != self._suggestion])
         say(
             self.remark, "No word tells either way." if found and not found.passages + found.words else remark
         )

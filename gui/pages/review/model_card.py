@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 
 from engine.codebook.labels import ASSISTED
-from engine.codebook.questions import FIRST_QUESTION, Question, capitalised
+from engine.codebook.questions import ENDING, FIRST_QUESTION, Question, capitalised
+from engine.learning.learner import OWN
 from engine.learning.models import Change, describe_suggestion, suggested
 from engine.library.novel import Novel
 from engine.wording import counted
@@ -16,11 +17,11 @@ from gui.reading.pane import ReadingPane
 from gui.session import Session
 from gui.widgets import STRETCH, Card, button, label, row, say, tooltip
 
-_HIDDEN = "The suggestion stays hidden until you have labelled a novel."
 _ABOUT_THE_COUNT = (
     "Each novel that you have labelled is judged by a model that saw no novel by the same author. In blind "
-    "mode the count moves every five answers, so that it gives no suggestion away."
+    "mode the count moves every five labels, so that it gives no suggestion away."
 )
+_MOST_OF_THE_SAY = 0.5
 _AFTER_PAINTING = 30  # milliseconds
 
 
@@ -40,21 +41,18 @@ class SuggestionCard(Card):
         review, self.acceptable = self._project.review, None
         is_revealed = novel is not None and novel.id in review.revealed(question)
         chances = review.predictions(question).get(novel.id) if novel and is_revealed else None
-        self.explanation.show_for(novel if chances else None, question)
+        answer = suggested(question, chances) if chances else ""
+        self.explanation.show_for(novel if chances else None, question, question.name_of(answer))
         self.sways.show_for(novel if chances else None, question)
-        self.setVisible(novel is not None)
-        if novel is None:
-            return
+        self.setVisible(is_revealed)
         if chances:
-            self.acceptable = suggested(question, chances) if review.mode() == ASSISTED else None
+            self.acceptable = answer if review.mode() == ASSISTED else None
             self.verdict.setText(capitalised(describe_suggestion(question, chances)))
             self.remark.setText("The model's suggestion")
-        elif is_revealed:
+        elif novel and is_revealed:
             self.remark.setText(
                 f"No suggestion. {self._project.models.why_no_prediction(question, novel.id)}"
             )
-        else:
-            self.remark.setText(_HIDDEN)
         self.verdict.setVisible(bool(chances))
         self._accept.setVisible(self.acceptable is not None)
 
@@ -71,7 +69,9 @@ class ModelCard(Card):
         )
         self.record.setToolTip(tooltip(_ABOUT_THE_COUNT))
         self.leaning = LeaningLinks(session)
-        self.teach = button("Words…", self._open_words, "link", "Give typical words, or strike words out")
+        self.teach = button(
+            "Typical words…", self._open_words, "link", "Give typical words, or strike words out"
+        )
         # The figures follow a moment later, so that they never delay the next novel.
         self._timer = QTimer(self, singleShot=True, interval=_AFTER_PAINTING)
         self._timer.timeout.connect(self._fill)
@@ -102,13 +102,16 @@ class ModelCard(Card):
             if self.isHidden() or not (question := project.codebook.find(self._question)):
                 return
             right, total = project.insights.agreement_with_me(question)
-            leaning = project.models.of(question).leaning(self._language)
+            trained = project.models.of(question)
+            # Words with little say would pass for the model's reasons.
+            by_words = trained.sources(self._language).get(OWN, 0) < _MOST_OF_THE_SAY
+            leaning = trained.leaning(self._language) if by_words else []
             enough = project.insights.stopped_helping(self._language, question)
             say(self.change, self._describe(project.models.last_change))
-        say(self.record, f"Right on {right:,} of your {counted(total, 'answer')}." if total else None, enough)
+        say(self.record, f"Right on {right:,} of your {counted(total, 'label')}." if total else None, enough)
         self.leaning.show_for(question, leaning)
-        has_words = any(answer.words for answer in question.answers)
-        say(self.advice, None if has_words else "It learns faster from a few typical words for each answer.")
+        has_start = question.id == ENDING or any(answer.words for answer in question.answers)
+        say(self.advice, None if has_start else "It learns faster from a few typical words for each answer.")
 
     def _describe(self, change: Change | None) -> str | None:
         question = self._project.codebook.find(change.question) if change else None

@@ -23,7 +23,7 @@ class NotesCard(Card):
         self._question, self._saved = ENDING, Remarks()
         self.note = named(QPlainTextEdit(placeholderText="Note (T)", tabChangesFocus=True), "Note")
         self.note.setFixedHeight(self.fontMetrics().height() * 3 + 16)
-        bases = {"": "Basis"} | {basis: basis for basis in BASES}
+        bases = {"": "How do you know?"} | {basis: basis for basis in BASES}
         self.basis = shrinkable(choice("Basis of the judgement", bases, lambda _: self.save()), 8)
         self.basis.activated.connect(lambda: back_to_text())
         self.reason = shrinkable(typed_choice("Reason for being unsure", _REASONS, "Why unsure?"), 8)

@@ -72,9 +72,11 @@ class ReviewPage(Page):
         action(self, "Go to the start of the last chapter", self._show_last_chapter, "Ctrl+L")
         action(self, "Switch between blind and assisted", self.queue.switch_mode, "Ctrl+Shift+A")
 
-        self.empty = EmptyState(
-            "", "", button("Go to the Library", lambda: session.page_wanted.emit("Library"))
+        self._library, self._results = (
+            button(caption, partial(session.page_wanted.emit, page))
+            for caption, page in (("Go to the Library", "Library"), ("See the results", "Results"))
         )
+        self.empty = EmptyState("", "", self._results, self._library)
         self._views = QStackedWidget()
         self._views.addWidget(self.pane)
         self._views.addWidget(self.empty)
@@ -82,7 +84,7 @@ class ReviewPage(Page):
         main = column(heading, self.caveats, self._views, self.doubts, self.answers, grow=self._views)
         side = self._side = scrolling(
             panel(
-                column(self.queue, self.who, self.suggestion, self.model, self.notes, self.guideline, STRETCH)
+                column(self.queue, self.who, self.suggestion, self.notes, self.guideline, self.model, STRETCH)
             )
         )
         side.setFixedWidth(_SIDE_WIDTH)
@@ -144,14 +146,8 @@ class ReviewPage(Page):
         self.novel = novel = None if desk.novel is None else project.novels.get(desk.novel)
         if novel:
             self._show_text(novel, question)
-        elif project.novels.included():
-            self.empty.say(
-                "This queue is done",
-                "Choose another question or order on the right, or export your labels from the File menu. "
-                "If a colleague sent you this file, send your work back from there.",
-            )
         else:
-            self.empty.say("Nothing to review yet", "Add novels in the Library, or drop them on this window.")
+            self._say_what_follows()
         self.question = question
         had_focus = self._views.isAncestorOf(self.focusWidget() or self)
         self._views.setCurrentWidget(self.pane if novel else self.empty)
@@ -174,6 +170,19 @@ class ReviewPage(Page):
         self.notes.show_for(novel, question.id)
         self.guideline.show_for(question)
         self.who.show_for(novel)
+
+    def _say_what_follows(self) -> None:
+        (done, total), is_hand_out = self.project.review.progress(), self.project.visibility.is_hand_out()
+        self._results.setVisible(done > 0 and not is_hand_out)
+        if not total:
+            self.empty.say("Nothing to review yet", "Add novels in the Library, or drop them on this window.")
+        elif done < total:
+            self.empty.say("This queue is done", "Choose another question or order on the right.")
+        else:
+            way_out = "Send back" if is_hand_out else "Export"
+            self.empty.say(
+                "You have labelled every novel", f"To pass your work on, choose {way_out} at the top right."
+            )
 
     def _show_text(self, novel: Novel, question: Question) -> None:
         is_at_ending = question.about == AT_ENDING

@@ -26,7 +26,7 @@ class Adjudication(QWidget):
             "Disagreements",
             [
                 Column("Novel", lambda each: self._titles[each.novel]),
-                Column("About", lambda each: each.about, 96),
+                Column("About", lambda each: each.about, 110),
             ],
             key=lambda each: each.id,
         )
@@ -99,7 +99,8 @@ class Adjudication(QWidget):
             self.empty.say("None of these", "Choose another list at the top left.")
         elif self._lists[_SETTLED]:
             self.empty.say(
-                "Everything is settled", "Export the gold standard from the File menu, or merge more work."
+                "Everything is settled",
+                "See the Results page, choose Export at the top right, or merge more work.",
             )
         else:
             self.empty.say(

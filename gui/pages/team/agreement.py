@@ -14,8 +14,8 @@ from gui.table import Column
 from gui.widgets import STRETCH, Card, Elided, button, choice, column, fill, label, panel, row, shrinkable
 
 _ABOUT_ANSWERS = (
-    "Of each person's first blind label, with 95% intervals. Alpha and kappa are 1 for full agreement, and 0 "
-    "for no more than chance would give."
+    "Each person's first blind label counts. Alpha and kappa allow for luck: 1 is full agreement, and 0 is "
+    "no more than chance would give. The true figure probably (95%) lies in the range in brackets."
 )
 _ON_A_SCALE = " On this scale, a near miss counts as partial agreement."
 _WITHHELD = "This table would give away labels of novels that you have not labelled."
@@ -28,10 +28,6 @@ _NO_ANSWERS = (
 _ABOUT_NAMES = (
     "Span F1: did both mark the same words? B³: did they group those into the same characters? Mentions that "
     "both accepted from the detector are left out."
-)
-_NO_NAMES = (
-    "No chapter is marked as done by two people yet. To measure agreement on names, hand out work with some "
-    "chapters for names."
 )
 
 
@@ -66,8 +62,9 @@ class AnswersCard(Card):
         self.with_unsure = QCheckBox("Count unsure as a label")
         self.with_unsure.toggled.connect(self._show)
         self.alpha, self.raw, self.novels = (label("", "figure") for _ in range(3))
-        self._alpha_name, *captions = (label(text, "muted") for text in ("", "Same answer", "Compared"))
-        pairs = zip((self._alpha_name, *captions), (self.alpha, self.raw, self.novels), strict=True)
+        captions = [label(text, "muted") for text in ("Same answer", "", "Compared")]
+        self._alpha_name = captions[1]
+        pairs = zip(captions, (self.raw, self.alpha, self.novels), strict=True)
         figures = (column(*pair, spacing=0) for pair in pairs)
         self._figures = panel(row(*figures, STRETCH, spacing=28))
         self._figures.setContentsMargins(0, 4, 0, 4)
@@ -109,7 +106,10 @@ class AnswersCard(Card):
     def _show_confusion(self, agreement: Agreement) -> None:
         found = agreement.with_unsure
         pairs = {place: _both(agreement, pair.annotators) for place, pair in enumerate(found.pairs)}
-        fill(self.readers, {-1: "All pairs"} | pairs if len(pairs) != 1 else pairs)
+        was_chosen = self.readers.count() > 1
+        fill(
+            self.readers, {-1: "All pairs"} | pairs if len(pairs) != 1 else pairs, None if was_chosen else -1
+        )
         table, said = found.confusion(), found.most_confused()
         if (place := self.readers.currentData()) >= 0:
             one, other = (agreement.annotators[who] for who in found.pairs[place].annotators)
@@ -156,10 +156,11 @@ class NamesCard(Card):
             key=lambda row: row[0],
         )
         self.remark = label(_WAITING, "muted", wrap=True)
-        self.table.hide()
+        self.hide()
         self.arrange(label("Agreement on names", "heading"), self.table, self.remark)
 
     def show_agreement(self, agreement: Agreement, is_waiting: bool) -> None:
         self.table.set_rows([(_both(agreement, pair), scores) for pair, scores in agreement.names.items()])
         self.table.setVisible(bool(agreement.names))
-        self.remark.setText(_WAITING if is_waiting else _ABOUT_NAMES if agreement.names else _NO_NAMES)
+        self.remark.setText(_WAITING if is_waiting else _ABOUT_NAMES)
+        self.setVisible(is_waiting or bool(agreement.names))

@@ -19,8 +19,8 @@ from gui.widgets import STRETCH, card, choice, column, label, named, row
 
 _Terms = tuple[list[str], set[int], float, bool]  # colleagues, novels, overlap, keeping a share
 _ABOUT = (
-    "Each colleague gets a fresh project with the novels, their story bounds and the guideline. "
-    "When they send it back, merge it into this one."
+    "Each colleague gets a hand-out: a fresh project with the novels, your questions and their guidelines. "
+    "When they send their work back, merge it into this project."
 )
 
 
@@ -48,7 +48,9 @@ class HandOutDialog(Dialog):
         self.chapters = named(QSpinBox(minimum=0, maximum=999), "Chapters for names")
         self.with_work = QCheckBox("Include everybody's labels, notes, evidence and characters")
         self.assisted = QCheckBox("Let them see the model's suggestions")
-        self.message = named(QLineEdit(placeholderText="They read it when they open the file."), "Message")
+        self.message = named(
+            QLineEdit(placeholderText="Optional. They read it when they open the file."), "Message"
+        )
         self.outcome = label("", wrap=True)
 
         form = QFormLayout(verticalSpacing=10)
@@ -57,13 +59,13 @@ class HandOutDialog(Dialog):
         form.addRow("Novels", self.novels)
         for title, box, remark in [
             ("Overlap", self.overlap, "go to everybody, to measure agreement. The rest is dealt out."),
-            ("Chapters for names", self.chapters, "to be marked by everybody, without proposals."),
+            ("Chapters for names", self.chapters, "in which everybody marks the characters' names by hand."),
         ]:
             box.setFixedWidth(84)
             form.addRow(title, row(box, label(remark, "muted"), STRETCH))
         form.addRow("", column(self.with_work, self.assisted))
         self.confirm_with("Save…", self._save)
-        self.arrange(label(_ABOUT, wrap=True), form, STRETCH, card(self.outcome), width=660, height=500)
+        self.arrange(label(_ABOUT, wrap=True), form, STRETCH, card(self.outcome), width=660)
 
         self.colleagues.textChanged.connect(self._plan)
         for signal in (

@@ -80,7 +80,7 @@ class MergeDialog(Dialog):
             label(_ASSURANCE, "muted", wrap=True),
         )
         self.arrange(
-            *parts, grow=self.table, width=680, height=260 + 80 * len(questions) + 180 * bool(report.offers)
+            *parts, grow=self.table, width=680, height=260 + 80 * len(questions) + 200 * bool(report.offers)
         )
         self._show(report)
         self.confirm.setFocus()

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 
+from PySide6.QtWidgets import QSizePolicy
+
 from engine.team.offers import Offer
 from gui.session import Session
 from gui.table import Column, Table
 from gui.widgets import STRETCH, Card, button, label, row
 
-_MOST_ROWS = 8  # in view at once
+_HIGHEST = 290
+_ABOUT = "None applies until you accept it. To judge one beside its novel, find it under Disagreements."
 
 
 class OffersCard(Card):
@@ -22,21 +25,21 @@ class OffersCard(Card):
         ]
         self.table = Table("Changes offered", columns, key=lambda offer: offer.rows[0].id)
         self.table.wrap_text()
+        self.table.setSizeAdjustPolicy(Table.SizeAdjustPolicy.AdjustToContents)
+        self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.table.setMaximumHeight(_HIGHEST)
         self.accept = button("Accept", lambda: self._decide(self._offers.accept))
         self.decline = button("Decline", lambda: self._decide(self._offers.decline))
-        tip = "But for those on which colleagues differ"
+        tip = "Except those on which colleagues differ"
         self.accept_all = button("Accept all", lambda: session.perform(self._offers.accept), "primary", tip)
         self.table.selected.connect(self._enable)
         heading = row(
             label("Changes offered", "heading"), STRETCH, self.accept, self.decline, self.accept_all
         )
-        self.arrange(heading, label("None applies until you accept it.", "muted"), self.table)
+        self.arrange(heading, label(_ABOUT, "muted", wrap=True), self.table)
 
     def refresh(self) -> None:
         self.table.set_rows(self._offers.all())
-        self.table.setFixedHeight(
-            self.fontMetrics().height() * (3 + 2 * min(len(self.table.rows), _MOST_ROWS))
-        )
         self.setVisible(bool(self.table.rows))
         self._enable()
 

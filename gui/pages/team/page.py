@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar, QWidget
 
 from engine.codebook import visibility
 from engine.codebook.kinds import FIRST_LABEL, RULING
+from engine.codebook.questions import capitalised
 from engine.jobs import Progress
 from engine.passages.kinds import TAG
 from engine.project import Project
@@ -93,7 +94,7 @@ class TeamPage(Page):
         self._sections.addWidget(scrolling(overview, "Overview"))
         self._sections.addWidget(self.adjudication)
         left = column(self.gold, self.people, STRETCH, spacing=10)
-        right = column(self.offers, self.handed_out, self.answers, self.tags, self.names, STRETCH, spacing=10)
+        right = column(self.offers, self.answers, self.tags, self.names, self.handed_out, STRETCH, spacing=10)
         overview.setLayout(row(left, right, spacing=10, grow=right))
         for card in (self.gold, self.people):
             card.setFixedWidth(_LEFT_WIDTH)
@@ -132,7 +133,7 @@ class TeamPage(Page):
             return
         work = self.project.team
         self._are_labels_outdated |= bool(changed & _AGREEMENT_TOPICS)
-        fill(self.question, {each.id: each.name for each in self.project.codebook.of_novels()})
+        fill(self.question, {each.id: capitalised(each.name) for each in self.project.codebook.of_novels()})
         self._offer_questions()
         self.gold.question = self.question.currentData()
         for card in (self.people, self.gold, self.offers, self.handed_out):

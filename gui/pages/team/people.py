@@ -10,19 +10,20 @@ from gui.dialogs.common import Dialog
 from gui.fitted_table import FittedTable
 from gui.session import Session
 from gui.table import Column
-from gui.widgets import STRETCH, Card, button, choice, label, named, row, tooltip
+from gui.widgets import STRETCH, Card, button, choice, label, named, row
 
 STATES = {
     "gold": "Gold labels",
-    "disputed": "In dispute",
+    "disputed": "Not settled",
     "too few labels": "Waiting for more labels",
     "unsure": "Unsure",
     "unlabelled": "Not labelled",
 }
-_NEEDED = "Readers needed for a gold label"
-_ABOUT_GOLD = (
+_NEEDED = "Annotators needed for a gold label"
+ABOUT_GOLD = (
     "A gold label is a novel's final answer, for the model, the results and exports. A novel has one when "
-    "its readers agree, or by a ruling. Those who are unsure do not count, as long as they are the fewer."
+    "its annotators agree, or by a ruling. Those who are unsure do not count, as long as they are the "
+    "fewer."
 )
 _ABOUT_UNITING = (
     "For one person who has worked under two names, or in two projects. Their work is put together, and "
@@ -39,13 +40,12 @@ class PeopleCard(Card):
             [
                 Column("Name", lambda who: f"{who.name} (you)" if who.is_me else who.name),
                 Column("Labels", lambda who: who.labels, 66, right=True),
-                Column("Shared", lambda who: who.shared, 68, right=True),
-                Column("Casts", lambda who: who.names, 58, right=True),
+                Column("Shared", lambda who: who.shared, 68, right=True, tip="Labelled by somebody else too"),
+                Column(
+                    "Names", lambda who: who.names, 64, right=True, tip="Novels in which they marked names"
+                ),
             ],
             key=lambda who: who.id,
-        )
-        self.table.horizontalHeader().setToolTip(
-            tooltip("Shared: labelled by somebody else too.\nCasts: novels in which they have marked names.")
         )
         self.rename = button("Rename…", self._rename, "link")
         self.unite = button("Same person as…", self._unite, "link")
@@ -100,7 +100,7 @@ class GoldCard(Card):
         for state, caption in STATES.items():
             form.addRow(caption, self.counts[state])
         form.addRow(_NEEDED, row(named(self.needed, _NEEDED), STRETCH))
-        remark = label(_ABOUT_GOLD, "muted", True)
+        remark = label(ABOUT_GOLD, "muted", True)
         self.arrange(label("Gold standard", "heading"), form, remark, row(self.own_share, STRETCH))
 
     def refresh(self) -> None:

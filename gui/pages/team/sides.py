@@ -42,9 +42,7 @@ class SideCard(Card):
         name, self.reading = Elided("heading"), label(side.reading, "figure", wrap=True)
         name.set_text(side.name)
         if disagreement.topic == ENDING and disagreement.asked:
-            self.reading.setStyleSheet(
-                f"color: {theme.label_colour(disagreement.asked.counts_as(side.value))}"
-            )
+            self.reading.setStyleSheet(f"color: {theme.answer_colour(disagreement.asked, side.value)}")
         key = f"  ({place + 1})" if place < MOST_KEYS else ""
         self.take = button(f"Take{key}", partial(take, side), tip=f"Settle it as {side.name} says")
         # A label is settled with the answers' own buttons.
@@ -58,7 +56,8 @@ class SideCard(Card):
             opening = f"“{text[start : min(end, start + _QUOTED)].strip()}”"
             if disagreement.topic == BOUNDS:
                 self._add_link(f"Starts {opening}", partial(go_to, start))
-                self._add_link(f"Ends “…{text[max(start, end - 20) : end].strip()}”", partial(go_to, end))
+                closing = " ".join(text[max(start, end - _QUOTED) : end].split()[-3:])
+                self._add_link(f"Ends “… {closing}”", partial(go_to, end))
             else:
                 self._add_link(opening, partial(go_to, start))
         heading = row(_swatch(side_colour(place)), name, self.take, grow=name)
