@@ -39,7 +39,6 @@ class Column:
     text: Callable[[Any], str] | None = None  # of a row, if the value is not shown as it is
     colour: Callable[[Any], str | None] | None = None
     right: bool = False
-    tip: str = ""  # explains the heading
     about: str = ""  # what the title means, as its tooltip
 
     def shown(self, row: Any) -> str:
@@ -67,7 +66,7 @@ class _Rows(QAbstractTableModel):
         column = self.columns[section]
         if role == _ALIGNMENT:
             return _RIGHT if column.right else _LEFT
-        return column.title if role == _TEXT else tooltip(column.tip)
+        return column.title if role == _TEXT else tooltip(column.about)
 
     def data(self, index: Index, role: int = _TEXT) -> Any:
         if role not in (_TEXT, _ALIGNMENT, _COLOUR, _TIP, ROW):

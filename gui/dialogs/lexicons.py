@@ -30,7 +30,7 @@ class LexiconsDialog(Dialog):
                 120,
                 self._covered,
                 right=True,
-                tip="Of all words in your novels",
+                about="Of all words in your novels",
             ),
         ]
         self.table = Table("Lexicons", columns, key=str)

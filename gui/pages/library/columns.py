@@ -86,7 +86,7 @@ def _of_question(question: Question, has_team: bool) -> list[Field]:
 
     title = capitalised(question.name)
     own = replace(
-        answers(title, question.name, lambda row: row.label(question), None), tip=_OWN + question.wording
+        answers(title, question.name, lambda row: row.label(question), None), about=_OWN + question.wording
     )
     golden = answers(
         f"{title}: gold label",
@@ -96,14 +96,14 @@ def _of_question(question: Question, has_team: bool) -> list[Field]:
     )
     return [
         own,
-        *[replace(golden, tip=_GOLD)] * has_team,
+        *[replace(golden, about=_GOLD)] * has_team,
         Field(
             f"{title}: suggestion",
             likeliest,
             7 * len(title) + 105,
             suggestion,
             lambda row: colour(question.ids[best[0]]) if (best := likeliest(row)) else None,
-            tip="The answer that the model finds likeliest, and how sure it is",
+            about="The answer that the model finds likeliest, and how sure it is",
             sight=(SAW_SUGGESTION, question.id),
             is_telling=lambda rows: question.id == ENDING and any(row.suggestion(question) for row in rows),
         ),
@@ -145,7 +145,7 @@ def columns_for(fields: list[str], questions: list[Question], with_team: set[str
             lambda row: None if row.arc is None else float(row.arc[-1] - row.arc.mean()),
             120,
             lambda _: "",
-            tip="From the first page to the last: warm where the words are brighter than the novel's average",
+            about="From the first page to the last: warm where the words are brighter than usual",
             sight=(SAW_SUGGESTION, ENDING),
             is_telling=lambda rows: any(row.arc is not None for row in rows),
         ),
@@ -154,7 +154,7 @@ def columns_for(fields: list[str], questions: list[Question], with_team: set[str
             lambda row: row.names and row.names[0] / row.names[1],
             105,
             _names,
-            tip="The chapters that are marked as done on the Characters page",
+            about="The chapters that are marked as done on the Characters page",
             name="names",
             is_telling=lambda rows: any(row.names for row in rows),
         ),
@@ -164,7 +164,7 @@ def columns_for(fields: list[str], questions: list[Question], with_team: set[str
             105,
             lambda row: "" if row.cleanliness is None else f"{row.cleanliness:.1%}",
             right=True,
-            tip="The share of its words that do not look misread by a scanner",
+            about="The share of its words that do not look misread by a scanner",
             is_telling=lambda rows: any(row.is_poor_scan for row in rows),
         ),
         Field("Remarks", lambda row: row.remarks, 230, colour=lambda _: theme.colours().muted),

@@ -48,11 +48,11 @@ class Tagged(Page):
                 58,
                 lambda each: f"{self._quoter.position(each):.0%}",
                 right=True,
-                tip="How far through the story it stands",
+                about="How far through the story it stands",
             ),
             Column("Passage", lambda each: each.end - each.start, text=partial(self._quoted, Quoter.opening)),
             Column("By", lambda each: self._names[each.annotator], 90),
-            Column("In the team", lambda each: _STANDINGS.get(each.standing, ""), 110, tip=_ABOUT_STANDING),
+            Column("In the team", lambda each: _STANDINGS.get(each.standing, ""), 110, about=_ABOUT_STANDING),
             Column("Comment", lambda each: each.comment, 150),
         ]
         self.table = Table("Passages", columns, key=lambda each: each[:5])

@@ -88,7 +88,7 @@ class ReadingsView(Page):
             Column("Title", lambda each: each.novel.title, 250),
             Column("Author", lambda each: each.novel.author, 160),
             Column("Year", lambda each: each.novel.year, 56, right=True),
-            Column("Gold label", _gold, 130, colour=_faded, tip=ABOUT_GOLD),
+            Column("Gold label", _gold, 130, colour=_faded, about=ABOUT_GOLD),
             *(Column(people[who].name, partial(_answer, who), 110) for who in readers),
             Column(
                 "Reason for the ruling",

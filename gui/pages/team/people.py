@@ -40,9 +40,11 @@ class PeopleCard(Card):
             [
                 Column("Name", lambda who: f"{who.name} (you)" if who.is_me else who.name),
                 Column("Labels", lambda who: who.labels, 66, right=True),
-                Column("Shared", lambda who: who.shared, 68, right=True, tip="Labelled by somebody else too"),
                 Column(
-                    "Names", lambda who: who.names, 64, right=True, tip="Novels in which they marked names"
+                    "Shared", lambda who: who.shared, 68, right=True, about="Labelled by somebody else too"
+                ),
+                Column(
+                    "Names", lambda who: who.names, 64, right=True, about="Novels in which they marked names"
                 ),
             ],
             key=lambda who: who.id,
