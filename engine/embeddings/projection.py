@@ -6,7 +6,9 @@ from engine.embeddings.vectors import Vectors, nearest, unit_length
 from engine.jobs import Progress, quietly
 
 # Iterations, with the factor on the attraction between neighbours.
-_PHASES = [(50, 12), (250, 1)]
+_PHASES, _PHASES_OF_MANY = [(50, 12), (250, 1)], [(40, 12), (160, 1)]
+# The weakest ties hold a tenth of the attraction. Without them a layout is quicker, and settles sooner.
+_TIES_DROPPED = 0.6
 _REPORT_EVERY = 25
 # Below this many points, Barnes-Hut is faster than interpolation on a grid.
 _GRID_FROM = 1800
@@ -51,21 +53,28 @@ def _tsne(units: Vectors, start: Vectors, perplexity: float, threads: int, progr
         knn_index=PrecomputedNeighbors(neighbours, distances),
         perplexity=min(perplexity, neighbours.shape[1] / 3),
     )
+    is_large = len(units) >= _GRID_FROM
+    if is_large:
+        ties = affinities.P
+        ties.data[ties.data < np.quantile(ties.data, _TIES_DROPPED)] = 0
+        ties.eliminate_zeros()
+        ties.data /= ties.sum()
     layout = TSNEEmbedding(
         rescale(start.astype(np.float64)),
         affinities,
-        negative_gradient_method="fft" if len(units) >= _GRID_FROM else "bh",
+        negative_gradient_method="fft" if is_large else "bh",
         # A coarser grid than openTSNE's own saves time and keeps nearly as many neighbours.
         min_num_intervals=20,
         ints_in_interval=1.25,
     )
-    done, total = 0, sum(iterations for iterations, _ in _PHASES)
+    phases = _PHASES_OF_MANY if is_large else _PHASES
+    done, total = 0, sum(iterations for iterations, _ in phases)
 
     def report(iteration: int, error: float, embedding: Vectors) -> None:
         progress(done + iteration, total, "Laying out the map")
 
     # On one thread: openTSNE's threads wait for each other so often that a busy machine makes them crawl.
-    for iterations, exaggeration in _PHASES:
+    for iterations, exaggeration in phases:
         layout.optimize(
             iterations,
             inplace=True,

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from engine.embeddings.classes import clusters
 from engine.embeddings.settings import ARCHITECTURES, PRESETS, STUDY_EPOCHS, MapSettings
-from engine.embeddings.vectors import FEWEST_WORDS, Sentences, Vectors, train_vectors, unit_length
+from engine.embeddings.vectors import FEWEST_WORDS, Sentences, Vectors, train_with_gensim, unit_length
 
 MIN_COUNTS = (1, 3, 5, 10, 50, 100)
 DISTANCES = {"cosine": "Cosine", "euclidean": "Euclidean"}
@@ -67,11 +67,11 @@ def grid(settings: MapSettings) -> list[MapSettings]:
 
 
 def score_model(sentences: Sentences, classes: list[str], settings: MapSettings) -> GridRow:
-    """Train one model of the grid, and keep nothing but its scores."""
+    """Train one model of the grid, with the study's own library, and keep nothing but its scores."""
     size = int((sentences.counts >= settings.min_count).sum())
     cosine = euclidean = None
     if size >= FEWEST_WORDS:
-        vectors, groups = train_vectors(sentences, settings), clusters(classes[:size])
+        vectors, groups = train_with_gensim(sentences, settings), clusters(classes[:size])
         cosine, euclidean = cosine_silhouette(vectors, groups), euclidean_silhouette(vectors, groups)
     return GridRow(settings.architecture, settings.window, settings.min_count, size, cosine, euclidean)
 

@@ -21,16 +21,16 @@ _TYPICAL = 4
 def make_map(
     sources: list[Source], code: str, settings: MapSettings, progress: Progress = quietly
 ) -> WordMap:
-    """Two workers share the work, so that one reads and tags while the other leaves a core idle."""
-    with Workers(progress) as trainer, Workers(progress) as reader:
-        trainer.load("gensim.models", "openTSNE")
-        corpus = reader.run(build_corpus, sources, code, settings.spelling)
+    """Two workers share the work, so that neither slow imports nor tagging keep the map waiting."""
+    with Workers(progress) as drawer, Workers(progress) as trainer:
+        drawer.load("openTSNE", "sklearn.decomposition")
+        corpus = trainer.run(build_corpus, sources, code, settings.spelling)
         size = require_words(corpus, settings.min_count)
         settings = settings.suited_to(len(corpus.terms))
         vectors = trainer.run(train_vectors, Sentences.of(corpus), settings, cores())
-        tagging = reader.start(word_classes, corpus, size)
-        pca, tsne = trainer.run(layouts, vectors, settings.perplexity, cores())
-        classes = reader.finish(tagging)
+        tagging = trainer.start(word_classes, corpus, size)
+        pca, tsne = drawer.run(layouts, vectors, settings.perplexity, cores())
+        classes = trainer.finish(tagging)
     authors = authors_of(corpus.novels)
     places = list(corpus.spread_tokens(size, MOST_PLACES))
     tokens = np.concatenate(places)

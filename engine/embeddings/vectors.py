@@ -70,10 +70,21 @@ class _Epochs:
 def train_vectors(
     sentences: Sentences, settings: MapSettings, threads: int = 1, progress: Progress = quietly
 ) -> Vectors:
-    """A vector for each term that reaches the minimum count. gensim hangs if `progress` raises."""
+    """A vector for each term that reaches the minimum count."""
+    from engine.embeddings.skip_gram import SkipGram, suits
+
+    settings, threads = settings.suited_to(len(sentences.terms)), 1 if settings.repeatable else threads
+    if suits(settings, int((sentences.counts >= settings.min_count).sum())):
+        return SkipGram(sentences, settings).train(threads, progress)
+    return train_with_gensim(sentences, settings, threads, progress)
+
+
+def train_with_gensim(
+    sentences: Sentences, settings: MapSettings, threads: int = 1, progress: Progress = quietly
+) -> Vectors:
+    """The epochs must be settled. gensim hangs if `progress` raises."""
     from gensim.models import Word2Vec
 
-    settings = settings.suited_to(len(sentences.terms))
     counts = sentences.counts[sentences.counts >= settings.min_count].tolist()
     keys = [str(term) for term in range(len(counts))]
     model = Word2Vec(
@@ -86,7 +97,7 @@ def train_vectors(
         sample=settings.sample,
         alpha=settings.learning_rate,
         seed=settings.seed,
-        workers=1 if settings.repeatable else threads,
+        workers=threads,
         sorted_vocab=0,
     )
     model.build_vocab_from_freq(dict(zip(keys, counts, strict=True)))

@@ -1,14 +1,25 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial import KDTree
 
 from engine.embeddings.classes import word_classes
 from engine.embeddings.corpus import build_corpus
 from engine.embeddings.projection import layouts
 from engine.embeddings.settings import MapSettings
+from engine.embeddings.skip_gram import suits
 from engine.embeddings.sources import MapCharacter, MapNovel, Source
-from engine.embeddings.vectors import Sentences, require_words, train_vectors, unit_length
+from engine.embeddings.vectors import (
+    Sentences,
+    nearest,
+    require_words,
+    train_vectors,
+    train_with_gensim,
+    unit_length,
+)
 from engine.errors import Problem
 
 
@@ -85,6 +96,48 @@ def test_a_repeatable_run_repeats_and_the_seed_matters():
     )
     assert np.array_equal(one, again)
     assert not np.allclose(one, other)
+
+
+TOPIC_WORDS, TOPICS = 50, 40
+QUICK = MapSettings(dimensions=24, epochs=5)
+
+
+@pytest.fixture(scope="module")
+def by_topic():
+    """Each sentence keeps to one topic, whose words are numbered in a row."""
+    chance = np.random.default_rng(0)
+    terms = chance.integers(TOPICS, size=(15_000, 1)) * TOPIC_WORDS + chance.integers(
+        TOPIC_WORDS, size=(15_000, 7)
+    )
+    terms = terms.ravel().astype(np.int32)
+    return Sentences(terms, np.arange(7, len(terms) + 1, 7), np.bincount(terms))
+
+
+def share_on_topic(neighbours):
+    return np.mean(neighbours // TOPIC_WORDS == np.arange(len(neighbours))[:, None] // TOPIC_WORDS)
+
+
+def test_skip_gram_in_blocks_learns_what_gensim_learns(by_topic):
+    assert suits(QUICK, len(by_topic.counts))
+    ours, theirs = train_vectors(by_topic, QUICK, threads=2), train_with_gensim(by_topic, QUICK)
+    found, expected = (share_on_topic(nearest(unit_length(each), 10)[0]) for each in (ours, theirs))
+    assert found > max(expected - 0.02, 0.9)
+    assert np.linalg.norm(ours) == pytest.approx(np.linalg.norm(theirs), rel=0.05)
+
+
+def test_skip_gram_in_blocks_repeats(by_topic):
+    one, again, other = (
+        train_vectors(by_topic, replace(QUICK, epochs=1, seed=seed, repeatable=True), threads=4)
+        for seed in (1, 1, 2)
+    )
+    assert np.array_equal(one, again) and not np.allclose(one, other)
+
+
+def test_a_large_layout_keeps_groups_together():
+    chance = np.random.default_rng(0)
+    centres = np.repeat(chance.normal(size=(TOPICS, 24)), TOPIC_WORDS, axis=0)
+    _, layout = layouts((centres + chance.normal(scale=0.5, size=centres.shape)).astype(np.float32), 30)
+    assert share_on_topic(KDTree(layout).query(layout, 11)[1][:, 1:]) > 0.95
 
 
 @pytest.mark.parametrize("size", [30, 5, 3])
