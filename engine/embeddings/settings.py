@@ -9,7 +9,7 @@ ARCHITECTURES = {"cbow": "CBOW", "sg": "SG"}
 ARCHITECTURE_NAMES = {"cbow": "continuous bag of words", "sg": "skip-gram"}
 # "folded" counts old and new spellings of a word as one; "lemmas" also its inflected forms.
 SPELLINGS = {
-    "folded": "Old spellings folded",
+    "folded": "Old and new spellings as one",
     "written": "Spellings as written",
     "lemmas": "Dictionary forms",
 }

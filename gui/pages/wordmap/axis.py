@@ -16,13 +16,17 @@ from gui.pages.wordmap.opening import OpenMap
 from gui.saving import save_table
 from gui.session import Session
 from gui.table import ROW, Column, Index, Table
-from gui.widgets import EmptyState, button, choice, column, fill, label, named, panel, row, shrinkable
+from gui.widgets import EmptyState, button, choice, column, fill, label, named, panel, row, say, shrinkable
 
 _INVITATION = (
     "Give a word for each end, such as proud and humble, and press Enter. Several words with commas between "
     "them make a steadier axis."
 )
 _SIGNIFICANT = 0.05
+_VERDICTS = {
+    True: "These characters differ along this axis more than by chance",
+    False: "This ranking could be chance",
+}
 
 
 class _Dot(QStyledItemDelegate):
@@ -66,7 +70,10 @@ class AxisTab(QWidget):
         self._dots = _Dot(self.table)
         self.table.setItemDelegateForColumn(2, self._dots)
         self.meaning, self.note = label(wrap=True), label(role="muted", wrap=True)
-        self._results = panel(column(self.meaning, self.table, self.note, spacing=6, grow=self.table))
+        self.verdict = label(role="heading", wrap=True)
+        self._results = panel(
+            column(self.verdict, self.meaning, self.table, self.note, spacing=6, grow=self.table)
+        )
         self.empty, self._views = EmptyState("An axis of your own", _INVITATION), QStackedWidget()
         self._views.addWidget(self.empty)
         self._views.addWidget(self._results)
@@ -127,12 +134,13 @@ class AxisTab(QWidget):
         rare = [word for end in found.ends for word in end if word_map.is_rare[word_map.term(word)]]
         sentences = [
             "The score says whose name keeps the company of which words, not what a character is like.",
-            "" if found.p is None else _against_chance(found.p),
+            "" if found.p is None else _share_by_chance(found.p),
             "A line shows how far a score moves if one word is left out." * bool(found.ranking[0].reach),
             f"Not on this map, and left out: {', '.join(found.left_out)}." * bool(found.left_out),
             f"Too rare to trust: {', '.join(rare)}." * bool(rare),
             "† marks the rarely named." * any(word_map.is_rare[each.term] for each in found.ranking),
         ]
+        say(self.verdict, None if found.p is None else _VERDICTS[found.p < _SIGNIFICANT])
         self.note.setText(" ".join(filter(None, sentences)))
         self._views.setCurrentWidget(self._results)
         self._save.setEnabled(True)
@@ -142,6 +150,5 @@ class AxisTab(QWidget):
         save_table(self._session, name, partial(exports.axis_table, self._shown.map, self._axis))
 
 
-def _against_chance(p: float) -> str:
-    more = "more" if p < _SIGNIFICANT else "no more"
-    return f"These characters differ {more} along it than between random words (p = {p:.3f})."
+def _share_by_chance(p: float) -> str:
+    return f"Of axes between random words, {p:.1%} spread these characters as widely (p = {p:.3f})."

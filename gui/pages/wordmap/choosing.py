@@ -8,7 +8,7 @@ _MOST_NAMED = 30
 
 def cast_choices(maps: list[WordMap]) -> dict[str | int, str]:
     choices: dict[str | int, str] = {
-        MAIN: "The most often named",
+        MAIN: "Main characters",
         "protagonists": "Protagonists",
         EVERYBODY: "All characters",
     }

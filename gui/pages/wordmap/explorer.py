@@ -16,7 +16,7 @@ from engine.embeddings.vectors import Vectors
 from gui import theme
 from gui.jobs import Job
 from gui.pages.wordmap.canvas import Canvas
-from gui.pages.wordmap.choosing import MAIN, cast_choices, chosen_cast
+from gui.pages.wordmap.choosing import cast_choices, chosen_cast
 from gui.pages.wordmap.colouring import colour, colourings
 from gui.pages.wordmap.inspector import Inspector
 from gui.pages.wordmap.layers import Scenery
@@ -26,9 +26,14 @@ from gui.pages.wordmap.picture import SIZE, paint_picture
 from gui.pages.wordmap.search import SearchBox
 from gui.saving import PICTURES, painted, save_file
 from gui.session import Session
-from gui.widgets import STRETCH, button, choice, column, fill, label, panel, row, shrinkable
+from gui.widgets import STRETCH, button, choice, column, fill, label, panel, row, shrinkable, tooltip
 
-_LAYOUTS = {"tsne": "Clusters (t-SNE)", "pca": "Broad view (PCA)"}
+_LAYOUTS = {"tsne": "Clusters", "pca": "Broad view"}
+_METHODS = {"tsne": "t-SNE", "pca": "PCA"}
+_ABOUT_LAYOUTS = (
+    "Clusters (t-SNE) keeps close words together, but the gaps mean little.\n"
+    "Broad view (PCA) shows the two directions in which words differ most."
+)
 _WORDS_TOO, _SELECTED = "words", "selected"
 _LAYOUTS_KEPT = 8
 _Cast = tuple[int, tuple[int, ...]]  # a saved map, and some of its terms
@@ -61,6 +66,7 @@ class Explorer(QWidget):
         self.search.missed.connect(session.announced)
         self.colouring = shrinkable(choice("Colour by", {}, lambda _: self._recolour()))
         self.projection = choice("Layout", _LAYOUTS, lambda _: self._rearrange())
+        self.projection.setToolTip(tooltip(_ABOUT_LAYOUTS))
         self.which = shrinkable(choice("What is shown", {}, lambda _: self._choose()), 17)
         self.lasso = button(
             "Lasso", self._use_lasso, "switch", "Draw around points to list them (or hold Shift)"
@@ -94,7 +100,7 @@ class Explorer(QWidget):
             canvas.setAccessibleName(f"Word map: {each.saved.name}")
         self.search.maps = [each.map for each in maps]
         self.side, self.terms = 0, [term for term in moved if term is not None]
-        casts = cast_choices(self.search.maps) | {MAIN: "Main characters"}
+        casts = cast_choices(self.search.maps)
         fill(self.which, {_WORDS_TOO: "Words and characters", _SELECTED: "Selected characters"} | casts)
         fill(self.colouring, colourings(self.search.maps))
         self._recolour()
@@ -135,7 +141,9 @@ class Explorer(QWidget):
         view = canvas.view.viewRect() if self.isVisible() else None
         alone = f" of {len(canvas.scenery.shown):,} characters by themselves" * self.characters_only
         sizes = " · the larger a point, the more often named" * self.characters_only
-        caption = f"{self.maps[side].caption} · {self.projection.currentText()}{alone}{sizes}"
+        caption = (
+            f"{self.maps[side].caption} · {_METHODS[self.projection.currentData()]} layout{alone}{sizes}"
+        )
         paint = partial(paint_picture, canvas.scenery, view, caption)
 
         def write(path: Path) -> None:

@@ -53,7 +53,8 @@ _WORDING = {
     ),
 }
 _ABOUT = (
-    f"Each answer compares the real groups with {PERMUTATIONS} shuffled ones. Only characters who are named "
+    f"Each answer compares the real groups with {PERMUTATIONS} shuffled ones, and p is the share of those "
+    "that do as well. A similarity of 1 means the same company of words. Only characters who are named "
     f"{RARE_CHARACTER} times or more count."
 )
 _TOO_RARE = (
@@ -84,9 +85,9 @@ class _Answer(Card):
 
     def show_test(self, test: GroupingTest | None) -> None:
         self._method.setVisible(test is not None)
+        self.verdict.setVisible(test is not None)
         if test is None:
-            self.verdict.setText("Cannot be tested on this map")
-            self.figures.setText(self._advice)
+            self.figures.setText(f"This map cannot tell. {self._advice}")
             return
         gap = test.within - test.between
         verdict = "Yes, more than by chance" if test.p < _SIGNIFICANT else "It could be chance"
@@ -132,9 +133,9 @@ class GroupsTab(QStackedWidget):
                 answer.hide()
                 answer.deleteLater()
             self.answers = {by: _Answer(by) for by in (*GROUPINGS, *shown.map.traits)}
-            for at, (by, answer) in enumerate(self.answers.items()):
-                self._grid.addWidget(answer, *divmod(at, 2))
-                answer.show_test(self._tests.get(by))
+            for at, by in enumerate(sorted(self.answers, key=lambda by: by not in self._tests)):
+                self._grid.addWidget(self.answers[by], *divmod(at, 2))
+                self.answers[by].show_test(self._tests.get(by))
             self.setCurrentWidget(self._results if len(well_attested(shown.map)) > 2 else self.empty)
 
     def _save(self) -> None:

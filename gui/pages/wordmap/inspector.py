@@ -24,9 +24,10 @@ _LISTED = 30
 _ADVICE = (
     "Click a point, or search for a word, to see its nearest words and characters and the passages in "
     "which it occurs.\n\nDrag to move the map, and scroll to zoom. Hold Shift and draw around points to "
-    "list them.\n\nA flat picture keeps only part of what is close in the model. "
+    "list them.\n\nA flat picture cannot keep all like words together. "
     "Trust the lists over the distances."
 )
+_SIMILARITY = "1 means that two words keep the same company (cosine similarity)."
 _RARE = " †\N{NO-BREAK SPACE}marks what is too rare to trust."
 
 
@@ -131,7 +132,12 @@ class Inspector(QStackedWidget):
         columns = [
             Column("Nearest", lambda row: row[0].name, text=lambda row: self._name(0, row[0])),
             Column(
-                "Similarity", lambda row: row[0].cosine, 84, lambda row: f"{row[0].cosine:.2f}", right=True
+                "Similarity",
+                lambda row: row[0].cosine,
+                84,
+                lambda row: f"{row[0].cosine:.2f}",
+                right=True,
+                about=_SIMILARITY,
             ),
         ]
         if stability:

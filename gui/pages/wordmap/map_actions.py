@@ -22,8 +22,8 @@ TRAINING = "Training a word map"
 _VECTORS = "word2vec text (*.txt);;word2vec binary (*.bin)"
 _MORE_SEEDS = 5
 _HOW_MANY = (
-    "Training starts from random numbers (a seed), so some neighbours are chance.\n"
-    "Training again with other seeds shows which of them recur.\n\nOther seeds in all:"
+    "Training starts from random numbers, so some neighbours are chance.\n"
+    "Training again from other numbers shows which of them recur.\n\nHow many other trainings in all?"
 )
 
 
@@ -83,7 +83,7 @@ class Manager:
             f"“{shown.saved.name}” holds {word_map.contents}: those that occur at least "
             f"{counted(settings.min_count, 'time')}. Two of them lie close if they keep the same company, "
             f"within {counted(settings.window, 'word')} on either side.",
-            f"To cite it: {word_map.description}.",
+            f"To cite it, with its technical settings: {word_map.description}.",
         ]
         if word_map.unreviewed:
             paragraphs[1:1] = [

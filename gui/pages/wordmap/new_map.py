@@ -54,12 +54,14 @@ class NewMapDialog(Dialog):
             tooltip("Skip-gram guesses a word's company from the word, and CBOW the word from its company.")
         )
         self.spelling = choice("Spelling", SPELLINGS)
-        self.spelling.setToolTip("Folding counts Thür and Tür, or shew and show, as one word.")
+        self.spelling.setToolTip(
+            "Such as Thür and Tür, or shew and show. Dictionary forms also join said and says."
+        )
         self.numbers = {name: _number_box(name) for name in _NUMBERS}
         self.numbers["epochs"].setSpecialValueText("Automatic")
         self.numbers["min_count"].setSuffix(" occurrences")
         self.switches = {
-            "link_figures": QCheckBox("One point for a figure who is linked across novels"),
+            "link_figures": QCheckBox("One point for a character who is linked across novels"),
             "pronouns": QCheckBox("Count marked pronouns (a narrator's “I”) as their character"),
             "repeatable": QCheckBox("Give exactly the same map each time (slower)"),
         }
