@@ -20,6 +20,7 @@ _DOUBT = 0.15
 # In characters: room for a chapter's name and motto, and for the name of a part.
 _LONGEST_MOTTO = 1000
 _LONGEST_NAME = 300
+_SAMPLE = 500  # characters, spread over the book
 _DATELINE = re.compile(r"(?:[A-Z][^\d\n]{2,22}\s+1[6-9]\d\d(?:[-–]\d{2,4})?\.?\s*){1,2}")
 
 
@@ -28,7 +29,7 @@ def likely_places(
 ) -> Places:
     """Where between `start` and `end` the bound may lie."""
     outermost = start if side == "start" else end
-    if (edge := edge_of(text, start, end, chapters, side)) is None:
+    if not _has_capitals(text, start, end) or (edge := edge_of(text, start, end, chapters, side)) is None:
         return [(outermost, 1.0)]
     chances = (model or shipped_model()).chances(edge)
     found: defaultdict[int, float] = defaultdict(float)
@@ -40,6 +41,12 @@ def likely_places(
         )
         found[outermost if is_outermost else at] += float(chances[row])
     return sorted((at, round(chance / sum(found.values()), 3)) for at, chance in found.items())
+
+
+def _has_capitals(text: str, start: int, end: int) -> bool:
+    """The model goes by names and headings. In a script such as Chinese it would take story for matter."""
+    letters = "".join(filter(str.isalpha, text[start : end : 1 + (end - start) // _SAMPLE]))
+    return 2 * sum(letter.islower() or letter.isupper() for letter in letters) >= len(letters)
 
 
 def safest(places: Places, side: Side) -> int:

@@ -56,3 +56,19 @@ def test_utf_8_with_a_stray_byte_is_refused_not_garbled(stray):
 def test_a_few_accents_late_in_an_english_novel(encoding):
     text = "Orla waited for the boat.\n" * 2000 + "Her protégé came tête-à-tête from the café with £20."
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("line", "encoding"),
+    [
+        ("Sešla za úsvitu k řece, ale loď už odplula. Matka na ni čekala u okna.", "cp1250"),
+        ("Şafakta ırmağa indi, ama kayık çoktan gitmişti. Annesi pencerenin önünde bekliyordu.", "cp1254"),
+        ("Она спустилась к реке на рассвете, но лодка уже ушла без неё.", "koi8-r"),
+        ("彼女は夜明けに川へ下りていったが、舟はもう出てしまっていた。", "shift_jis"),
+        ("她在黎明时分来到河边，可是船已经开走了。母亲在窗前等着她。", "gbk"),
+    ],
+    ids=range(5),
+)
+def test_other_scripts_below_an_english_header(line, encoding):
+    text = "This book is for the use of anyone anywhere.\n" * 300 + f"{line}\n" * 40
+    assert decode(text.encode(encoding)) == text

@@ -175,3 +175,15 @@ def test_a_note_before_a_short_story_does_not_swallow_it(tmp_path):
 def test_most_is_kept_where_no_place_stands_out():
     places = [(0, 0.1), (2000, 0.2), (4000, 0.25), (6000, 0.25), (8000, 0.2)]
     assert (safest(places, "start"), safest(places, "end")) == (0, 8000)
+
+
+def test_a_script_without_capitals_is_never_cut(tmp_path):
+    chance, signs = random.Random(0), [chr(0x4E00 + number) for number in range(3000)]
+
+    def paragraph():
+        clauses = ("".join(chance.choices(signs, k=9)) for _ in range(chance.choice([1, 1, 2, 9, 20])))
+        return f"{'，'.join(clauses)}。"
+
+    for _ in range(8):
+        text = "\n\n".join(paragraph() for _ in range(300))
+        assert story(read(tmp_path, text)) == text
