@@ -64,19 +64,27 @@ def test_the_readme_and_the_window_list_every_page():
     assert [name for name in CHAPTERS if f"docs/{name}" not in PAGES[0].read_text("utf-8")] == []
 
 
-def test_what_is_bold_begins_a_wording_of_the_program():
-    wordings = {
+def wordings(*patterns):
+    return {
         node.value.replace("&", "")
-        for file in (*ROOT.glob("gui/**/*.py"), *ROOT.glob("engine/**/*.py"))
+        for pattern in patterns
+        for file in ROOT.glob(pattern)
         for node in ast.walk(ast.parse(file.read_text("utf-8")))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     }
+
+
+def test_what_is_bold_begins_a_wording_of_the_program():
+    anywhere, in_menus = wordings("gui/**/*.py", "engine/**/*.py"), wordings("gui/menus.py")
     missing = [
         (page.name, label)
         for page in PAGES
         if page.stem not in ("architecture", "figures")  # where bold is for emphasis
         for bold in re.findall(r"\*\*(.+?)\*\*", " ".join(page.read_text("utf-8").split()))
         for label in bold.split(" → ")
-        if not any(wording.startswith(label) for wording in wordings)
+        if not any(
+            wording.startswith(label)
+            for wording in (in_menus if bold.startswith(("File →", "Edit →")) else anywhere)
+        )
     ]
-    assert missing == []
+    assert not missing, str(missing)
