@@ -31,6 +31,7 @@ from engine.learning.review import Review
 from engine.learning.word_vectors import WordVectors
 from engine.library.authors import Authors
 from engine.library.bookmarks import Bookmarks
+from engine.library.lineage import outdated_copies
 from engine.library.novels import Novels
 from engine.passages.tags import Tags
 from engine.readers.files import readable
@@ -243,7 +244,7 @@ class Project:
         """Erase all wording that was deleted or replaced, and with it Undo. Returns how many values went."""
         with self.store.db.transaction():
             self.store.journal.close_steps()
-            count = self.store.decisions.purge()
+            count = self.store.decisions.purge(outdated_copies(self))
         self.compact()
         self.backups.renew()
         return count

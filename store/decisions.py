@@ -131,8 +131,9 @@ class Decisions:
         return {kind for (kind,) in self._db.rows("SELECT DISTINCT kind FROM decisions")}
 
     def activity(self, kinds: Iterable[str], text: int | None = None) -> list[Activity]:
+        # An anonymous dataset's decisions have no date, and a partial one keeps its date when it is filled.
         rows = self._db.rows(
-            f"""SELECT kind, text, count(*), sum(made_at % 1000003),
+            f"""SELECT kind, text, count(*), sum(iif(made_at, made_at % 1000003, number) + is_partial),
                        json_group_array(DISTINCT annotator)
                 FROM decisions WHERE kind {_AMONG} {"" if text is None else "AND text = ?"}
                  AND state IN ('standing', 'offered') AND typeof(value) = 'text' GROUP BY kind, text""",
@@ -227,12 +228,17 @@ class Decisions:
         for kind in {place[0] for place in places}:
             self._db.touch(kind)
 
-    def purge(self) -> int:
-        """Erase the value of every decision that neither stands nor is offered. Its id stays."""
-        self._db.run("DELETE FROM journal")
+    def purge(self, outdated: Sequence[Row]) -> int:
+        """Erase the value of each decision that is past, or is among the `outdated`. Its id stays."""
+        # What was made here stays known, for `Journal.residents`.
+        self._db.run("DELETE FROM journal WHERE change != 'made'")
         self._db.run("DELETE FROM decisions WHERE state = 'absent'")
+        for kind in {row.kind for row in outdated}:
+            self._db.touch(kind)
         return self._db.run(
-            "UPDATE decisions SET value = NULL, is_partial = true WHERE state = 'past' AND value NOTNULL"
+            f"""UPDATE decisions SET value = NULL, is_partial = true
+                WHERE value NOTNULL AND (state = 'past' OR number {_AMONG})""",
+            [to_json([row.number for row in outdated])],
         )
 
     def _recording(self) -> tuple[int, str]:

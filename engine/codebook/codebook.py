@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from engine.codebook import sharing
 from engine.codebook.kinds import QUESTION, WORD
@@ -22,11 +23,12 @@ from engine.codebook.questions import (
     id_of,
     tidy,
 )
+from engine.decisions.kinds import KINDS
 from engine.errors import Problem
 from engine.manager import Manager, remembered
 from engine.readers.label_columns import Scheme
 from engine.readers.novel_tables import headed_in
-from store.decisions import WHOLE_PROJECT
+from store.decisions import WHOLE_PROJECT, Row
 
 TOPICS = (QUESTION, WORD)
 Asked = Question | str  # a question, its id or its name
@@ -88,6 +90,11 @@ class Codebook(Manager):
         """Do answers to the question with this id rest on the last pages?"""
         found = self._by_id().get(question)
         return found is None or found.about == AT_ENDING
+
+    def covers(self, row: Row) -> bool:
+        """False for a decision whose question was removed, or is only offered. It does not leave the file."""
+        question = KINDS[row.kind].question
+        return question is None or question(row.subject) in self._by_id()
 
     def scheme(self, question: Asked = ENDING) -> Scheme:
         """What a reader of tables needs to know of a question."""
@@ -156,17 +163,40 @@ class Codebook(Manager):
 
     def save(self, question: Question) -> Question:
         """Store a new or changed question, with its words."""
-        question, old = completed(question), self._by_id().get(question.id)
-        for other in filter(None, map(self.find, (question.name, question.id))):
-            if other.id != question.id:
-                raise Problem(f"“{question.name}” is or was another question's name. Choose another.")
-        if old:
-            self._check_nothing_is_lost(old, question)
+        question, old = self._checked(question), self._by_id().get(question.id)
         with self.project.edit(f"{'Edit' if old else 'Add'} the question “{question.name}”"):
             if old is None or old.definition() != question.definition():
                 self.project.decide(QUESTION, [(WHOLE_PROJECT, question.id, question.definition())])
             self._save_words(question)
         return self.get(question)
+
+    def acceptable(self, id: str, offered: dict[str, Any]) -> dict[str, Any]:
+        """A colleague's definition of a question, with those answers added that are in use here."""
+        new, old = Question.defined(id, offered), self._by_id().get(id)
+        if old and PASSAGE not in (old.about, new.about):
+            used, keys = self.project.labels.of(old).answers_in_use(), {one.key for one in new.answers}
+            kept = (
+                replace(one, key="" if one.key in keys else one.key)
+                for one in old.answers
+                if one.id in used and new.current(one.id) not in new.ids
+            )
+            new = replace(new, answers=(*new.answers, *kept))
+        try:
+            return self._checked(new).definition()
+        except Problem as problem:
+            raise Problem(
+                f"The question “{new.name}” does not fit this codebook. Decline that change, or first change "
+                f"your own question. The cause: {problem}"
+            ) from problem
+
+    def _checked(self, question: Question) -> Question:
+        question = completed(question)
+        for other in filter(None, map(self.find, (question.name, question.id))):
+            if other.id != question.id:
+                raise Problem(f"“{question.name}” is or was another question's name. Choose another.")
+        if old := self._by_id().get(question.id):
+            self._check_nothing_is_lost(old, question)
+        return question
 
     def _check_nothing_is_lost(self, old: Question, new: Question) -> None:
         if (old.about == PASSAGE) != (new.about == PASSAGE):

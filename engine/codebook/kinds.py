@@ -6,7 +6,7 @@ A subject holds the question's id. That of the ending, which every project start
 from typing import Literal, NotRequired, TypedDict
 
 from engine.codebook.questions import ENDING, FIRST_QUESTION, Question
-from engine.decisions.editions import move_passage
+from engine.decisions.editions import move_passage, question_of_span
 from engine.decisions.kinds import Holder, Kind, Scope, Wording, always, declare
 
 
@@ -68,6 +68,8 @@ QUESTION = declare(
         _Question | bool,
         ("", FIRST_QUESTION.definition() | {"wording": "Does it end well?"}),
         handed_out=always,
+        prose=("wording",),
+        question=str,
         original=lambda _, id: FIRST_QUESTION.definition() if id == ENDING else False,
         caption=lambda id: f"question “{id or FIRST_QUESTION.name}”",
         in_words=lambda value: Question.defined("", value).in_words() if value else "No such question",
@@ -82,6 +84,8 @@ WORD = declare(
         Holder.PROJECT,
         list[str] | bool,
         ("\twedding", ["happy"]),
+        question=lambda subject: subject.partition("\t")[0],
+        in_dataset=lambda subject, cited: subject in cited,
         original=lambda *_: False,
         caption=lambda subject: "word “{1}” for “{0}”".format(*_question_and_word(subject)),
         in_words=lambda ids: "Not listed" if ids is False else ", ".join(ids) or "Struck out",
@@ -96,12 +100,14 @@ LABEL = declare(
         ("", {"label": "happy"}),
         "labels",
         hidden_while_blind=True,
+        question=str,
         is_itemised=True,
         in_words=lambda given: given["label"],
     ),
 )
 FIRST_LABEL = declare(
-    "first label", Kind(Scope.PERSONAL, _LAST, _Label, ("", {"label": "happy"}), hidden_while_blind=True)
+    "first label",
+    Kind(Scope.PERSONAL, _LAST, _Label, ("", {"label": "happy"}), hidden_while_blind=True, question=str),
 )
 REMARKS = declare(
     "remarks",
@@ -113,6 +119,7 @@ REMARKS = declare(
         "notes",
         hidden_while_blind=True,
         private=("note", "reason"),
+        question=str,
     ),
 )
 EVIDENCE = declare(
@@ -125,11 +132,14 @@ EVIDENCE = declare(
         "evidence",
         move=move_passage,
         hidden_while_blind=True,
+        question=question_of_span,
     ),
 )
-SAW_LABELS = declare("saw labels", Kind(Scope.PERSONAL, _LAST, _Sight, ("", {"first": True})))
-SAW_SUGGESTION = declare("saw suggestion", Kind(Scope.PERSONAL, _LAST, bool, ("", True)))
-FINISHED_BLIND = declare("finished blind", Kind(Scope.PERSONAL, Holder.PROJECT, bool, ("", True)))
+SAW_LABELS = declare("saw labels", Kind(Scope.PERSONAL, _LAST, _Sight, ("", {"first": True}), question=str))
+SAW_SUGGESTION = declare("saw suggestion", Kind(Scope.PERSONAL, _LAST, bool, ("", True), question=str))
+FINISHED_BLIND = declare(
+    "finished blind", Kind(Scope.PERSONAL, Holder.PROJECT, bool, ("", True), question=str)
+)
 RULING = declare(
     "ruling",
     Kind(
@@ -140,6 +150,7 @@ RULING = declare(
         "rulings",
         hidden_while_blind=True,
         private=("reason",),
+        question=str,
         caption=lambda _: "ruling",
         in_words=lambda ruling: ruling["label"] if ruling else "No ruling",
     ),
@@ -153,6 +164,7 @@ GUIDELINE = declare(
         ("5f0c2a", "A wedding is not enough."),
         handed_out=always,
         wording=Wording.PROSE,
+        question=lambda subject: subject.partition(" ")[2],
         in_dataset=lambda subject, cited: subject.partition(" ")[0] in cited,
         original=lambda *_: "",
         caption=lambda _: "guideline",

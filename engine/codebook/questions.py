@@ -54,6 +54,11 @@ class Answer:
     def named(cls, name: str, words: Iterable[str] = (), counts_as: str = "") -> Answer:
         return cls(id_of(name), tidy(name), words=tuple(words), counts_as=counts_as)
 
+    def in_words(self) -> str:
+        counting = [f"counts as {self.counts_as}"] * (self.counts_as not in ("", self.name))
+        details = [f"key {self.key}", *counting, *(f"with “{id}”" for id in self.merged)]
+        return f"{self.name} ({', '.join(details)})"
+
 
 @dataclass(frozen=True)
 class Question:
@@ -121,7 +126,10 @@ class Question:
         return cls(id, name, wording, about, answers, scale)
 
     def in_words(self) -> str:
-        return f"{self.name}: {self.wording} ({', '.join(self.names)})"
+        """All of its `definition`, so that a colleague's change to any part can be seen."""
+        about = "a passage" if self.about == PASSAGE else f"the {self.about}"
+        answers = ", ".join(answer.in_words() for answer in self.answers)
+        return f"{self.name}: {self.wording} Asked of {about}{', as a scale' * self.scale}: {answers}"
 
 
 FIRST_QUESTION = Question(

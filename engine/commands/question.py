@@ -42,6 +42,7 @@ Pairs = tuple[tuple[str, str], ...]
 )
 @click.option("--rename", "renames", type=(str, str), metavar="ANSWER NEW", multiple=True)
 @click.option("--merge", "merges", type=(str, str), metavar="ANSWER INTO", multiple=True)
+@click.option("--separate", "parted", metavar="ANSWER", multiple=True, help="Take an earlier --merge back.")
 @click.option("--guideline", metavar="TEXT", help="A new version of its guideline.")
 @click.option("--ready-made", is_flag=True, help="NAME is marriage, death, narration or period.")
 @click.option("--remove", is_flag=True, help="Take it out of the codebook. Its labels stay in the file.")
@@ -59,6 +60,7 @@ def question(
     counts: Pairs,
     renames: Pairs,
     merges: Pairs,
+    parted: tuple[str, ...],
     guideline: str | None,
     ready_made: bool,
     remove: bool,
@@ -67,7 +69,18 @@ def question(
     as_json: bool,
 ) -> None:
     """Add or edit the question NAME. Without a name, list the codebook."""
-    changes = (about, wording, scale is not None, answers, counts, renames, merges, guideline, ready_made)
+    changes = (
+        about,
+        wording,
+        scale is not None,
+        answers,
+        counts,
+        renames,
+        merges,
+        parted,
+        guideline,
+        ready_made,
+    )
     if name is None and (any(changes) or remove):
         raise click.UsageError("Give the NAME of the question.")
     with opened(path) as project:
@@ -78,6 +91,8 @@ def question(
             with project.edit(f"{'Edit' if codebook.find(name) else 'Add'} the question “{name}”"):
                 if ready_made:
                     codebook.add_ready_made(name)
+                for former in parted:
+                    codebook.separate_answer(name, former)
                 codebook.ask(name, about, wording, _with_words(answers), scale)
                 for old, how in counts:
                     codebook.change_answer(name, old, counts_as=_COUNTS[how])

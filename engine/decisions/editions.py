@@ -32,6 +32,10 @@ def read_span(subject: str) -> tuple[Span, str]:
     return (int(start), int(end)), about
 
 
+def question_of_span(subject: str) -> str:
+    return read_span(subject)[1]
+
+
 def move_passage(subject: str, value: Any, editions: Editions) -> list[tuple[str, Any]]:
     """For kinds with a `span_subject`."""
     span, about = read_span(subject)

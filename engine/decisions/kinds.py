@@ -61,6 +61,8 @@ class Kind:
     hidden_while_blind: bool = False  # other people's, until one has answered
     wording: Wording = Wording.NONE
     private: tuple[str, ...] = ()  # the keys of its value that are notes
+    prose: tuple[str, ...] = ()  # those that are cleaned like Wording.PROSE
+    question: Callable[[str], str] | None = None  # by subject: the id of the question that it belongs to
     is_itemised: bool = False  # the report counts the new, the changed and the withdrawn apart
     # By subject and the strings that a novel cites: does it go into that novel's line of a dataset?
     in_dataset: Callable[[str, set[str]], bool] | None = None  # by default, unless it is local

@@ -1,5 +1,6 @@
 """Add people from another file, and tell apart those who share a name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -26,6 +27,15 @@ def plain_name(person: Annotator) -> str:
 def pseudonym(uuid: str) -> str:
     """The UUID in an anonymous export. Only a project that has the real one can recognise it."""
     return key_of("pseudonym", uuid)
+
+
+def anonymous(number: int) -> str:
+    """The name in an anonymous export."""
+    return f"annotator {number}"
+
+
+def is_anonymous(name: str) -> bool:
+    return bool(re.fullmatch(r"annotator \d+", name))
 
 
 def welcome(file: ProjectFile, names: Mapping[str, str]) -> dict[str, int]:

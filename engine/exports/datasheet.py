@@ -18,6 +18,8 @@ from engine.exports.corpus import PREVIEWED, Corpus
 from engine.exports.names import Names
 from engine.exports.splits import SPLITS
 from engine.library.novel import Novel
+from engine.team import tag_disputes
+from engine.team.agreement import name_sentences
 from engine.text.language import language
 from engine.transfer.jsonl_reading import FORMAT
 from engine.wording import counted
@@ -193,40 +195,45 @@ def _labels(corpus: Corpus, answers: Answers) -> list[tuple[int, Label]]:
 
 
 def _annotators(corpus: Corpus, names: NameCounts) -> list[str]:
-    modes = (BLIND, ASSISTED, IMPORTED)
-    made = Counter((who, one.mode) for answers in corpus.questions for who, one in _labels(corpus, answers))
+    given = [made for answers in corpus.in_use for made in _labels(corpus, answers)]
+    columns = {
+        f"{mode.capitalize()} labels": Counter(who for who, label in given if label.mode == mode)
+        for mode in (BLIND, ASSISTED, IMPORTED)
+        if given
+    }
+    others = {"Passages answered": passages.by_annotator(corpus), "Mentions marked": names.by_annotator}
+    columns |= {heading: counts for heading, counts in others.items() if counts}
     rows = sorted(
-        [corpus.privacy.person(who).name, *(made[who, mode] for mode in modes), names.by_annotator[who]]
-        for who in {who for who, _ in made} | names.by_annotator.keys()
+        [corpus.privacy.person(who).name, *(counts[who] for counts in columns.values())]
+        for who in set().union(*columns.values())
     )
     if not rows:
-        return ["Nobody has given a label or confirmed a mention."]
-    header = ["Annotator", "Blind labels", "Assisted labels", "Imported labels", "Mentions marked"]
-    columns = len(header) - (not names.by_annotator)
+        return ["Nobody has given a label, tagged a passage or confirmed a mention."]
     ways = ", ".join(f"{way} {count:,}" for way, count in names.by_way.most_common())
     return [
-        _table(header[:columns], [row[:columns] for row in rows]),
+        _table(["Annotator", *columns], rows),
         "A blind label was given without the model's suggestion in view, and an assisted one with it. An "
-        "imported label came from a file, which does not tell who or what made it, or how.",
+        "imported label came from a file, which does not tell who or what made it, or how."
+        if given
+        else "",
         ways and f"Mentions by how they were confirmed: {ways}. Those in bulk were not looked at one by one.",
     ]
 
 
 def _agreement(corpus: Corpus) -> list[str]:
-    project, ids, text = corpus.project, [novel.id for novel in corpus.novels], []
-    for answers in corpus.in_use or [corpus.ending]:
+    project, ids, text = corpus.project, {novel.id for novel in corpus.novels}, []
+    names = {who: corpus.privacy.person(who).name for who in project.people.all()}
+    for answers in corpus.in_use:
         if answers.hidden & project.labels.of(answers.question).all().keys():
             text.append("Hidden in this preview, since others have labelled novels that you have not.")
         else:
-            agreement = project.team.agreement(ids, with_names=not text, question=answers.question)
-            text.append(
-                _list(
-                    agreement.sentences(
-                        {who: corpus.privacy.person(who).name for who in agreement.annotators}
-                    )
-                )
-            )
-    return text
+            text.append(_list(project.team.agreement(ids, False, answers.question).sentences(names)))
+    for tag in project.codebook.of_passages():
+        pairs = tag_disputes.agreement(project, tag, ids, names).pairs
+        text.append(_list(f"“{tag.name}”: {pair.sentence()}" for pair in pairs))
+    project.team.names.compare(ids)
+    text.append(_list(name_sentences(project.team.names.scores(ids), names)))
+    return list(filter(None, text)) or ["No two people have done the same work, so agreement is not known."]
 
 
 def _audit(corpus: Corpus) -> list[str]:

@@ -105,6 +105,8 @@ def _select(corpus: Corpus, format: Format) -> list[Novel]:
         corpus.note(f"Left out: the texts, {quotations}.")
     elif reserved := [novel for novel in corpus.novels if not corpus.has_text(novel)]:
         corpus.note(f"Left out, since all rights are reserved: the text of {named(reserved)}, {quotations}.")
+        if format.is_text:
+            corpus.novels = list(filter(corpus.has_text, corpus.novels))
     if options.anonymous:
         corpus.note("Left out: the annotators' names, and when they worked.")
     if not options.notes:

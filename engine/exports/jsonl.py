@@ -33,12 +33,8 @@ def write(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
 
     def add(entry: Entry) -> None:
         line = _line(corpus, entry)
-        record = (
-            {}
-            if any(entry.novel.id in each.hidden for each in corpus.questions)
-            else recorder.record(entry.novel)
-        )
-        line["record"] = _to_json(record)
+        # It would show a reader of the preview what is hidden from them.
+        line["record"] = _to_json({} if corpus.is_preview else recorder.record(entry.novel))
         line["seal"] = seal(line)
         start, types = file.tell(), frozenset(types_in(line))
         file.writelines(_encoded(line))

@@ -92,6 +92,10 @@ def excerpts(corpus: Corpus, novel: Novel) -> list[Excerpt]:
     ]
 
 
+def by_annotator(corpus: Corpus) -> Counter[int]:
+    return Counter(each.annotator for novel in corpus.novels for each in _labels(corpus, novel))
+
+
 def counts(corpus: Corpus) -> list[list[Any]]:
     """For the datasheet: each tag with its gold, other and turned-down passages."""
     found = Counter(

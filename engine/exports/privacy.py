@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from engine.characters.detection.model import model as name_model
-from engine.decisions.namesakes import pseudonym
+from engine.decisions.namesakes import anonymous, pseudonym
 from engine.exports.options import Options
 from engine.exports.quotations import SHORTEST_PASSAGE, Search, without_quotations
 from engine.library.novel import Novel
@@ -66,6 +66,7 @@ class Privacy:
         self._whole_names = {person.name.casefold() for person in real.values()}
         questions = project.codebook.questions()
         writings = [version.text for one in questions for version in project.guideline.of(one).versions()]
+        writings += [one.wording for one in questions]
         for novel in novels:
             writings += [value for field, value in novel.fields.items() if field not in _CITATIONS]
             writings.append(novel.exclusion or "")
@@ -125,6 +126,6 @@ def _pseudonyms(project: Project) -> dict[int, Annotator]:
     labelling = {who for labels in project.labels.all().values() for who in labels}
     people = sorted(project.people.all().values(), key=lambda one: (one.id not in labelling, one.uuid))
     return {
-        person.id: Annotator(person.id, pseudonym(person.uuid), f"annotator {number}")
+        person.id: Annotator(person.id, pseudonym(person.uuid), anonymous(number))
         for number, person in enumerate(people, 1)
     }

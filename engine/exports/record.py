@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
+from engine.characters.kinds import CHARACTER
+from engine.characters.model import OWN_FIELD
+from engine.codebook.kinds import WORD
 from engine.decisions.kinds import KINDS, Scope, Wording
 from engine.decisions.ledger import value_of
 from engine.exports.corpus import Corpus
@@ -45,22 +48,26 @@ class Recorder:
         return {one.uuid: privacy.person(one.id).uuid for one in self.corpus.project.people.all().values()}
 
     @cached_property
-    def _guidelines(self) -> set[str]:
+    def _codebook(self) -> set[str]:
+        """What every line cites: the current guidelines, and the words that are listed."""
         project = self.corpus.project
-        return {project.guideline.of(question).current().id for question in project.codebook.questions()}
+        guidelines = {project.guideline.of(one).current().id for one in project.codebook.questions()}
+        words = project.decisions.latest(WORD).items()
+        return guidelines | {subject for (_, subject), answers in words if answers is not False}
 
     def _standing(self, text: int) -> list[Recorded]:
-        rows = self.corpus.project.store.decisions.rows(KINDS, [text], [STANDING])
-        suggests = self.corpus.options.predictions
+        project, suggests = self.corpus.project, self.corpus.options.predictions
         return [
-            _recorded(row) for row in rows if row.value and (suggests or not KINDS[row.kind].is_suggestion)
+            _recorded(row)
+            for row in project.store.decisions.rows(KINDS, [text], [STANDING])
+            if row.value and project.codebook.covers(row) and (suggests or not KINDS[row.kind].is_suggestion)
         ]
 
     def record(self, novel: Novel) -> dict[str, Any]:
         corpus, numbers = self.corpus, dict[int, int]()
         parts = [self._standing(volume.id) for volume in novel.volumes]
         judgements = (one.value for part in parts for one in part if KINDS[one.kind].hidden_while_blind)
-        cited = {novel.author_spelling, *self._guidelines}
+        cited = {novel.author_spelling, *self._codebook}
         cited |= {value.get("guideline", "") for value in judgements if isinstance(value, dict)}
         wide, *parts = (
             [kept for one in part for kept in _wanted(one, cited)] for part in (self._project_wide, *parts)
@@ -115,8 +122,13 @@ class Recorder:
         elif kind.wording == Wording.NAMES:
             value = _with_strings_changed(value, privacy.name)
             subject = "".join(map(privacy.name, re.split("(\t|^\\w+:)", subject)))
-        if isinstance(value, dict) and not self.corpus.options.notes:
-            value = value | dict.fromkeys(value.keys() & kind.private, "")
+        if decision.kind == CHARACTER and subject.startswith(OWN_FIELD):
+            field, _, key = subject.removeprefix(OWN_FIELD).partition(":")
+            subject = f"{OWN_FIELD}{privacy.detail(field)}:{key}"
+            value = _with_strings_changed(decision.value, privacy.detail)
+        if isinstance(value, dict):
+            value = value | {key: privacy.note(value[key]) for key in value.keys() & kind.private}
+            value |= {key: privacy.guideline(value[key]) for key in value.keys() & kind.prose}
         is_partial = decision.is_partial or value != decision.value
         value = _with_strings_changed(value, lambda text: self._uuids.get(text, text))
         yield decision._replace(subject=subject, value=value, is_partial=is_partial)

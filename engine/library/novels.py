@@ -55,6 +55,11 @@ class Novels(Manager):
     def by_id(self) -> dict[int, Novel]:
         return {novel.id: novel for novel in self._shelf.assemble()}
 
+    @remembered(*TOPICS)
+    def of_volumes(self) -> dict[int, Novel]:
+        """By the id of each source text in the Library."""
+        return {volume.id: novel for novel in self.all() for volume in novel.volumes}
+
     def all(self) -> list[Novel]:
         return list(self.by_id().values())
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from engine.decisions.editions import move_passage, read_span
+from engine.decisions.editions import move_passage, question_of_span
 from engine.decisions.kinds import Holder, Kind, Scope, declare
 
 _Label = Literal["yes", "no", "unsure"]
@@ -32,6 +32,7 @@ TAG = declare(
         move=move_passage,
         hidden_while_blind=True,
         private=("comment",),
+        question=question_of_span,
     ),
 )
 TAG_RULING = declare(
@@ -45,7 +46,8 @@ TAG_RULING = declare(
         move=move_passage,
         hidden_while_blind=True,
         private=("reason",),
-        caption=lambda subject: f"ruling on a passage for “{read_span(subject)[1]}”",
+        question=question_of_span,
+        caption=lambda subject: f"ruling on a passage for “{question_of_span(subject)}”",
         in_words=lambda ruling: ruling["label"] if ruling else "No ruling",
     ),
 )

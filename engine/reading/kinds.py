@@ -32,5 +32,6 @@ READING = declare(
             {"model": "a/b", "revision": "31b70e2", "key": "5f0c2a", "passages": [[200, 400, [-0.5, -1.5]]]},
         ),
         is_suggestion=True,
+        question=str,
     ),
 )

@@ -41,6 +41,15 @@ def describe_score(score: float | None) -> str:
     return "undefined" if score is None else f"{score:.2f}"
 
 
+def name_sentences(scores: Mapping[tuple[int, int], NameScores], names: Names) -> list[str]:
+    return [
+        f"Names, {names[one]} and {names[other]}, in {counted(found.chapters, 'chapter')}: span F1 "
+        f"{describe_score(found.span_f1)}, B³ {describe_score(found.b_cubed)}, leaving out "
+        f"{counted(found.accepted, 'mention')} that both accepted from the detector."
+        for (one, other), found in scores.items()
+    ]
+
+
 Table = list[list[int]]  # how many novels got the row's label from one reader and the column's from another
 
 
@@ -175,12 +184,7 @@ class Agreement:
         else:
             lines.append(f"No novel has blind labels by two people, so agreement on {subject} is not known.")
         lines += filter(None, [self.with_unsure.most_confused(), *self.omissions(names)])
-        return lines + [
-            f"Names, {both(pair)}, in {counted(scores.chapters, 'chapter')}: span F1 "
-            f"{describe_score(scores.span_f1)}, B³ {describe_score(scores.b_cubed)}, leaving out "
-            f"{counted(scores.accepted, 'mention')} that both accepted from the detector."
-            for pair, scores in self.names.items()
-        ]
+        return lines + name_sentences(self.names, names or self.annotators)
 
     def as_dict(self, names: Names | None = None) -> dict[str, Any]:
         def both(pair: tuple[int, int]) -> dict[str, Any]:

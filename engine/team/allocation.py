@@ -66,7 +66,8 @@ def share_out(
     common = [order[place * len(order) // count] for place in range(count)]
     everybody = {novel.id for novel in common}
     rest = [novel.id for novel in order if novel.id not in everybody]
-    labelled = project.labels.mine().keys() & rest if keep_share else set()
+    answered = {novel for one in project.codebook.of_novels() for novel in project.labels.of(one).mine()}
+    labelled = answered.intersection(rest) if keep_share else set()
     rest, hands = [novel for novel in rest if novel not in labelled], len(names) + keep_share
     shares = [sorted(everybody.union(rest[hand::hands])) for hand in range(hands)]
     if not all(shares[: len(names)]):

@@ -12,6 +12,7 @@ from engine.characters import sections
 from engine.codebook.kinds import WORD
 from engine.decisions import namesakes
 from engine.decisions.kinds import KINDS, Scope
+from engine.decisions.ledger import value_of
 from engine.errors import Problem
 from engine.files import SUFFIX, safe_name
 from engine.jobs import Progress
@@ -131,8 +132,10 @@ def _travelling_rows(project: Project, with_work: bool, assisted: bool) -> list[
 
     def travels(row: Row) -> bool:
         kind = KINDS[row.kind]
-        if row.kind == WORD and row.subject.startswith(tags):
-            return True
+        if not project.codebook.covers(row):
+            return False
+        if row.kind == WORD and (assisted or row.subject.startswith(tags)):
+            return value_of(row) is not False
         if kind.is_suggestion:
             return assisted
         return kind.handed_out(row.subject) or (with_work and kind.scope != Scope.LOCAL)

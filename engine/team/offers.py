@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from engine.codebook import visibility
+from engine.codebook.kinds import QUESTION
+from engine.codebook.questions import ENDING
 from engine.decisions.kinds import KINDS, Scope
 from engine.decisions.ledger import value_of
 from engine.decisions.merging import Changes, reading, standing
@@ -21,7 +24,7 @@ from store.texts import Text
 SHARED = tuple(name for name, kind in KINDS.items() if kind.scope == Scope.SHARED)
 TOPICS = (*SHARED, *visibility.TOPICS)
 _TOPIC_OF = {BOUNDS: disagreement.BOUNDS, METADATA: disagreement.DETAILS}
-_LONGEST_VALUE = 80  # characters, in a sentence
+_LONGEST_VALUE, _LEAD_IN = 80, 30  # characters, in a sentence
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Offer:
 
     @property
     def sentence(self) -> str:
-        change = f"{_shortened(self.before)} → {_shortened(self.after)}"
+        change = " → ".join(_shortened(self.before, self.after))
         return f"{self.annotator} offers to change {self.what}: {change}"
 
 
@@ -53,9 +56,13 @@ def _edit(row: Row) -> tuple[object, ...]:
     return row.kind, row.subject, row.annotator, row.rank, row.made_at
 
 
-def _shortened(words: str) -> str:
-    words = " ".join(words.split())
-    return words if len(words) <= _LONGEST_VALUE else f"{words[:_LONGEST_VALUE]}…"
+def _shortened(before: str, after: str) -> list[str]:
+    """Long values are cut to the stretch in which they begin to differ."""
+    lines = [" ".join(value.split()) for value in (before, after)]
+    alike = next((at for at, (one, other) in enumerate(zip_longest(*lines)) if one != other), 0)
+    start = max(alike - _LEAD_IN, 0) if max(map(len, lines)) > _LONGEST_VALUE else 0
+    end = start + _LONGEST_VALUE
+    return [f"{'…' * bool(start)}{line[start:end]}{'…' * (len(line) > end)}" for line in lines]
 
 
 class Offers(Manager):
@@ -112,7 +119,8 @@ class Offers(Manager):
             (book.id for book in self.project.novels.all() if row.text in (part.id for part in book.volumes)),
             0,
         )
-        question = self.project.codebook.find(row.subject)
+        asked = KINDS[row.kind].question
+        question = self.project.codebook.find(asked(row.subject) if asked else ENDING)
         return question is not None and self.project.visibility.may_see(row.kind, 0, novel, question)
 
     def accept(self, offers: Sequence[Offer] | None = None) -> int:
@@ -140,7 +148,10 @@ class Offers(Manager):
             place: value_of(shown[-1]) if (shown := standing(rows)) else None
             for place, rows in places.items()
         }
-        values |= {row.place: value_of(row) for row in taken}
+        for row in taken:
+            value = values[row.place] = value_of(row)
+            if row.kind == QUESTION and value:
+                values[row.place] = self.project.codebook.acceptable(row.subject, value)
         # One write for each of theirs, since the order of some kinds matters.
         writes: dict[tuple[int, str], dict[Place, Any]] = defaultdict(dict)
         for row in sorted(seen, key=lambda row: row.rank):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.errors import StorageProblem
-from engine.library.kinds import SUCCESSOR
+from engine.library.lineage import Lineage
 from engine.library.novel import Novel
 from engine.library.shelf import linked_groups
 from engine.team.kinds import CAME_BACK, HANDED_OUT, SAME_PERSON
@@ -27,7 +27,7 @@ class HandedOut:
     colleague: str  # empty while it is not known who got the file
     made_at: int
     novels: int  # that are still in the project
-    labelled: int  # of those, by the colleague
+    labelled: int  # of those, by the colleague, for any question
     merged_at: int | None  # when work last came back
 
 
@@ -47,7 +47,7 @@ def forget(project: Project, handout: str) -> None:
 
 
 def entries(project: Project) -> list[HandedOut]:
-    store, people, labels = project.store, project.people.all(), project.labels.all()
+    store, people = project.store, project.people.all()
     if not (entered := store.state.get(HANDED_OUT, [])):
         return []
     merges = defaultdict(list)
@@ -55,19 +55,17 @@ def entries(project: Project) -> list[HandedOut]:
         handout, _, uuid = subject.partition(" ")
         merges[handout].append((uuid, moment))
     united = linked_groups((one, other) for (_, one), other in store.decisions.latest(SAME_PERSON).items())
-    novel_of = {book.last.id: book.id for book in project.novels.all()}
-    ids = {text.hash: text.id for text in store.texts.all().values()}
-    replaced = project.decisions.latest(SUCCESSOR)
-    works = linked_groups((old, ids[new]) for old, new in replaced if new in ids)
-    novel_of |= {work: novel_of[text] for text, work in works.items() if text in novel_of}
+    lineage, books = Lineage.of(project), project.novels.all()
+    novel_of = {route.new: book.id for book in books for route in lineage.routes(book.last.id)}
+    novel_of |= {book.last.id: book.id for book in books}
+    given = [project.labels.of(question).all() for question in project.codebook.of_novels()]
     found = []
     for entry in entered:
         uuids = entry["colleague"].keys() | {uuid for uuid, _ in merges[entry["id"]]}
         groups = {united.get(uuid, uuid) for uuid in uuids}
         readers = {who.id for who in people.values() if united.get(who.uuid, who.uuid) in groups}
         names = sorted(people[who].name for who in readers if people[who].uuid in uuids)
-        texts = (text if text in novel_of else works.get(text) for text in entry["texts"])
-        novels = [novel_of[text] for text in texts if text in novel_of]
+        novels = [novel_of[text] for text in entry["texts"] if text in novel_of]
         found.append(
             HandedOut(
                 entry["id"],
@@ -75,7 +73,7 @@ def entries(project: Project) -> list[HandedOut]:
                 ", ".join(names or entry["colleague"].values()),
                 entry["made_at"],
                 len(novels),
-                sum(not readers.isdisjoint(labels.get(novel, ())) for novel in novels),
+                sum(any(readers.intersection(labels.get(novel, ())) for labels in given) for novel in novels),
                 max((moment for _, moment in merges[entry["id"]]), default=None),
             )
         )

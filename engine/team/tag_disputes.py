@@ -13,7 +13,7 @@ from engine.codebook.questions import Question, capitalised
 from engine.decisions.editions import span_subject
 from engine.passages.labels import NO, SKIPPED, YES, PassageLabel, finder
 from engine.statistics import Estimate
-from engine.team.agreement import describe
+from engine.team.agreement import Names, describe
 from engine.team.coefficients import cohens_kappa, raw_agreement
 from engine.team.disagreement import PASSAGES, Disagreement, Side
 from engine.wording import counted
@@ -111,9 +111,11 @@ def _overlap(one: PassageLabel, other: PassageLabel) -> float:
     return (min(ends) - max(starts)) / (max(ends) - min(starts))
 
 
-def agreement(project: Project, tag: Question, novels: Container[int]) -> TagAgreement:
+def agreement(
+    project: Project, tag: Question, novels: Container[int], names: Names | None = None
+) -> TagAgreement:
     """Of what each said before seeing the other's answer."""
-    names = {id: person.name for id, person in project.people.all().items()}
+    names = names or {id: person.name for id, person in project.people.all().items()}
     compared: dict[tuple[str, str], _Compared] = defaultdict(_Compared)
     for novel, tagging in project.tags.by_novel(tag).items():
         by = defaultdict(list)

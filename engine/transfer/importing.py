@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 from engine.errors import Problem
 from engine.jobs import Progress, in_parallel
-from engine.library.kinds import PRESENT, SUCCESSOR
+from engine.library.kinds import PRESENT
+from engine.library.lineage import Lineage
 from engine.readers.files import novel_files, readable_name, sources
 from engine.readers.novel_tables import read_metadata
 from engine.text.fingerprint import Works
 from engine.transfer.jsonl_import import import_dataset
 from engine.transfer.preparing import Prepared, prepare_source
-from engine.transfer.remap_offsets import Lineage
 from engine.transfer.table_import import import_details
 from engine.wording import counted
 
@@ -93,7 +93,7 @@ class Importer:
         text = self.store.texts.with_hash(digest)
         if text is None or self.project.decisions.latest(PRESENT, text).get((text, "")) is not False:
             return False
-        lineage = Lineage(self.store.decisions.rows([SUCCESSOR]), self.store.texts.all())
+        lineage = Lineage.of(self.project)
         if twins := [self._files[route.new] for route in lineage.routes(text) if route.new in self._files]:
             self.report.duplicates.append(
                 (file, f"It was replaced by {twins[0]}. To go back, use Replace the text.")

@@ -8,11 +8,11 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from engine.characters import cast
-from engine.characters.model import GENDERS, alias_key, tidy
+from engine.characters.model import ENTRY_KINDS, GENDERS, alias_key, tidy
 from engine.characters.model import IMPORTED as IMPORTED_MENTION
 from engine.characters.roster import ANYBODY, write_aliases, write_facts
 from engine.characters.votes import write_votes
-from engine.codebook.kinds import EVIDENCE, LABEL, REMARKS
+from engine.codebook.kinds import EVIDENCE, FIRST_LABEL, LABEL, REMARKS
 from engine.codebook.labels import IMPORTED, Label, Remarks
 from engine.codebook.questions import ENDING
 from engine.decisions.kinds import KINDS, Scope
@@ -33,6 +33,7 @@ from store.decisions import OFFERED, WHOLE_PROJECT, Row
 if TYPE_CHECKING:
     from engine.project import Project
 
+_CHOICES = {"gender": GENDERS, "kind": ENTRY_KINDS}
 _EDITED = (
     "It was changed after its export, so it is imported as it now reads, without evidence, first labels and "
     "the record of how each decision was made."
@@ -40,6 +41,7 @@ _EDITED = (
 _UNKNOWN_ANSWERS = "Its answers to “{}” are not in the codebook. Add them there, then this file again."
 _OWN_NAMES = "The project has its own work on this novel's names, so the dataset's is left out."
 _OWN_VOLUMES = "The project has worked on these volumes apart, so they are not joined."
+_NO_NOVEL = "Its text is no novel of the Library as it stands, so its names and passages are left out."
 
 
 class LineMerger:
@@ -55,7 +57,12 @@ class LineMerger:
             return self._merge_record(line.record, texts, new)
         self._uuids = line.uuids
         with self.project.edit("", source=TABLE):
-            return [_EDITED] * line.was_edited + self._take_work(line.work, texts, new == set(texts))
+            remarks = self._take_work(line.work, texts, new == set(texts))
+        if not new:
+            self._carrier.pass_on(
+                self.store.decisions.rows([LABEL, FIRST_LABEL, REMARKS], texts), lambda _: False
+            )
+        return [_EDITED] * line.was_edited + remarks
 
     def _merge_record(self, record: Record, texts: list[int], new: set[int]) -> list[str]:
         """As a colleague's file would be merged. An empty project also takes the rules and settings."""
@@ -108,11 +115,12 @@ class LineMerger:
                 remarks.append(_UNKNOWN_ANSWERS.format(name))
         for id, (gold, labels) in given.items():
             remarks += self._take_labels(gold, labels, texts[-1], id)
+        has_marks = bool(work.cast or work.mentions or work.passages) or work.done != []
         # Putting the novels together for each line would make a long import quadratic.
-        if len(texts) == 1 and not (work.cast or work.mentions or work.passages) and work.done == []:
+        if len(texts) == 1 and not has_marks:
             return remarks
         if (novel := self._novel_of(texts)) is None:
-            return remarks + [_OWN_VOLUMES] * (len(texts) > 1)
+            return remarks + [_OWN_VOLUMES] * (len(texts) > 1) + [_NO_NOVEL] * has_marks
         take_passages(self.project, novel, work.passages, self._annotator)
         if has_names:
             own = set(self.project.cast.of(novel.id).confirmed.spans())
@@ -178,9 +186,7 @@ class LineMerger:
         ]
         write_aliases(project, novel, rules)
         for name, _, details in work.cast:
-            if usable := {
-                field: one for field, one in details.items() if field != "gender" or one in GENDERS
-            }:
+            if usable := {field: one for field, one in details.items() if one in _CHOICES.get(field, [one])}:
                 project.cast.characters.describe(novel.id, key(name), **usable)
         ranges = [(0, len(taken.text))] if work.done is None else work.done
         if parts := [

@@ -90,7 +90,12 @@ def seal(line: dict[str, Any]) -> str:
         picked(line, "labels", "annotator", "label", "note"),
         picked(line, "cast", "name", "aliases", "gender", "protagonist", "narrator", "figure", "note"),
         picked(line, "mentions", "start", "end", "character", "annotator"),
-        # Lines from before there were passages and answers keep their seal.
+        # Lines from before there were passages, answers, and characters' kinds and fields keep their seal.
+        *(
+            [one.get("name"), own]
+            for one in line.get("cast") or []
+            if one.get("status") != "proposed" and (own := _own_details(one))
+        ),
         *filter(None, picked(line, "passages", "question", "start", "end", "label", "annotator", "comment")),
         *(
             [one.get("question"), one.get("label"), picked(one, "labels", "annotator", "label", "note")]
@@ -217,6 +222,13 @@ def _work(fields: dict[str, Any], text: LineText) -> Work:
     )
 
 
+def _own_details(member: dict[str, Any]) -> dict[str, Any]:
+    """A character's kind unless it is a person, and the fields that the project has added."""
+    kind = field(member, "kind", str, "person")
+    own = {field(one, "name", str, ""): field(one, "value", str, "") for one in objects(member, "fields")}
+    return ({} if kind == "person" else {"kind": kind}) | ({"fields": own} if own else {})
+
+
 def _cast(fields: dict[str, Any], proposed: set[str]) -> list[GivenCharacter]:
     """Where an entry gives no status, names and aliases that only proposals bear are taken for proposals."""
     cast = []
@@ -225,6 +237,7 @@ def _cast(fields: dict[str, Any], proposed: set[str]) -> list[GivenCharacter]:
         aliases = [field({"aliases": alias}, "aliases", str, "") for alias in field(one, "aliases", list, [])]
         kinds = {"gender": str, "protagonist": bool, "narrator": bool, "figure": str, "note": str}
         details = {key: value for key, kind in kinds.items() if (value := field(one, key, kind, None))}
+        details |= _own_details(one)
         if not name:
             raise Problem("A member of its “cast” has no name. Give one.")
         if status == "confirmed":

@@ -12,12 +12,13 @@ from engine.decisions.merging import merged, travelling
 from engine.errors import Problem
 from engine.jobs import Progress
 from engine.library.kinds import PRESENT, SUCCESSOR, VOLUME
+from engine.library.lineage import Lineage
 from engine.team.kinds import CAME_BACK
 from engine.text.fingerprint import Works
 from engine.transfer.identities import Identities
 from engine.transfer.incoming import Incoming, damaged
 from engine.transfer.merge_report import MergeReport, contributions
-from engine.transfer.remap_offsets import Carrier, Lineage
+from engine.transfer.remap_offsets import Carrier
 from engine.wording import counted
 from store.decisions import WHOLE_PROJECT, Row
 from store.other_files import only_reading

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from engine.decisions.editions import Editions
 from engine.decisions.kinds import KINDS, Holder
@@ -12,47 +12,14 @@ from engine.decisions.ledger import value_of
 from engine.decisions.merging import merged, travelling
 from engine.jobs import Progress, quietly
 from engine.library.kinds import PRESENT, SUCCESSOR
+from engine.library.lineage import Lineage, Route
 from engine.text.alignment import Alignment
 from engine.text.language import language
 from store.decisions import STANDING, Row
 from store.packing import to_json
-from store.texts import Text
 
 if TYPE_CHECKING:
     from engine.project import Project
-
-
-class Route(NamedTuple):
-    old: int
-    new: int
-    shares_opening: bool = True
-    shares_ending: bool = True
-
-
-class Lineage:
-    """Texts that are linked because somebody put one in another's place, whether or not that stands here."""
-
-    def __init__(self, successors: Iterable[Row], texts: Mapping[int, Text]) -> None:
-        ids = {text.hash: number for number, text in texts.items()}
-        self._links: dict[int, dict[int, Route]] = defaultdict(dict)
-        for row in successors:
-            if row.kind == SUCCESSOR and not row.is_undone and (new := ids.get(row.subject)):
-                parts = value_of(row)
-                if parts or new not in self._links[row.text]:
-                    shares = (parts["opening"], parts["ending"]) if parts else (True, True)
-                    self._links[row.text][new] = Route(row.text, new, *shares)
-                    self._links[new][row.text] = Route(new, row.text, *shares)
-
-    def routes(self, text: int) -> list[Route]:
-        """To every other text of its lineage."""
-        found = [Route(text, text)]
-        for _, reached, opening, ending in found:
-            for link in self._links.get(reached, {}).values():
-                if all(route.new != link.new for route in found):
-                    found.append(
-                        Route(text, link.new, opening and link.shares_opening, ending and link.shares_ending)
-                    )
-        return found[1:]
 
 
 class Carrier:
@@ -116,12 +83,14 @@ class Carrier:
 
     def pass_on(self, arrived: Iterable[Row], is_seen: Callable[[Row], bool]) -> None:
         """Inside a step: carry work that has come for a text to the edition of it that is in the Library."""
-        if not (successors := self._store.decisions.rows([SUCCESSOR])):
-            return
-        lineage, present = Lineage(successors, self._store.texts.all()), self._present()
         ids: dict[int, set[str]] = defaultdict(set)
         for row in arrived:
             ids[row.text] |= {row.id, *row.replaces.split()}
+        # A dataset comes here with each line, so all texts are read only if need be.
+        successors, with_hash = self._store.decisions.rows([SUCCESSOR]), self._store.texts.with_hash
+        if not any(row.text in ids or with_hash(row.subject) in ids for row in successors):
+            return
+        lineage, present = Lineage.of(self._project), self._present()
         for text in ids.keys() - present:
             for route in lineage.routes(text):
                 if route.new in present:

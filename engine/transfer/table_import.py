@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,9 +11,10 @@ from typing import TYPE_CHECKING
 from engine.codebook.kinds import LABEL, REMARKS
 from engine.codebook.labels import IMPORTED, Label, LabelImport, Remarks
 from engine.codebook.questions import Question
-from engine.decisions.ledger import TABLE
+from engine.decisions.ledger import TABLE, value_of
+from engine.decisions.namesakes import is_anonymous
 from engine.library.kinds import METADATA
-from engine.readers.novel_tables import read_labels
+from engine.readers.novel_tables import TableLabel, read_labels
 from engine.spreadsheets import CUT
 from engine.wording import counted
 
@@ -24,11 +27,18 @@ def import_labels(
 ) -> LabelImport:
     table = read_labels(path, project.novels.known(), project.codebook.scheme(question))
     answers, differences, left_out = project.labels.of(question), [], []
-    with project.edit(f"Import {counted(len(table.labels), 'label')} from {path.name}", source=TABLE):
+    copies = _anonymous_copies(project, question, table.labels)
+    rows = [row for row in table.labels if row.annotator not in copies]
+    problems = table.problems + [
+        f"The labels of “{name}” are left out, since they are just those that {person} gave. If this is "
+        "somebody else, give them a name in the table."
+        for name, person in copies.items()
+    ]
+    with project.edit(f"Import {counted(len(rows), 'label')} from {path.name}", source=TABLE):
         project.store.state.add_origin(path)
         novels, labels, remarks = project.novels.by_id(), answers.standing(), answers.remarks()
         by_hand = {row[:4]: row for kind in (LABEL, REMARKS) for row in project.decisions.by_hand(kind)}
-        for row in table.labels:
+        for row in rows:
             name, book = row.annotator or annotator, novels[row.novel]
             who = project.people.named(name) if name else project.people.me()
             old = {given.label for given in labels.get(book.id, {}).get(who.id, [])}
@@ -58,7 +68,26 @@ def import_labels(
                 with project.edit("", source="" if own[REMARKS] and before.note and not overwrite else TABLE):
                     noted = asdict(replace(before, note=note))
                     project.decisions.write(REMARKS, who.id, [(book.last.id, question.id, noted)])
-    return LabelImport(len(table.labels) - len(left_out), table.problems, differences, left_out)
+    return LabelImport(len(rows) - len(left_out), problems, differences, left_out)
+
+
+def _anonymous_copies(project: Project, question: Question, rows: Sequence[TableLabel]) -> dict[str, str]:
+    """The readers of an anonymous export who are people of this project, since one reading counts once."""
+    books, listed, given = project.novels.by_id(), defaultdict(set), defaultdict(set)
+    for row in rows:
+        if row.annotator and is_anonymous(row.annotator):
+            listed[row.annotator].add((books[row.novel].last.id, row.label))
+    # Earlier labels too, since the export may be an old one.
+    for made in project.store.decisions.rows([LABEL]) if listed else ():
+        if made.subject == question.id and made.value:
+            person = project.people.all()[made.annotator].name
+            given[person].add((made.text, question.current(value_of(made)["label"])))
+    return {
+        name: person
+        for name, labels in listed.items()
+        for person in given
+        if labels <= given[person] and not labels <= given.get(name, set())
+    }
 
 
 def import_details(project: Project, fields: dict[int, dict[str, str | int]], overwrite: bool) -> list[str]:

@@ -32,7 +32,7 @@ def test_each_question_has_its_own_labels_notes_evidence_and_guideline(project, 
         wedding.set(salt, "happy")
 
 
-def test_answers_are_renamed_merged_and_separated_without_loss(project, two):
+def test_answers_are_renamed_merged_and_separated_without_loss(project, two, everafter):
     codebook, (salt, mill) = project.codebook, two
     codebook.ask("fate", "ending", answers={"wed": ["bride"], "engaged": ["ring"], "alone": []})
     fate = project.labels.of("fate")
@@ -42,7 +42,7 @@ def test_answers_are_renamed_merged_and_separated_without_loss(project, two):
     merged = codebook.merge_answers("fate", "engaged", "united")
     assert merged.names == ["United", "alone"] and merged.answers[0].words == ("bride", "ring")
     assert [merged.name_of(label) for label in fate.gold().values()] == ["United"] * 2
-    codebook.separate_answer("fate", "engaged")
+    assert everafter("question", project.path, "fate", "--separate", "engaged").exit_code == 0
     assert fate.gold() == {salt: "wed", mill: "engaged"}
     with pytest.raises(Problem, match="Merge it"):
         codebook.save(replace(fate.question, answers=fate.question.answers[1:]))

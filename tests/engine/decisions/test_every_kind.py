@@ -76,7 +76,8 @@ def test_all_move_to_another_edition(project, text, tmp_path):
 
 
 def test_all_travel_in_json_lines(project, text, tmp_path):
-    cited = {KINDS["guideline"].example[0], KINDS["author"].example[0]}
+    cited = {KINDS[kind].example[0] for kind in ("guideline", "author", "word")}
+    project.tags.create("deathbed")
     project.novels.describe({text: {"author": KINDS["author"].example[0]}})
     for kind in sorted(KINDS.keys() - {PRESENT}):
         decide(project, kind, text)

@@ -283,3 +283,14 @@ def test_a_label_may_be_a_list_of_one(project, tmp_path):
     lines = [{"text": f"Orla wept {count}.", "label": ["happy", "unsure"][:count]} for count in range(3)]
     report = project.novels.add([write_lines(tmp_path / "in.jsonl", *lines)])
     assert project.labels.gold() == {report.added[1]: "happy"} and "several labels" in report.refused[0][1]
+
+
+def test_a_characters_own_fields_and_kind_come_from_an_edited_line(project, tmp_path):
+    book = marked_tale(project)
+    project.cast.characters.describe(book, "Orla Quill", fields={"fate": "weds"})
+    [line] = exported(project, predictions=False)
+    line["cast"][0] |= {"fields": [{"name": "fate", "value": "dies"}], "kind": "animal"}
+    with Project(tmp_path / "edited.everafter", create=True) as other:
+        [new] = other.novels.add([write_lines(tmp_path / "edited.jsonl", line)]).added
+        [edited] = (one for one in other.cast.of(new).characters if one.name == line["cast"][0]["name"])
+        assert (edited.fields, edited.kind) == ({"fate": "dies"}, "animal")

@@ -292,3 +292,64 @@ def test_a_field_that_came_with_a_dataset_stays_behind_in_a_hand_out(project, wr
     with handed_to(project, "Ann") as ann:
         assert ann.novels.all()[0].fields == {"licence": "CC0"}
     assert b"they-marry" not in ann.path.read_bytes()
+
+
+def regret_in_a_second_edition(project, write):
+    book = novel(project, 0)
+    project.labels.remark(book, Remarks("A regretted remark."))
+    better = write("better.txt", f"A new first line.\n\n{project.novels.text(book)}")
+    project.labels.remark(project.novels.replace_text(book, better).novel, Remarks("A kept one."))
+
+
+def test_purging_reaches_the_edition_that_was_replaced(stocked, corpus, write):
+    regret_in_a_second_edition(stocked, write)
+    stocked.purge()
+    assert b"regretted remark" not in stocked.path.read_bytes()
+    back = stocked.novels.replace_text(stocked.novels.find("better.txt").id, corpus / "novels/novel00.txt")
+    assert stocked.labels.my_remarks(back.novel).note == "A kept one."
+
+
+def test_nothing_deleted_is_sent_back_with_the_edition_that_was_replaced(stocked, ann, write, tmp_path):
+    regret_in_a_second_edition(ann, write)
+    ann.team.send_back(back := tmp_path / "back.everafter")
+    assert b"regretted remark" not in back.read_bytes()
+    stocked.team.merge(back)
+    assert [each.note for each in stocked.labels.remarks()[novel(stocked, 0)].values()] == ["A kept one."]
+
+
+def test_an_assistants_table_is_sent_back_after_a_purge_too(stocked, ann, write, tmp_path):
+    ann.labels.import_table(write("cy.csv", "file,label\nnovel00.txt,happy\n"), "Cy")
+    ann.purge()
+    ann.team.send_back(back := tmp_path / "back.everafter")
+    stocked.team.merge(back)
+    assert labels_of(stocked) == {(0, "Cy"): "happy"}
+
+
+def test_sending_back_again_replaces_ones_own_file_and_no_other(stocked, ann, tmp_path):
+    for number in (0, 1):
+        label(ann, {number: "happy"})
+        ann.team.send_back(back := tmp_path / "back.everafter")
+    with handed_to(stocked, "Bo") as bo:
+        for target in (back, stocked.path, bo.path):
+            with pytest.raises(Problem, match="never replaced"):
+                bo.team.send_back(target)
+    stocked.team.merge(back)
+    assert len(labels_of(stocked)) == 2
+
+
+def test_a_plain_line_on_a_replaced_text_brings_its_label_and_says_what_it_cannot(project, write):
+    new = project.novels.replace_text(add_text(project, STORY), write("b.txt", f"A new line.\n\n{STORY}"))
+    line = {"text": STORY, "label": "happy", "passages": [{"question": "meal", "start": 20, "end": 200}]}
+    report = project.novels.add([write("in.jsonl", json.dumps(line))])
+    assert project.labels.gold() == {new.novel: "happy"}
+    assert any("passages" in remark for remark in report.table_problems)
+
+
+def test_a_hand_out_counts_answers_to_any_question(stocked):
+    stocked.labels.of(stocked.codebook.ask("marriage", "ending")).set(novel(stocked, 5), "yes")
+    for seed in range(4):
+        assert novel(stocked, 5) in stocked.team.share_out(["Ann"], overlap=0, keep_share=True, seed=seed).own
+    with handed_to(stocked, "Ann") as ann:
+        ann.labels.of("marriage").set(novel(ann, 0), "yes")
+    stocked.team.merge(ann.path)
+    assert stocked.team.handed_out()[0].labelled == 1
