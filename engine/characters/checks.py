@@ -35,7 +35,7 @@ _OWN_PASSAGES, _UNTYPICAL_PASSAGES, _MOST_WEIGHED = 5, 2, 150
 # A mention that resembles a passage by so much is confirmed with it.
 _ALIKE = 0.62
 # A check is worth asking if it should mend this share of the names, but at least and at most so many.
-_WORTH, _LEAST_WORTH, _MOST_WORTH = 1 / 2500, 0.5, 3.0
+_WORTH, _LEAST_WORTH, _MOST_WORTH = 1 / 2500, 0.5, 2.0
 NOT_A_PERSON = ""
 
 
@@ -162,7 +162,10 @@ class CastReview(Manager):
             else:
                 offered = [character, *rivals]
                 answers = [Answer(one.name, partial(other, one.name), one.key) for one in offered]
-                text, compared = f"Who is “{_with_epithet(doubts, doubt) or alias}” here?", doubt.rivals
+                wording = _with_epithet(doubts, doubt)
+                if wording and not cast.named(second := wording[0].upper() + wording[1:]):
+                    answers.append(Answer(f"Another: {second}", partial(other, second)))
+                text, compared = f"Who is “{wording or alias}” here?", doubt.rivals
             remark = _remark(len(shown) + len(alike), len(stake))
             if character.key in cast.suspects:
                 remark = f"This name was rejected in another novel. {remark}"
@@ -259,7 +262,8 @@ def _key(doubts: Doubts, doubt: Doubt) -> str:
 
 
 def _ask_same(character: Character, rivals: list[Character]) -> str:
-    who = {"female": "woman", "male": "man"}.get(character.gender, "person")
+    genders = {one.gender for one in (character, *rivals)}
+    who = "woman" if genders == {"female"} else "man" if genders == {"male"} else "person"
     if not rivals:
         return f"Is {character.name} in the cast under another name too?"
     *firsts, last = (one.name for one in rivals)
@@ -275,7 +279,8 @@ def _with_epithet(doubts: Doubts, doubt: Doubt) -> str:
     """Such as `little Arthur`, if all the mentions at stake have an epithet."""
     if (doubts.epithets[doubt.mentions] == PLAIN).any():
         return ""
-    return doubts.prose.with_epithet(*doubts.names.take(doubt.mentions[:1]).spans()[0])
+    wordings = Counter(doubts.prose.with_epithet(*span) for span in doubts.names.take(doubt.mentions).spans())
+    return wordings.most_common(1)[0][0]
 
 
 def _remark(confirmed: int, at_stake: int) -> str:

@@ -36,7 +36,9 @@ _LEFT_BY_ANSWER = 0.15
 _MENDED = 0.6
 # Corrections have shown a name to be mixed if they leave so much of it in doubt.
 _MIXED = 0.04
-_PLAUSIBLE, _IN_DISGUISE = 0.015, 0.06
+_PLAUSIBLE, _IN_DISGUISE = 0.025, 0.06
+_WORTH_OFFERING = 0.06  # the chance that a lesser twin needs, since it gets a check of its own
+_WELL_KNOWN = 60  # mentions, beyond which a second name would hardly go unnoticed
 _ALIKE = 0.7
 _SCENE, _BESIDE = 10_000, 2000  # characters
 _FEWEST_FOR_A_TURN, _TURNS_TRIED = 50, 30
@@ -145,8 +147,19 @@ class Doubts:
         for form, own in sorted(enumerate(self.forms), key=_size, reverse=True):
             uses[self._owner(own)].append((self.form_names[form], len(own)))
         for character, own_names in uses.items():
-            gender = self.profiles[character].gender or _gender_of(own_names[0][0])
+            usual = own_names[0][0]
+            gender = self.profiles[character].gender or _gender_of(usual)
+            if not gender and usual.words and not usual.title:  # Somebody who was just added.
+                gender = known.given_names.get(usual.words[0], "")
+            gender = "" if self._is_pet_name(character, usual) else gender
             self.profiles[character] = self.compare.profile(gender, *own_names)
+
+    def _is_pet_name(self, character: int, name: Name) -> bool:
+        """Its gender is a guess from a list, in which `Jo` and `Sam` can have only one."""
+        own = self.mentions[character]
+        is_bare = not name.title and len(name.words) == 1 and len(set(self.form_ids[own].tolist())) == 1
+        is_guessed = self.cast.characters[character].gender_is_proposed
+        return is_bare and is_guessed and len(own) >= 8 and self.company.called[own].mean() > 0.25
 
     @cached_property
     def all(self) -> list[Doubt]:
@@ -228,7 +241,9 @@ class Doubts:
                 same_name & (self.epithets == each) for each in (epithet, YOUNGER + OLDER - epithet)
             )
             apart = waiting[marked[waiting]]
-            if len(apart) < len(waiting) and self.names.undecided[marked].all():
+            # Of `old Arthur` and `young Arthur`, one check is enough, and the younger is the newcomer.
+            is_elder = epithet == OLDER and opposed.sum() > 2
+            if len(apart) < len(waiting) and self.names.undecided[marked].all() and not is_elder:
                 signs = 3 * (opposed.sum() > 2) + is_shared + 2 * (is_grown and epithet == YOUNGER)
                 wrong = len(apart) * _SET_APART * (0.5 + signs)
                 # It may show that the plain name is mixed too.
@@ -237,6 +252,11 @@ class Doubts:
     def _misplaced(self) -> dict[int, tuple[float, list[int], int]]:
         """For each form: the chance that it is misplaced, its rivals, and the mentions of its sharers."""
         bearers, cases = defaultdict(list), {}
+        families = {
+            self.profiles[one].names.most_common(1)[0][0].words: one
+            for one in self.ranked
+            if self.profiles[one].is_family
+        }
         for character in self.ranked:
             for word in self.profiles[character].words | self.profiles[character].titles:
                 bearers[word].append(character)
@@ -278,6 +298,9 @@ class Doubts:
                 whole = min(
                     whole, 0.25 if self.form_names[form].title and self.form_names[form].words else 0.02
                 )
+            name = self.form_names[form]
+            if not name.title and name.words in families:
+                rivals.insert(_MOST_RIVALS - 1, families[name.words])
             found[form] = whole, rivals[:_MOST_RIVALS], sharers
         return found
 
@@ -349,17 +372,22 @@ class Doubts:
             self.names.starts[own[len(own) // 10]] / len(self.prose.text) if len(own) else 0
             for own in self.mentions
         ]
-        brides = self._brides(ranked, together)
+        brides, meetings = self._brides(ranked, together), self.company.meetings(self.names.owners)
         twins: dict[int, dict[int, float]] = defaultdict(dict)
         for (one, other), rank, company in zip(
             pairs, ranks, self._odds(self.names.owners, pairs), strict=True
         ):
             a, b = self.profiles[one], self.profiles[other]
+            # One person's two names share a sentence only where the novel explains them.
+            if meetings[frozenset((one, other))] > 2 + sizes[one] / 40:
+                continue
             # One name gives way to another, among the same people.
             takes_over = sizes[one] >= 25 and together[rank] < 0.25 and circles[rank] > 0.4
             takes_over |= circles[rank] > 0.1 and (self._weds(one, other) or self._weds(other, one))
             is_wed = brides.get(one) == other or brides.get(other) == one
             is_named_wife = is_wed and bool(a.after_mrs or b.after_mrs)
+            if self._stays_unwed(one, other) or self._stays_unwed(other, one):
+                continue
             if is_named_wife or self._returns_as(one, other) or self._returns_as(other, one):
                 twins[one][other] = _IN_DISGUISE
             is_stranger = company < -3 and not takes_over and a.words.isdisjoint(b.words)
@@ -380,7 +408,8 @@ class Doubts:
         lesser: dict[int, dict[int, float]] = defaultdict(dict)
         for one, chances in twins.items():
             for other, each in chances.items():
-                lesser[other][one] = each
+                if each > _WORTH_OFFERING:
+                    lesser[other][one] = each
         for one in (ranked[n] for n in asked):
             # Lesser twins are offered too, but what they would mend counts for their own check.
             chances = {other: each for other, each in (twins[one] | lesser[one]).items() if each > _PLAUSIBLE}
@@ -407,6 +436,17 @@ class Doubts:
         is_beside = np.searchsorted(new, late + _BESIDE) > np.searchsorted(new, late - _BESIDE)
         is_titled = bool(one.titles and other.titles and not other.givens)
         return is_titled and 2 <= len(late) < len(old) / 8 and is_beside.mean() > 0.7
+
+    @cached_property
+    def _as_maiden(self) -> list[Numbers]:
+        """Each character's mentions under a title such as `Miss`."""
+        is_maiden = np.array([name.kind == "unmarried" for name in self.form_names])[self.form_ids]
+        return [own[is_maiden[own]] for own in self.mentions]
+
+    def _stays_unwed(self, maiden: int, wife: int) -> bool:
+        """Whether she is still called `Miss` again and again once the wife is well established."""
+        own, married = self._as_maiden[maiden], self.mentions[wife]
+        return _is_wife(self.profiles[wife]) and (own > married[len(married) // 4]).sum() > 3 + len(own) / 6
 
     def _weds(self, bride: int, wife: int) -> bool:
         """Whether a maiden name all but ends where a married name begins."""
@@ -454,7 +494,9 @@ class Doubts:
         # Who is spoken to is present, and so has another name if the narrator hardly uses this one.
         spoken, called = self.company.spoken[own].mean(), self.company.called[own].mean()
         is_absent = 1 - 0.6 * spoken**3 * min(1, called**2 if profile.surnames else 4 * called)
-        return (1 - (1 - base * (0.45 + 0.7 * spoken)) * is_absent) * 60 / (60 + len(own))
+        # A lone given name that is often called out is a pet name, though the narrator may borrow it.
+        is_absent = min(is_absent, 1 - 0.6 * called * bool(profile.givens and not profile.surnames))
+        return (1 - (1 - base * (0.45 + 0.7 * spoken)) * is_absent) / (1 + (len(own) / _WELL_KNOWN) ** 2)
 
     def _turns(self) -> Iterator[Doubt]:
         """Where a name may pass to a child. The mentions at stake are those after that place."""
@@ -584,4 +626,6 @@ def _are_alike(one: Profile, other: Profile, known: Lexicon) -> bool:
 
 @cache
 def _are_spelt_alike(one: str, other: str) -> bool:
-    return one[0] == other[0] and SequenceMatcher(None, one, other).ratio() >= _ALIKE
+    short, long = sorted((one, other), key=len)
+    is_clipped = len(short) > 1 and long.startswith(short)
+    return is_clipped or (one[0] == other[0] and SequenceMatcher(None, one, other).ratio() >= _ALIKE)

@@ -39,7 +39,7 @@ class Bearing:
         against = rivalry(Profile.of(name, self.genders[name], self.roles), person)
         if name.words[0] not in person.surnames:
             if name.kind == "married" and any(other.words[0] == name.words[0] for other in person.names):
-                return 1.0 if "married" in person.kinds else IMPOSSIBLE
+                return 3.0 if "married" in person.kinds else IMPOSSIBLE
             if not person.lacks_surname or not person.gender or person.is_exalted:
                 return IMPOSSIBLE
             return (-2.3 if name.kind == "unmarried" else -3.0) - against

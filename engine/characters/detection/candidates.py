@@ -15,6 +15,8 @@ from engine.text.tokens import code_points, lower_case
 
 _MOST_WORDS = 12
 _FAMILIAR = 10
+# A surname that is plainly the family's so often, and in such a share of its bare uses, mostly means it.
+_FEWEST_FOR_A_CLAN, _SHARE_FOR_A_CLAN = 5, 0.25
 
 
 @dataclass(slots=True)
@@ -136,7 +138,10 @@ class _Joiner:
             return self._particle_joins(before, word)
         if titles[word] and not self.letters[word]:
             is_surname = is_last and key in self.lexicon.title_surnames and not self._is_stray_opener(phrase)
-            return is_surname or bool(titles[phrase].all())
+            # In `die Tochter Frau Veys` the name begins at `Frau`.
+            kinds = [title.kind if (title := self.title(each)) else "" for each in (before, word)]
+            is_another = kinds[0] == "kin" and kinds[1] in ("plain", "married", "unmarried")
+            return is_surname or (bool(titles[phrase].all()) and not is_another)
         if title := self.title(before):
             return title.kind != "kin" or self._is_relative(title, word)
         if self.particles[before] or self.letters[before]:
@@ -280,6 +285,30 @@ def mark_families(mentions: list[Candidate], words: Words) -> None:
     for mention in mentions:
         if is_beside[mention.first] and mention.name == Name(None, (word := lower_case(mention.spelling),)):
             mention.name = Name(None, (word,), word in surnames and word not in lexicon.given_names)
+    _mark_clans(mentions, words)
+
+
+def _mark_clans(mentions: list[Candidate], words: Words) -> None:
+    """Where a novel keeps saying `a Vey`, `the Vey chin` is the family's too. `Old Vey` is still one man."""
+    lexicon = words.lexicon
+    bare = [one for one in mentions if one.name.words == (lower_case(one.spelling),)]
+    uses, as_family = (
+        Counter(one.name.words for one in bare),
+        Counter(one.name.words for one in bare if one.name.is_family),
+    )
+    clans = {
+        name
+        for name, count in as_family.items()
+        if count >= max(_FEWEST_FOR_A_CLAN, _SHARE_FOR_A_CLAN * uses[name])
+    }
+    if not clans:
+        return
+    speech, goes_on = words.among(lexicon.speech_verbs), np.roll(words.follows_on, -1)
+    is_called = ~words.follows_on & ~goes_on
+    is_one = is_called | words.after(words.among(lexicon.epithets) | speech) | (np.roll(speech, -1) & goes_on)
+    for mention in bare:
+        if mention.name.words in clans and not is_one[mention.first]:
+            mention.name = Name(None, mention.name.words, True)
 
 
 def _uninflected(word: str, counts: Counter[str], lexicon: Lexicon) -> str:

@@ -4,6 +4,8 @@ Two people meet in a sentence, are joined by `and` and speak to each other. One 
 share scenes but seldom a sentence, and when one of them is called, the other answers.
 """
 
+from collections import Counter
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -67,6 +69,12 @@ class Company:
             near & (other == one + 1) & ~close,
         ]
         self._relations = [(one[related], other[related]) for related in relations]
+        self._in_one_sentence = one[close], other[close]
+
+    def meetings(self, groups: Numbers) -> Counter[frozenset[int]]:
+        """How often each two groups are named in one sentence."""
+        ones, others = (groups[side].tolist() for side in self._in_one_sentence)
+        return Counter(map(frozenset, zip(ones, others, strict=True)))
 
     def odds(self, groups: Numbers, pairs: list[tuple[int, int]], weights: Weights) -> list[float]:
         """For each pair of groups, the log odds that their company adds to their being one person."""

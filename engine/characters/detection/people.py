@@ -42,8 +42,11 @@ def mentions_of_people(words: Words, model: Model) -> tuple[list[Candidate], NDA
         chosen += [(named[number], overall[number] < _SURE) for number in kept]
     chosen.sort(key=lambda pair: pair[0].start)
     mentions = [candidate for candidate, _ in chosen]
+    before = [mention.name for mention in mentions]
     mark_families(mentions, words)
-    return mentions, np.array([doubt for _, doubt in chosen], bool)
+    # The doubt was whether `a Vey` is one person.
+    doubts = [doubt and mention.name == name for (mention, doubt), name in zip(chosen, before, strict=True)]
+    return mentions, np.array(doubts, bool)
 
 
 def _among_nouns(named: list[Candidate], words: Words, parts: NameWords) -> Iterator[tuple[Candidate, bool]]:

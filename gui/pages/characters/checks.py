@@ -244,7 +244,7 @@ class ChecksView(View):
             )
             return [_Reply(name, str(n), partial(self._answer_one, name)) for n, name in enumerate(names, 1)]
         if prompt.kind == "who":
-            answers = sorted(answers, key=lambda answer: order[answer.character])
+            answers = sorted(answers, key=lambda answer: order.get(answer.character, len(order)))
         is_yes_or_no = prompt.kind == "same" and len(prompt.answers) == 2
         return [
             _Reply(

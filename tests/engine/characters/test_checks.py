@@ -106,6 +106,24 @@ def test_a_name_that_passes_to_a_child_is_cut_where_it_does(project):
     assert asking(project, novel, "“Arthur” two people") is None
 
 
+def test_one_answer_parts_the_young_from_the_old_bearer_of_a_name(project):
+    novel = add_family_novel(project)
+    assert asking(project, novel, "“old Arthur”") is None
+    answer = asking(project, novel, "“little Arthur”").answers[-1]
+    assert answer.caption == "Another: Little Arthur"
+    answer.apply()
+    cast = project.cast.of(novel)
+    assert cast.mentions_of("Little Arthur").starts.min() > TURN and cast.get("Little Arthur").count >= 30
+    assert asking(project, novel, "“old Arthur”") is None
+
+
+@pytest.mark.parametrize(("between", "is_asked"), [(".\n\nSo", True), (" when", False)])
+def test_two_who_share_sentences_are_not_taken_for_one(project, between, is_asked):
+    text = f"Then Elizabeth sat down{between} Lizzy laughed.\n\n" * 12 + "And Elizabeth left."
+    novel = add_cast_novel(project, text, aliases={"Elizabeth": ["Elizabeth"], "Lizzy": ["Lizzy"]})
+    assert (asking(project, novel, "as Elizabeth") is not None) == is_asked
+
+
 def test_each_passage_can_have_its_own_answer(project, sisters):
     prompt = asking(project, sisters, "“Miss Crale”")
     with pytest.raises(Problem, match="one answer for each"):

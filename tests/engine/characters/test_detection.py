@@ -224,6 +224,19 @@ def test_a_family_is_a_group_and_not_its_head(language, text, family):
     ].name == family
 
 
+def test_a_surname_that_mostly_means_the_family_is_one_man_only_where_he_speaks_or_is_called():
+    text = "At noon Mr. Crale came. He was a Crale, and every Crale was proud. " * 4
+    text += "She had the Crale chin. “Go,” said Crale. “No, Crale,” she cried, and old Crale went."
+    found = detect(text)
+    kinds = [found.characters[owner].kind for owner in found.owners[-4:]]
+    assert kinds == ["group", "person", "person", "person"]
+
+
+def test_a_relative_is_no_part_of_the_name_of_the_one_whose_relative_she_is():
+    text = "Da kam Frau Halden. »Nein«, sagte Frau Halden. " * 4 + "Es war die Tochter Frau Haldens."
+    assert cast_of(text, "de") == {"Frau Halden": {"Frau Halden", "Frau Haldens"}}
+
+
 def test_a_cousin_is_not_the_head_of_the_family():
     text = "Da kam Herr Halden. »Nein«, sagte Herr Halden.\n\nAm Abend ritt Vetter Halden aus.\n\n" * 4
     assert set(cast_of(text, "de")) == {"Herr Halden", "Vetter Halden"}
