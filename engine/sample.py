@@ -22,6 +22,7 @@ TOUR = (
 
 def fill_with_sample(project: Project, progress: Progress = quietly) -> None:
     project.people.introduce(_ANNOTATOR)
+    project.results.keep_choices(fields=["genre"])
     project.novels.add([_FOLDER / "stories"], metadata=_FOLDER / "stories.csv", progress=progress)
     project.labels.import_table(_FOLDER / "stories.csv")
     project.codebook.add_ready_made("marriage")
@@ -29,7 +30,6 @@ def fill_with_sample(project: Project, progress: Progress = quietly) -> None:
     # So that the Team page has an agreement to measure and an ending to settle.
     project.labels.import_table(_FOLDER / "second-reader.csv", "Second sample reader")
     _tag_some_deaths(project)
-    project.results.keep_choices(fields=["genre"])
     project.cast.find(progress=progress)
     # So few words need many more rounds than whole novels do.
     project.maps.train(settings=MapSettings(dimensions=50, epochs=60, min_count=3), progress=progress)

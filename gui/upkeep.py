@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from engine.backups import Backup, Backups
 from engine.checking import CheckReport
@@ -20,7 +20,7 @@ from gui.dialogs.common import PROJECTS, Dialog, ask, file_to_open, file_to_save
 from gui.jobs import Job, Work, progress_text
 from gui.notice import Notice
 from gui.session import Session
-from gui.widgets import label, named
+from gui.widgets import label, listing
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -94,7 +94,7 @@ class RestoreDialog(Dialog):
         if not self._listed:
             self.arrange(label(f"This computer has no backup of {path.name} yet.", wrap=True))
             return
-        self.list = named(QListWidget(), "Backups")
+        self.list = listing("Backups")
         self.list.addItems([backup.description for backup in self._listed])
         self.list.setCurrentRow(0)
         self.confirm_with("Restore", lambda: True)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QListWidget,
     QMenu,
     QPushButton,
     QScrollArea,
@@ -121,6 +122,12 @@ def shrinkable(box: QComboBox, letters: int = 12) -> QComboBox:
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(letters)
     return box
+
+
+def listing(name: str) -> QListWidget:
+    made = named(QListWidget(), name)
+    made.ensurePolished()  # or rows are measured without the style sheet's padding
+    return made
 
 
 def search_box(name: str) -> QLineEdit:

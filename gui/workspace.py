@@ -103,9 +103,8 @@ class Workspace(Page):
             self._tabs.setCurrentIndex(place)
 
     def export(self) -> None:
-        page = self.pages.get("Characters") if self.title == "Characters" else None
         if self.session.flush():
-            novel = self.page("Characters").casting.novel if page else None
+            novel = self.page("Characters").casting.novel if self.title == "Characters" else None
             import_module("gui.dialogs.export").ExportDialog(self.session, novel or None).open()
 
     def send_back(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QDialogButtonBox, QListWidget
+from PySide6.QtWidgets import QDialogButtonBox
 
 from engine.codebook import sharing
 from engine.codebook.questions import AT_ENDING, ENDING, Answer, Question, capitalised, id_of
@@ -13,7 +13,7 @@ from engine.wording import counted
 from gui.dialogs.common import Dialog, ask, file_to_open, file_to_save, tell
 from gui.dialogs.question_form import QuestionForm
 from gui.session import Session
-from gui.widgets import action, button, column, label, menu_button, named, panel, row
+from gui.widgets import action, button, column, label, listing, menu_button, panel, row
 
 _CODEBOOKS = "Codebooks (*.json)"
 _ABOUT = "These are the questions that Review asks about each novel, and the tags for passages."
@@ -28,7 +28,7 @@ class CodebookDialog(Dialog):
         super().__init__(session.front, "Codebook")
         self._session, self._codebook = session, session.project.codebook
         self._ids: list[str] = []
-        self.list, self.form = named(QListWidget(), "Questions"), QuestionForm()
+        self.list, self.form = listing("Questions"), QuestionForm()
         self.list.currentRowChanged.connect(self._choose)
         self.additions = [action(self, "A question of your own", self._add)] + [
             action(self, entry.question.wording, partial(self._add_ready_made, entry.question.name))

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QStackedWidget, QTextBrowser
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QTextBrowser
 
 from engine.errors import Cancelled, Problem
 from engine.exports.formats import FORMATS, Format
@@ -22,7 +22,7 @@ from gui.fitted_table import FittedTable
 from gui.jobs import Job
 from gui.session import Session
 from gui.table import Column, Table
-from gui.widgets import EmptyState, column, label, named, row, scrolling
+from gui.widgets import EmptyState, column, label, listing, named, row, scrolling
 
 _KINDS = {".csv": "CSV table", ".xlsx": "Excel workbook"}
 _LARGEST = QSize(1100, 640)
@@ -35,7 +35,7 @@ class ExportDialog(Dialog):
         super().__init__(session.front, "Export")
         self._session = session
         self._job: Job | None = None
-        self.formats = named(QListWidget(), "Format")
+        self.formats = listing("Format")
         self.formats.addItems([format.caption for format in FORMATS.values()])
         self.formats.setFixedWidth(
             max(self.fontMetrics().horizontalAdvance(one.caption) for one in FORMATS.values()) + 30

@@ -128,6 +128,8 @@ def test_every_page_of_the_sample_names_its_controls_and_fits_in_the_dark(open_w
     window.centralWidget().sample.click()
     settle(window)
     assert window.workspace.progress.text() == "11 of 16 labelled"
+    project = window.session.project
+    assert len(project.labels.of("marriage").mine()) == 11 and project.tags.count("death scene") == 4
     preferences.put("appearance", "Dark")
     window.restyle()
     for title in PAGES:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit
 
 from engine.library.novel import Novel
 from engine.library.volumes import in_volume_order, shared_title
@@ -10,7 +10,7 @@ from engine.wording import counted
 from gui.dialogs.common import Dialog
 from gui.pages.library.columns import field_title
 from gui.session import Session
-from gui.widgets import STRETCH, button, label, named, panel, row, scrolling, typed_choice
+from gui.widgets import STRETCH, button, label, listing, named, panel, row, scrolling, typed_choice
 
 _JOINING = "The novel takes the first volume's details and the last one's label. It can be separated again."
 
@@ -52,7 +52,7 @@ class JoinDialog(Dialog):
     def __init__(self, session: Session, novels: Sequence[Novel]) -> None:
         super().__init__(session.front, "Join volumes")
         self._session, self._novels = session, in_volume_order(novels)
-        self._list = named(QListWidget(), "Volumes in order")
+        self._list = listing("Volumes in order")
         self.title = named(QLineEdit(shared_title(self._novels)), "Title")
         self._advice = label("", "muted", wrap=True)
         moves = row(

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from engine.codebook import codebook
 from engine.codebook.questions import Question
@@ -17,7 +17,20 @@ from gui.pages.page import Page
 from gui.pages.passages.finding import Finding
 from gui.pages.passages.tagged import Tagged
 from gui.session import Session
-from gui.widgets import STRETCH, EmptyState, action, button, column, label, named, panel, row
+from gui.widgets import (
+    STRETCH,
+    EmptyState,
+    action,
+    button,
+    choice,
+    column,
+    fill,
+    label,
+    named,
+    panel,
+    row,
+    shrinkable,
+)
 
 _INVITATION = (
     "Collect deathbeds, proposals or railway journeys. Name a tag and give a few typical words, and "
@@ -32,9 +45,7 @@ class PassagesPage(Page):
         super().__init__(session)
         self._tags: list[Question] = []
         self._chosen = ""
-        self.list = named(QListWidget(), "Tags")
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.currentRowChanged.connect(lambda place: self.show_tag(self._tags[place].id))
+        self.tag = shrinkable(choice("Tag", {}, self.show_tag), 18)
         self.finding, self.tagged = Finding(session), Tagged(session)
         self.tabs, self._views = named(QTabBar(expanding=False), "Views"), QStackedWidget()
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -46,10 +57,9 @@ class PassagesPage(Page):
         self.hidden, self.reveal = label("", "muted"), button("Show them…", self._reveal, "link")
 
         edit = button("Edit…", lambda: CodebookDialog(session, self._chosen).open())
-        side = panel(column(self.list, row(button("New tag…", self._add), edit)))
-        side.setFixedWidth(190)
-        main = column(row(self.tabs, STRETCH, self.hidden, self.reveal), self._views, grow=self._views)
-        self._work = panel(row(side, main, spacing=10, grow=main))
+        bar = row(self.tabs, self.tag, edit, button("New tag…", self._add), STRETCH)
+        self._withheld = panel(row(self.hidden, self.reveal, STRETCH))
+        self._work = panel(column(bar, self._withheld, self._views, grow=self._views))
         self._first = button("New tag…", self._add, "primary")
         self._empty = EmptyState("No tags yet", _INVITATION, self._first)
         self.setLayout(column(self._work, self._empty, margin=10))
@@ -93,16 +103,13 @@ class PassagesPage(Page):
         if not ids:
             return
         self._chosen = self._chosen if self._chosen in ids else ids[0]
-        self.list.blockSignals(True)
-        self.list.clear()
-        for tag in self._tags:
-            count = project.tags.count(tag)
-            self.list.addItem(QListWidgetItem(swatch(colours[tag.id]), f"{tag.name}  ({count:,})"))
-        self.list.setCurrentRow(ids.index(self._chosen))
-        self.list.blockSignals(False)
+        captions = {tag.id: f"{tag.name}  ({project.tags.count(tag):,})" for tag in self._tags}
+        fill(self.tag, captions, self._chosen)
+        for place, id in enumerate(ids):
+            self.tag.setItemIcon(place, swatch(colours[id]))
         hidden = project.tags.hidden(self._chosen)
         self.hidden.setText(f"Hidden while you work blind: {counted(hidden, 'answer')} by other people.")
-        self.hidden.setVisible(hidden > 0)
-        self.reveal.setVisible(hidden > 0 and not project.visibility.is_locked())
+        self._withheld.setVisible(hidden > 0)
+        self.reveal.setVisible(not project.visibility.is_locked())
         self.finding.show_tag(self._chosen)
         self.tagged.show_tag(self._chosen)

@@ -9,7 +9,7 @@ from engine.codebook.questions import Question, capitalised
 from gui.answer_buttons import AnswerButtons
 from gui.widgets import STRETCH, action, column, label, literal, named, row
 
-_LETTERS_A_ROW = 88
+_LETTERS_A_ROW = 70
 
 
 class Answers(QWidget):
@@ -35,9 +35,9 @@ class Answers(QWidget):
         self.tabs.tabBarClicked.connect(self._turn)
         self.wording.setAlignment(Qt.AlignmentFlag.AlignCenter)
         action(page, "Next question about this novel", lambda: self._turn(self.tabs.currentIndex() + 1), "Q")
-        self._grid, self._before = AnswerButtons(page, answer, _LETTERS_A_ROW), before
-        keys = row(before, STRETCH, self._grid, STRETCH, after)
-        self.setLayout(column(self.tabs, self.wording, keys, spacing=6))
+        self._grid, self._before = AnswerButtons(page, answer, _LETTERS_A_ROW), after
+        asking = row(before, self.wording, after, grow=self.wording)
+        self.setLayout(column(self.tabs, asking, row(STRETCH, self._grid, STRETCH), spacing=6))
 
     @property
     def buttons(self) -> dict[str, QPushButton]:

@@ -9,7 +9,7 @@ from engine.codebook.labels import BASES, Remarks
 from engine.codebook.questions import ENDING
 from engine.library.novel import Novel
 from gui.session import Session
-from gui.widgets import Card, action, choice, named, row, shrinkable, typed_choice
+from gui.widgets import Card, action, choice, named, row, shared, shrinkable, typed_choice
 
 _REASONS = ("", "mixed fates", "open ending", "unclear protagonist", "text incomplete", "need to read more")
 _PAUSE = 1200  # milliseconds
@@ -33,7 +33,7 @@ class NotesCard(Card):
         self.reason.currentTextChanged.connect(lambda: self._typing.start())
         self.reason.activated.connect(lambda: back_to_text())
         action(self, "Leave the note", back_to_text, "Escape")
-        self.arrange(self.note, row(self.basis, self.reason))
+        self.arrange(self.note, shared(row(self.basis, self.reason), 6, 5))
         session.keep_draft(self, self.save)
 
     def _entered(self) -> Remarks:

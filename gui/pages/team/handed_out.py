@@ -17,6 +17,11 @@ def _day(moment: int | None) -> str:
     return f"{day.day} {day:%b %Y}"
 
 
+def _progress(each: HandedOut) -> str:
+    earlier = " from earlier work" if each.labelled and each.merged_at is None else ""
+    return f"{each.labelled:,} of {each.novels:,}{earlier}"
+
+
 class HandedOutCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -25,13 +30,7 @@ class HandedOutCard(Card):
             Column("To", lambda each: each.colleague or each.file),
             Column("Handed out", lambda each: each.made_at, 115, lambda each: _day(each.made_at)),
             Column("Came back", lambda each: each.merged_at, 115, lambda each: _day(each.merged_at)),
-            Column(
-                "Labelled",
-                lambda each: each.labelled,
-                125,
-                lambda each: f"{each.labelled:,} of {each.novels:,}",
-                right=True,
-            ),
+            Column("Labelled", lambda each: each.labelled, 190, _progress, right=True),
         ]
         self.table = FittedTable("Work handed out", columns, key=lambda each: each.id)
         self.forget = button("Remove from this list…", self._forget, "link")
