@@ -86,6 +86,12 @@ class Codebook(Manager):
         names = ", ".join(one.name for one in self.questions())
         raise Problem(f"The codebook has no question “{name}”. It has: {names}.")
 
+    def about_novels(self, question: Asked) -> Question:
+        """Like `get`, but it refuses a tag."""
+        if (found := self.get(question)).about == PASSAGE:
+            raise Problem(f"“{found.name}” is asked of passages, not of whole novels.")
+        return found
+
     def is_about_ending(self, question: str) -> bool:
         """Do answers to the question with this id rest on the last pages?"""
         found = self._by_id().get(question)

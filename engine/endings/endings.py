@@ -18,8 +18,8 @@ from engine.endings.settings import DEFAULT, PUBLISHED, Settings
 from engine.errors import Problem
 from engine.jobs import Progress, quietly
 from engine.learning import models
+from engine.learning.evaluation import ModelStatus
 from engine.learning.method import Clues, Reading
-from engine.learning.models import ModelStatus
 from engine.learning.training import Task
 from engine.manager import Manager, remembered
 from engine.statistics import Floats

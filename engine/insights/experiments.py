@@ -109,22 +109,18 @@ class Experiments(Manager):
         )
 
     def _inputs(self, kind: str, code: str, question: Asked) -> str:
-        labels, analyses = self.project.labels.of(question), self.project.endings.analyses.keys()
-        gold, taught = labels.gold(), []
-        if kind == STUDY:
-            gold = {novel: label for novel, label in labels.happy_or_not().items() if label != UNSURE}
-        else:
-            taught = [
-                asdict(self.project.endings.settings()),
-                self.project.models.of(question).features.teaching(),
-            ]
+        labels = self.project.labels.of(question)
+        if kind == REPLAY:
+            tasks = [task for task in self.project.models.of(question).tasks() if task.language == code]
+            # A task has no unsure labels, which cost the replay a turn each.
+            return key_of([(task.key, sorted(labels.gold().keys() & task.novels.tolist())) for task in tasks])
+        gold, analyses = labels.happy_or_not(), self.project.endings.analyses.keys()
         novels = [
-            novel for novel in self.project.novels.included() if novel.language == code and novel.id in gold
+            (analyses[novel.id], gold[novel.id], novel.author, novel.work)
+            for novel in self.project.novels.included()
+            if novel.language == code and gold.get(novel.id, UNSURE) != UNSURE
         ]
-        return key_of(
-            [(analyses[novel.id], gold[novel.id], novel.author, novel.work) for novel in novels],
-            taught or False,
-        )
+        return key_of(novels, False)
 
     def _keep(self, kind: str, owner: str, key: str, result: Any) -> None:
         # A read-only project can still be studied.

@@ -21,7 +21,7 @@ from engine.insights.experiments import Experiments
 from engine.insights.outlook import Drift, Outlook
 from engine.insights.performance import Judged, Performance, assess, countable
 from engine.insights.reasons import Inquiry, explain
-from engine.learning import models
+from engine.learning import outcomes
 from engine.learning.explanation import Explanation
 from engine.learning.scores import FEWEST_AUTHORS, FEWEST_OF_EACH, Score, has_enough
 from engine.learning.training import LearningCurve, Task, learning_curve
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from engine.project import Project
     from engine.results.shares import Shares
 
-HISTORY = f"models:{models.HISTORY}"
+HISTORY = f"models:{outcomes.HISTORY}"
 _BLIND_STEP = 5  # answers
 _FEWEST_COMPARED = 10
 
@@ -109,7 +109,7 @@ class Insights(Manager):
         ]
         return sum(right), len(right)
 
-    def describe_change(self, change: models.Change) -> str | None:
+    def describe_change(self, change: outcomes.Change) -> str | None:
         """None while suggestions are hidden and few: a change after “yes” would tell what they are."""
         is_blind = self.project.visibility.mode() == BLIND
         if change.compared < (_FEWEST_COMPARED if is_blind else 1):
@@ -182,7 +182,7 @@ class Insights(Manager):
     @remembered(HISTORY)
     def _history(self) -> dict[tuple[str, str], list[EarlierModel]]:
         found: dict[tuple[str, str], list[EarlierModel]] = {}
-        for stored in self.store.models.all(models.HISTORY):
+        for stored in self.store.models.all(outcomes.HISTORY):
             if stored.id not in self._earlier:
                 self._earlier[stored.id] = EarlierModel.of(stored)
             model = self._earlier[stored.id]

@@ -1,5 +1,6 @@
 """What a way of predicting answers has to offer, and how a question brings one of its own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -11,6 +12,7 @@ from engine.jobs import Progress
 from engine.statistics import Flags, Floats
 
 Answers = NDArray[np.intp]  # for each novel, a place among the question's answers
+Probabilities = Sequence[float]  # in the order of a question's answers
 NO_ANSWER = -1
 JUDGED = "reading"  # the stamp of what a language model has read
 

@@ -1,6 +1,6 @@
 """Queue orders. Each only turns what is known about the novels into an order."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,8 +8,7 @@ import numpy as np
 
 from engine.codebook.labels import Label
 from engine.codebook.questions import FIRST_QUESTION, NOT_HAPPY, UNSURE, Question
-
-Probabilities = Sequence[float]  # in the order of a question's answers
+from engine.learning.method import Probabilities
 
 
 @dataclass(frozen=True)

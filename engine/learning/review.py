@@ -12,16 +12,16 @@ from engine.codebook import visibility
 from engine.codebook.codebook import Asked
 from engine.codebook.kinds import FIRST_LABEL, LABEL, SAW_LABELS, SAW_SUGGESTION
 from engine.codebook.labels import ASSISTED, BLIND, Label
-from engine.codebook.questions import ENDING, PASSAGE, Question
+from engine.codebook.questions import ENDING, Question
 from engine.decisions import people
 from engine.errors import Problem
+from engine.learning.method import Probabilities
 from engine.learning.models import suggested
 from engine.learning.queues import (
     DEFAULT_ORDER,
     RANDOM,
     Facts,
     Order,
-    Probabilities,
     is_random_pick,
     orders_for,
 )
@@ -190,10 +190,7 @@ class Review(Manager):
         self.put(self._next(replace(desk, done=done)))
 
     def _of_novels(self, question: Asked) -> str:
-        found = self.project.codebook.get(question)
-        if found.about == PASSAGE:
-            raise Problem(f"“{found.name}” is asked of passages, not of whole novels.")
-        return found.id
+        return self.project.codebook.about_novels(question).id
 
     def open(self, novel: int, question: Asked | None = None) -> None:
         """Bring a novel to the desk. In blind mode its suggestion shows if it is labelled already."""

@@ -56,6 +56,11 @@ class Task:
         return self.method.fit(features[others], answers[others])
 
 
+def taught(key: str) -> str:
+    """A task's key without its close readings. They come by the hundred, and are no step of a person's."""
+    return key.partition(" ")[0]
+
+
 @dataclass(frozen=True)
 class Outcome:
     key: str
@@ -75,7 +80,7 @@ def train(task: Task, scored: bool, progress: Progress = quietly) -> Outcome:
             probabilities[~labelled] = model.probabilities(task.features[~labelled])
             unaided[~labelled] = model.probabilities(task.unaided[~labelled])
     except Problem as problem:
-        info["no model"] = str(problem)
+        info["no model"] = _why_words_fail(task) or str(problem)
     if scored:
         probabilities[labelled], unaided[labelled] = held_out(
             task.method, features, answers, author_folds(groups), task.unaided[labelled], progress=progress
@@ -89,6 +94,14 @@ def train(task: Task, scored: bool, progress: Progress = quietly) -> Outcome:
     return Outcome(
         task.key, info, {"novels": task.novels, "probabilities": probabilities, "unaided": unaided}
     )
+
+
+def _why_words_fail(task: Task) -> str | None:
+    if not task.method.lens or not any(answer.words for answer in task.question.answers):
+        return None
+    if len(task.novels) == 1:
+        return "The model compares novels, and this is the only one in its language. Add more novels."
+    return "None of the typical words tells these novels apart. Give others, or label more novels."
 
 
 def _overlap(task: Task, progress: Progress) -> dict[str, Any]:

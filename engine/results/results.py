@@ -9,7 +9,7 @@ import numpy as np
 from engine.codebook import visibility
 from engine.codebook.codebook import Asked
 from engine.codebook.kinds import FIRST_LABEL, SAW_SUGGESTION
-from engine.codebook.questions import ENDING, PASSAGE, UNSURE, Question
+from engine.codebook.questions import ENDING, UNSURE, Question
 from engine.errors import Problem
 from engine.jobs import Progress, quietly
 from engine.learning import models
@@ -66,9 +66,7 @@ class Results(Manager):
         `reveal` uses every label and suggestion, and records that you have seen them. `at_random` vouches
         that the labelled novels, or these, are a random draw. `within` is a wanted precision, such as 0.1.
         """
-        asked = self.project.codebook.get(question)
-        if asked.about == PASSAGE:
-            raise Problem(f"“{asked.name}” is asked of passages. Choose a question about novels.")
+        asked = self.project.codebook.about_novels(question)
         if within is not None and not 0 < within <= 0.5:
             raise Problem("A precision lies above 0 and at most at 50 percentage points. Choose one between.")
         measure = measure_named(asked, answer)

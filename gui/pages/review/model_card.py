@@ -7,7 +7,8 @@ from PySide6.QtCore import QTimer
 from engine.codebook.labels import ASSISTED
 from engine.codebook.questions import ENDING, FIRST_QUESTION, Question, capitalised
 from engine.learning.learner import OWN
-from engine.learning.models import Change, describe_suggestion, suggested
+from engine.learning.models import describe_suggestion, suggested
+from engine.learning.outcomes import Change
 from engine.library.novel import Novel
 from engine.wording import counted
 from gui.dialogs.words import LeaningLinks, WordsDialog

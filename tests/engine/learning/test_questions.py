@@ -206,3 +206,23 @@ def test_the_commands_take_a_question(project, truth, everafter):
         assert "no question “plot”" in everafter(command, project.path, "--question", "plot").stderr
         refused = everafter(command, project.path, "--question", "setting", "--model", "published")
         assert refused.exit_code and "cannot answer" in refused.stderr
+
+
+def test_making_a_question_a_scale_trains_it_anew(project, truth):
+    project.codebook.ask("setting", "novel", answers=WORDS)
+    answer(project, truth, 24)
+    before, experiments = project.models.predictions("setting"), project.insights.experiments
+    experiments.replay("en", most_labels=1, repeats=1, question="setting")
+    assert experiments.is_current("replay", "en", "setting")
+    project.codebook.ask("setting", scale=True)
+    project.models.train("setting")
+    assert project.models.predictions("setting") != before
+    assert not experiments.is_current("replay", "en", "setting")
+
+
+@pytest.mark.parametrize(("count", "word", "why"), [(1, "ship", "only one"), (4, "xqzzy", "None of")])
+def test_words_that_cannot_help_are_not_asked_for_again(project, count, word, why):
+    novel = min(add_settings(project, count))
+    project.codebook.ask("sea", "novel", answers={"yes": [word]})
+    project.models.train("sea")
+    assert why in project.models.why_no_prediction("sea", novel)
