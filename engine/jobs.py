@@ -42,6 +42,9 @@ _WORKER_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    # On Linux, each large array would otherwise get fresh pages from the system, at a tenth of all the time.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
     # loky restarts a worker that grows by 300 MB, which two languages' dictionaries rightly do.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",
 }

@@ -46,7 +46,7 @@ class Story:
     @cached_property
     def negated(self) -> NDArray[np.bool_]:
         """For each covered word: does a negator stand before it, with no punctuation between?"""
-        is_negator = np.fromiter(map(self.language.is_negator, self.tokens.forms), bool)
+        is_negator = self.language.negating(self.tokens.forms)
 
         def last_before(marked: NDArray[np.bool_]) -> NDArray[np.intp]:
             places = np.flatnonzero(marked)

@@ -21,7 +21,7 @@ from engine.library.novel import Novel
 from engine.manager import Manager
 from engine.statistics import Flags, Floats
 from engine.text.paragraphs import flow
-from engine.text.tokens import LINE_END, Tokens, code_points, tokenise
+from engine.text.tokens import LINE_END, Tokens, code_points, is_one_of, tokenise
 from store.cache import key_of
 from store.packing import Arrays
 
@@ -35,8 +35,8 @@ _VERSION = 1
 COMMON = 300  # so many of the commonest words tell how a story is told, rather than what about
 _USUAL_NOVEL, _USUAL_END = 100_000, 2400  # words
 _READ = 4  # lengths of an end
-_IS_QUOTE = np.isin(np.arange(0x3100), code_points("\"“”„»«‘’'‚›‹"))
-_BEFORE_QUOTE, _GAPS = code_points(" \n\t([:—–-"), code_points(" \n")
+_QUOTES = "\"“”„»«‘’'‚›‹"
+_BEFORE_QUOTE, _GAPS = " \n\t([:—–-", " \n"
 # Any edit of one novel asks for the keys of all.
 _key_of = lru_cache(maxsize=50_000)(key_of)
 
@@ -77,11 +77,11 @@ def profile_key(story_key: Hashable, vectors: Vectors) -> str:
 def is_spoken(flowed: str, tokens: Tokens) -> Flags:
     """Does the word stand in quotation marks, of any country's kind? They end with the paragraph."""
     codes = code_points(f" {flowed} ")
-    marks = np.flatnonzero(_IS_QUOTE.take(codes, mode="clip")) - 1
+    marks = np.flatnonzero(is_one_of(codes, _QUOTES)) - 1
     following = np.searchsorted(tokens.starts, marks)
     is_apostrophe = (following > 0) & (np.r_[0, tokens.ends][following] > marks)
-    opens = np.isin(codes[marks], _BEFORE_QUOTE) & ~np.isin(codes[marks + 2], _GAPS)
-    closes = ~(is_apostrophe | opens | np.isin(codes[marks], _GAPS))
+    opens = is_one_of(codes[marks], _BEFORE_QUOTE) & ~is_one_of(codes[marks + 2], _GAPS)
+    closes = ~(is_apostrophe | opens | is_one_of(codes[marks], _GAPS))
     turns = np.zeros(len(tokens) + 1, np.int8)
     turns[np.r_[0, np.flatnonzero(tokens.pauses == LINE_END) + 1, following[closes]]] = -1
     turns[following[opens]] = 1

@@ -38,7 +38,6 @@ class Language:
         self._is_old = re.compile("|".join(old.pattern for old, _ in self._respellings)).search
         self.capital_nouns: bool = data.get("capital_nouns", False)
         self.lemma = lru_cache(REMEMBERED_FORMS)(self._lemma)
-        self.is_negator = lru_cache(REMEMBERED_FORMS)(lambda form: lower_case(form) in self.negators)
         self.fold = lru_cache(REMEMBERED_FORMS)(self._fold)
 
     def _respell(self, word: str) -> str:
@@ -66,25 +65,24 @@ class Language:
             word = known or word
         return self.fold(word)
 
+    def negating(self, forms: list[str]) -> NDArray[np.bool_]:
+        lowered = lower_case(" ".join(forms)).split(" ")
+        return np.fromiter(map(self.negators.__contains__, lowered), bool, len(forms))
+
     def pauses(self, tokens: Tokens) -> NDArray[np.uint8]:
         """The words' pauses, less the full stops of abbreviations and initials.
 
         A sentence ends where the result is at least STOP.
         """
-        shortened = np.array(
-            [
-                form.lower() in self.abbreviations or (len(form) == 1 and form.isupper() and form != "I")
-                for form in tokens.forms
-            ],
-            bool,
-        )
-        in_lower_case = np.array([form[0].islower() for form in tokens.forms], bool)
-        pauses = tokens.pauses.copy()
-        stops = pauses == STOP
-        pauses[stops & np.roll(in_lower_case[tokens.ids], -1)] = PUNCTUATION
-        pauses[stops & shortened[tokens.ids]] = 0
+        pauses, stops = tokens.pauses.copy(), np.flatnonzero(tokens.pauses[:-1] == STOP)
+        goes_on = tokens.passing(lambda form: form[0].islower(), stops + 1)
+        pauses[stops[goes_on]] = PUNCTUATION
+        pauses[stops[tokens.passing(self._is_shortened, stops)]] = 0
         pauses[-1:] = LINE_END
         return pauses
+
+    def _is_shortened(self, form: str) -> bool:
+        return form.lower() in self.abbreviations or (len(form) == 1 and form.isupper() and form != "I")
 
 
 def checked_code(given: str) -> str:

@@ -2,6 +2,7 @@
 
 import sys
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,6 +14,8 @@ SPACE, PUNCTUATION, STOP, LINE_END = 0, 1, 2, 3
 _LETTER, _APOSTROPHE = 4, 5
 # `flow` fills the gap in a broken word with these soft hyphens. They are in its span, but not in its form.
 JOINER = "\xad"
+_FIRST_LETTERS = np.array([(1 << 16 * count) - 1 for count in range(5)], np.uint64)  # masks
+_ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,11 @@ class Tokens:
             self.forms, self.ids[chosen], self.starts[chosen], self.ends[chosen], self.pauses[chosen]
         )
 
+    def passing(self, test: Callable[[str], bool], words: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """For each of these words, whether its form passes the test."""
+        ids, form_of = np.unique(self.ids[words], return_inverse=True)
+        return np.array([test(self.forms[each]) for each in ids.tolist()], bool)[form_of]
+
     def within(self, ranges: list[tuple[int, int]]) -> "Tokens":
         """The words inside the ranges, such as a novel's story."""
         chosen = np.zeros(len(self), bool)
@@ -53,6 +61,11 @@ def lower_case(form: str) -> str:
 
 def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def is_one_of(codes: NDArray[np.uint32], characters: str) -> NDArray[np.bool_]:
+    # For a few characters, NumPy's own choice of method takes many times as long.
+    return np.isin(codes, code_points(characters), kind="sort")
 
 
 @cache
@@ -107,7 +120,7 @@ def tokenise(text: str) -> Tokens:
     """Pass `flow(text)`, so that a line end means the end of a paragraph and broken words are whole."""
     codes, kinds = _classified(text)
     starts, ends, pauses = _edges(kinds)
-    firsts, ids = _distinct(codes[kinds == _LETTER], ends - starts)
+    firsts, ids = _distinct(_hashes(codes[1:], starts, ends))
     spans = zip(starts[firsts].tolist(), ends[firsts].tolist(), strict=True)
     forms = [text[start:end] for start, end in spans]
     if JOINER in text:
@@ -117,19 +130,32 @@ def tokenise(text: str) -> Tokens:
     return Tokens(forms, ids, starts, ends, pauses)
 
 
-def _distinct(
-    letters: NDArray[np.uint32], lengths: NDArray[np.intp]
-) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
-    """The first word of each form, and each word's form. 64-bit hashes are faster to compare than strings."""
-    if not len(lengths):
-        return np.zeros(0, np.intp), np.zeros(0, np.int32)
-    offsets = np.cumsum(lengths) - lengths
-    places = np.arange(len(letters)) - np.repeat(offsets, lengths)
-    factors = np.random.PCG64(0).random_raw(lengths.max())
-    hashes = np.add.reduceat(factors.take(places) * letters, offsets)
-    order = np.argsort(hashes)
-    is_new = np.append(True, np.diff(hashes[order]) != 0)
-    firsts = np.minimum.reduceat(order, np.flatnonzero(is_new))
-    ids = np.empty(len(order), np.int32)
-    ids[order] = np.argsort(np.argsort(firsts))[np.cumsum(is_new) - 1]
-    return np.sort(firsts), ids
+def _hashes(
+    codes: NDArray[np.uint32], starts: NDArray[np.intp], ends: NDArray[np.intp]
+) -> NDArray[np.uint64]:
+    """One for each word: numbers are faster to compare than strings. Four letters are read at a time."""
+    letters = np.zeros(len(codes) + 4, "<u2")
+    letters[:-4] = codes
+    fours = np.ndarray(len(codes), "<u8", letters, strides=2)
+    hashes, words, left = np.zeros(len(starts), np.uint64), np.arange(len(starts)), ends - starts
+    while len(words):
+        mixed = (hashes[words] ^ fours[starts] & _FIRST_LETTERS.take(left, mode="clip")) * _ODD
+        mixed = (mixed ^ mixed >> 32) * _ODD
+        hashes[words] = mixed ^ mixed >> 29
+        longer = np.flatnonzero(left > 4)
+        words, starts, left = words[longer], starts[longer] + 4, left[longer] - 4
+    return hashes
+
+
+def _distinct(hashes: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
+    """The first word of each form, and each word's form."""
+    words, bits = np.arange(len(hashes)), len(hashes).bit_length()
+    # Faster than sorting all: a table finds the first word of most forms, and only the rest are sorted.
+    slots, table = (hashes >> (64 - bits)).view(np.int64), np.full(1 << bits, len(hashes))
+    np.minimum.at(table, slots, words)
+    firsts = table[slots]
+    rest = np.flatnonzero(hashes[firsts] != hashes)
+    _, first, form = np.unique(hashes[rest], return_index=True, return_inverse=True)
+    firsts[rest] = rest[first][form]
+    is_first = firsts == words
+    return np.flatnonzero(is_first), np.cumsum(is_first, dtype=np.int32)[firsts] - 1

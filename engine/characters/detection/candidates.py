@@ -37,7 +37,7 @@ def find_candidates(words: Words, parts: NameWords) -> list[Candidate]:
     candidates = []
     for run in joiner.runs():
         for phrase in joiner.phrases(run):
-            start, end = int(words.starts[phrase[0]]), int(words.ends[phrase[-1]])
+            start, end = words.starts.item(phrase[0]), words.ends.item(phrase[-1])
             spelling = " ".join(whole_words(words.text[start:end]).split())
             if spelling not in names:
                 names[spelling] = parse_name(spelling, words.lexicon)
@@ -46,8 +46,8 @@ def find_candidates(words: Words, parts: NameWords) -> list[Candidate]:
     # In a novel with a Mr. King, a `King` without an article is he.
     surnames = {name.words[-1] for name in names.values() if name.words} & words.lexicon.title_surnames
     for candidate in candidates:
-        word, before = candidate.spelling.lower(), words.keys[words.ids[candidate.first - 1]]
-        if word in surnames and before not in words.lexicon.articles:
+        word = candidate.spelling.lower()
+        if word in surnames and words.key(candidate.first - 1) not in words.lexicon.articles:
             candidate.name = Name(None, (word,))
     return candidates
 
@@ -60,6 +60,7 @@ class _Joiner:
         alone = self.letters & ~np.roll(parts.possible, -1)
         speaking = words.count(words.after(words.among(self.lexicon.speech_verbs)) & alone)
         self.letters &= (speaking < np.maximum(5, words.count(self.letters) / 20))[words.ids] | parts.titles
+        self.carries_name = words.capital & ~self.letters & (parts.possible | parts.titles)
         self.particles = words.among(self.lexicon.particles)
         self.epithets = words.among(self.lexicon.epithets)
         marked = np.flatnonzero(
@@ -79,15 +80,8 @@ class _Joiner:
         named = words.count(words.after(words.after(parts.possible | parts.titles) & places))
         return (titled > parts.everyday * capitals / 10) | (named >= np.maximum(2, 0.3 * capitals))
 
-    def key(self, word: int) -> str:
-        return self.words.keys[self.words.ids[word]]
-
     def title(self, word: int) -> Title | None:
-        return self.lexicon.title(self.key(word)) if self.parts.titles[word] else None
-
-    def gap(self, word: int) -> str:
-        """What stands between a word and the next."""
-        return self.words.text[self.words.ends[word] : self.words.starts[word + 1]]
+        return self.lexicon.title(self.words.key(word)) if self.parts.titles[word] else None
 
     def runs(self) -> list[list[int]]:
         """Unbroken rows of words that can be in a name."""
@@ -107,15 +101,15 @@ class _Joiner:
         return runs
 
     def _is_tied_to_next(self, word: int) -> bool:
-        gap = self.gap(word)
+        gap = self.words.gap(word)
         if gap in (" ", "-"):
             return True
-        if gap[:1] == "." and (self.letters[word] or self.key(word) in self.lexicon.abbreviations):
+        if gap[:1] == "." and (self.letters[word] or self.words.key(word) in self.lexicon.abbreviations):
             gap = gap[1:] or " "
         if not gap.isspace() or "\n" not in gap:
             return gap.isspace()
         # A line end that was not taken for wrapping may still fall inside a name.
-        is_unfinished = self.words.marked[word] and self.key(word) in self.lexicon.given_names
+        is_unfinished = self.words.marked[word] and self.words.key(word) in self.lexicon.given_names
         is_known = self.pairs[self.words.ids[word], self.words.ids[word + 1]] > 0
         return gap.count("\n") == 1 and bool(self.parts.titles[word] or is_unfinished or is_known)
 
@@ -131,8 +125,8 @@ class _Joiner:
         return [phrase for phrase in map(self._trimmed, phrases) if phrase]
 
     def _continues(self, phrase: list[int], before: int, word: int, is_last: bool) -> bool:
-        key, titles = self.key(word), self.parts.titles
-        if self.gap(before) == "-":
+        key, titles = self.words.key(word), self.parts.titles
+        if self.words.gap(before) == "-":
             return True
         if self.particles[word] and not is_last:
             return self._particle_joins(before, word)
@@ -150,7 +144,7 @@ class _Joiner:
 
     def _stem(self, word: int) -> str:
         """The name of which a word is an inflected form, or the word itself."""
-        key, marked, numbers = self.key(word), self.words.marked_counts, self.words.numbers
+        key, marked, numbers = self.words.key(word), self.words.marked_counts, self.words.numbers
         stems = [stem for stem in self.lexicon.uninflected(key) if stem in numbers]
         return max([*stems, key], key=lambda one: marked[numbers[one]])
 
@@ -159,13 +153,13 @@ class _Joiner:
         if self.lexicon.capitals_mark_names:
             return True
         stem = self._stem(word)
-        is_owner = stem != self.key(word) and self.words.determined[word - 1]
+        is_owner = stem != self.words.key(word) and self.words.determined[word - 1]
         return self.lexicon.given_names.get(stem, title.gender) == title.gender and not is_owner
 
     def _are_two_names(self, phrase: list[int], before: int, word: int) -> bool:
         """Whether two words only happen to meet: `she told Mrs. Vey Tom was ill`, `da sah Anna Karl an`."""
         lexicon, ids, marked = self.lexicon, self.words.ids, self.words.marked_counts
-        first, second, given = self.key(before), self._stem(word), lexicon.given_names
+        first, second, given = self.words.key(before), self._stem(word), lexicon.given_names
         if len(second) == 1 and not self.letters[word]:
             return first not in given
         is_usual = self.pairs[ids[before], ids[word]] > (1 if lexicon.capitals_mark_names else 2)
@@ -202,14 +196,14 @@ class _Joiner:
         )
 
     def _particle_joins(self, before: int, particle: int) -> bool:
-        key, title = self.key(particle), self.title(before)
+        key, title = self.words.key(particle), self.title(before)
         if key in self.lexicon.estate_particles:
             return title is not None and title.kind == "noble"
         if key in self.lexicon.weak_particles:
             estate = particle + 1
             return (
                 bool(self.estates[key][self.words.ids[estate]])
-                and self.key(estate) not in self.lexicon.given_names
+                and self.words.key(estate) not in self.lexicon.given_names
             )
         return True
 
@@ -221,10 +215,13 @@ class _Joiner:
         if self.epithets[word]:
             return True
         marked, following = self.words.marked_counts, ids[word + 1]
-        together, is_given = self.pairs[ids[word], following], self.key(word) in self.lexicon.given_names
+        together, is_given = (
+            self.pairs[ids[word], following],
+            self.words.key(word) in self.lexicon.given_names,
+        )
         is_everyday, is_familiar = self.parts.everyday[ids[word]], marked[following] >= 20
         if not self.words.opening[word] or together:
-            is_alone = marked[ids[word]] > together + 1 or self.key(word) in self.lexicon.thing_words
+            is_alone = marked[ids[word]] > together + 1 or self.words.key(word) in self.lexicon.thing_words
             return bool(is_everyday and is_familiar and together <= 2 and not (is_given or is_alone))
         if is_given:
             return bool(self.words.unmarked_counts[ids[word]] > 3 * marked[ids[word]] + 3)
@@ -232,20 +229,18 @@ class _Joiner:
 
     def _trimmed(self, phrase: list[int]) -> list[int]:
         """Without what cannot end or begin a name, and empty if only initials are left."""
-        capital, titles = self.words.capital, self.parts.titles
-        while phrase and not capital[phrase[-1]]:
+        while phrase and not self.words.capital[phrase[-1]]:
             phrase = phrase[:-1]
         while phrase and self._cannot_begin(phrase[0]):
             phrase = phrase[1:]
-        whole = [word for word in phrase if capital[word] and not self.letters[word]]
-        return phrase if any(self.parts.possible[word] or titles[word] for word in whole) else []
+        return phrase if any(map(self.carries_name.item, phrase)) else []
 
     def _cannot_begin(self, word: int) -> bool:
         if self.letters[word]:
             return not self.words.text.startswith(".", self.words.ends[word])
         if not (self.words.capital[word] or self.parts.titles[word]):
-            return self.key(word) not in self.lexicon.leading_particles
-        return self.key(word) in self.lexicon.function_words
+            return self.words.key(word) not in self.lexicon.leading_particles
+        return self.words.key(word) in self.lexicon.function_words
 
 
 def remove_endings(candidates: list[Candidate], words: Words) -> None:

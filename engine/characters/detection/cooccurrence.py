@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from engine.characters.detection.lexicon import Lexicon
 from engine.characters.detection.model import Weights, log_odds
 from engine.characters.quotations import quotations
-from engine.text.tokens import code_points
+from engine.text.tokens import code_points, is_one_of
 
 Numbers = NDArray[np.intp]
 
@@ -33,10 +33,10 @@ class Company:
         self.spoken = np.searchsorted(speech, starts, "right") % 2 == 1
         line_ends = np.flatnonzero(codes == ord("\n"))
         paragraph = np.searchsorted(line_ends[codes[line_ends + 1] != ord("\n")], starts)
-        stops = np.flatnonzero(np.isin(codes, code_points(".!?\n")))
+        stops = np.flatnonzero(is_one_of(codes, ".!?\n"))
         stop_between = np.searchsorted(stops, starts[1:]) > np.searchsorted(stops, ends[:-1])
         sentence = np.cumsum(np.append(False, stop_between | np.diff(self.spoken)))[: len(starts)]
-        self.called = self.spoken & np.isin(codes[ends], code_points(",.!?;"))
+        self.called = self.spoken & is_one_of(codes[ends], ",.!?;")
         self.called[self.called] = [
             _is_set_off(flowed[max(0, start - 12) : start], lexicon) for start in starts[self.called].tolist()
         ]

@@ -4,12 +4,12 @@ import re
 import tomllib
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from engine.characters.words import can_find
 from engine.errors import Problem
-from engine.text.language import language
+from engine.text.language import REMEMBERED_FORMS, language
 
 FEMALE, MALE = "female", "male"
 
@@ -91,8 +91,9 @@ class Lexicon:
             for name in short:
                 self._formal[name].add(formal)
                 self._variants[name].update(formal.split("/"))
+        self.title = lru_cache(REMEMBERED_FORMS)(self._title)
 
-    def title(self, word: str) -> Title | None:
+    def _title(self, word: str) -> Title | None:
         if word in self._titles or word in self.given_names or not self._compound_title.fullmatch(word):
             return self._titles.get(word)
         return Title(word, "rank", "")

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.characters.detection.model import NounModel, log_odds
-from engine.text.tokens import code_points
+from engine.text.tokens import code_points, is_one_of
 
 if TYPE_CHECKING:
     from engine.characters.detection.words import Words
@@ -197,7 +197,7 @@ class Nouns:
         speaking = words.after(words.after(words.among(lexicon.speech_verbs)) & article)
         described = words.after(words.among(lexicon.personal_adjectives))
         following = code_points(f"{words.text} ")[words.ends]
-        called = ~words.follows_on & np.isin(following, code_points(",!"))
+        called = ~words.follows_on & is_one_of(following, ",!")
         indefinite = words.after(words.among(lexicon.articles - lexicon.definite_articles))
         is_rare = ~self.is_everyday & (reputations >= 0) & (self.count(indefinite) == 0)
         is_rare &= ~words.listed(lexicon.not_people)[self.numbers]

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,11 @@ from engine.characters.detection.words import NameWords, Words
 _MARKS = str.maketrans("“”„»«‘’‚›‹—–!?;:", "\"\"\"\"\"'''''--..,,", " \t_*")
 
 
+@lru_cache(1000)
+def _marks(gap: str) -> str:
+    return gap.translate(_MARKS)
+
+
 def is_speaking(cues: list[str], lexicon: Lexicon) -> bool:
     return cues[0][:-2] in lexicon.speech_verbs or cues[1][2:] in lexicon.speech_verbs
 
@@ -21,17 +27,16 @@ def is_speaking(cues: list[str], lexicon: Lexicon) -> bool:
 def neighbours(candidate: Candidate, words: Words) -> tuple[list[str], bool]:
     """The cues around a candidate, and whether it has an article. The cues look past the article."""
     first, last = candidate.first, candidate.last
-    has_article = bool(words.follows_on[first]) and words.keys[words.ids[first - 1]] in words.lexicon.articles
+    key, before, after = words.key, ["\n", "\n"], ["\n", "\n"]
+    has_article = words.follows_on.item(first) and key(first - 1) in words.lexicon.articles
     first -= has_article
-    text, ids, keys = words.text, words.ids, words.keys
-    before, after = ["\n", "\n"], ["\n", "\n"]
     if first >= 2:
-        gap = text[words.ends[first - 1] : words.starts[first]].translate(_MARKS)[-1:]
-        before = [gap, keys[ids[first - 1]]] if gap else [keys[ids[first - 1]], keys[ids[first - 2]]]
-    if last + 2 < len(ids):
-        gap = text[words.ends[last] : words.starts[last + 1]].translate(_MARKS)[:2]
+        gap = _marks(words.gap(first - 1))[-1:]
+        before = [gap, key(first - 1)] if gap else [key(first - 1), key(first - 2)]
+    if last + 2 < len(words.ids):
+        gap = _marks(words.gap(last))[:2]
         gap = gap if gap == "'s" else gap[:1]
-        after = [gap, keys[ids[last + 1]]] if gap else [keys[ids[last + 1]], keys[ids[last + 2]]]
+        after = [gap, key(last + 1)] if gap else [key(last + 1), key(last + 2)]
     return [
         f"{before[0]} _",
         f"_ {after[0]}",

@@ -11,13 +11,13 @@ from engine.characters.detection.model import Model
 from engine.characters.detection.nouns import Nouns
 from engine.text.language import language
 from engine.text.paragraphs import flow
-from engine.text.tokens import LINE_END, SPACE, STOP, code_points, lower_case, tokenise
+from engine.text.tokens import LINE_END, SPACE, STOP, code_points, is_one_of, lower_case, tokenise
 
 _CLITIC = re.compile(r"['’](?:s|ll|d|ve|re|m)$", re.IGNORECASE)
 _CASE_CLITIC = re.compile(r"['’]n?s?$")
 _CAPITAL_AFTER_PARTICLE = re.compile(r"[dl]['’][A-ZÀ-Þ]")
-_OPENERS = code_points("\"'“‘„‚»«›‹([—–:")
-_QUOTES = code_points("\"'“”‘’»«")
+_OPENERS = "\"'“‘„‚»«›‹([—–:"
+_QUOTES = "\"'“”‘’»«"
 _CLEAR = 3.0  # log odds
 
 
@@ -59,6 +59,13 @@ class Words:
             title = self.lexicon.title(self.keys[number])
             self.address_keys[number] = bool(title and title.is_address)
 
+    def key(self, word: int) -> str:
+        return self.keys[self.ids.item(word)]
+
+    def gap(self, word: int) -> str:
+        """What stands between a word and the next."""
+        return self.text[self.ends.item(word) : self.starts.item(word + 1)]
+
     def count(self, chosen: NDArray[np.bool_]) -> NDArray[np.intp]:
         """For each key, how many of the chosen words have it."""
         return np.bincount(self.ids[chosen], minlength=len(self.keys))
@@ -88,9 +95,9 @@ class Words:
         codes = code_points(f"  {self.text}")
         last, last_but_one = codes[self.starts + 1], codes[self.starts]
         dashed = (last == ord("-")) & (last_but_one == ord("-"))
-        spaced = (last == ord(" ")) & np.isin(last_but_one, code_points(":—–"))
-        stressed = (last == ord("_")) & np.isin(last_but_one, _OPENERS)
-        return np.roll(self.pauses >= STOP, 1) | np.isin(last, _OPENERS) | dashed | spaced | stressed
+        spaced = (last == ord(" ")) & is_one_of(last_but_one, ":—–")
+        stressed = (last == ord("_")) & is_one_of(last_but_one, _OPENERS)
+        return np.roll(self.pauses >= STOP, 1) | is_one_of(last, _OPENERS) | dashed | spaced | stressed
 
     def _headings(self) -> NDArray[np.bool_]:
         """The words of lines in which every word that matters has a capital."""
@@ -99,7 +106,7 @@ class Words:
         small &= np.array([key.isalpha() for key in self.keys], bool)[self.ids]
         # A short line of speech is no heading.
         last_words = np.flatnonzero(self.pauses == LINE_END)
-        small[last_words[np.isin(code_points(f"{self.text}  ")[self.ends[last_words] + 1], _QUOTES)]] = True
+        small[last_words[is_one_of(code_points(f"{self.text}  ")[self.ends[last_words] + 1], _QUOTES)]] = True
         return (np.bincount(line, small) == 0)[line]
 
     def _determined(self) -> NDArray[np.bool_]:
