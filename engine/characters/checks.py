@@ -171,7 +171,7 @@ class CastReview(Manager):
                 remark = f"This name was rejected in another novel. {remark}"
         comparisons = [_surest(doubts, rival) for rival in compared if len(doubts.mentions[rival])]
         passages = [*shown, *names.take(comparisons).spans()]
-        each = partial(self._give_each, novel, shown)
+        each = partial(self._give_each, novel, shown, settle if doubt.kind == "same" else None)
         key = _key(doubts, doubt)
         return Prompt(
             key,
@@ -231,7 +231,10 @@ class CastReview(Manager):
                 if spans:
                     mentions.give(novel, spans, name, how)
 
-    def _give_each(self, novel: int, shown: list[Span], names: Sequence[str | None]) -> None:
+    def _give_each(
+        self, novel: int, shown: list[Span], settle: Callable[[], None] | None, names: Sequence[str | None]
+    ) -> None:
+        """A name that means several people is nobody's second name, which `settle` records."""
         if len(names) != len(shown):
             raise Problem(f"This check has {counted(len(shown), 'passage')}. Give one answer for each.")
         given = defaultdict(list)
@@ -244,6 +247,8 @@ class CastReview(Manager):
                     self.cast.mentions.remove(novel, spans, INSPECTED)
                 else:
                     self.cast.mentions.give(novel, spans, name, INSPECTED)
+            if settle and len(given) > 1:
+                settle()
 
 
 def _open(doubts: Doubts, exhaustive: bool) -> list[Doubt]:

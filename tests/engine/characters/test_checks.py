@@ -124,6 +124,11 @@ def test_two_who_share_sentences_are_not_taken_for_one(project, between, is_aske
     assert (asking(project, novel, "as Elizabeth") is not None) == is_asked
 
 
+def test_a_name_whose_passages_differ_is_not_offered_as_a_second_name_again(project, sisters):
+    asking(project, sisters, "Is Lizzy").each(["Lizzy", "Lizzy", "The maid"])
+    assert asking(project, sisters, "Is Lizzy") is None
+
+
 def test_each_passage_can_have_its_own_answer(project, sisters):
     prompt = asking(project, sisters, "“Miss Crale”")
     with pytest.raises(Problem, match="one answer for each"):
