@@ -9,8 +9,8 @@ from itertools import product
 
 import numpy as np
 
-from engine.passages.reading import HAS, LACKS, UNREAD, Reading
 from engine.passages.remainder import ENOUGH, Tally, tally
+from engine.passages.states import HAS, LACKS, UNREAD, States
 
 # Passages, the share of them with the tag, and how many are read.
 CORPORA = [(2000, 0.02, 1500), (20_000, 0.002, 2000), (20_000, 0.03, 8000), (200_000, 0.02, 8000)]
@@ -27,7 +27,7 @@ def simulate(
     chance = np.random.default_rng(seed)
     truth = chance.random(passages) < share
     lots = chance.integers(0, 2**32, passages, np.uint32)
-    reading = Reading(
+    reading = States(
         np.zeros(passages, np.int8), np.zeros(passages, np.int64), np.zeros(passages, bool), lots
     )
     ranked = np.argsort(-skill * truth - chance.normal(size=passages))

@@ -156,7 +156,8 @@ class Codebook(Manager):
             named.append(answer if words is None else replace(answer, words=tuple(words)))
         if not old and {answer.id for answer in named} <= {"yes", "no"}:
             known = {id: Answer.named(id) for id in ("yes", "no")}
-        if not known.keys() <= {answer.id for answer in named} or (not old and known):
+        is_order_fixed = old.about == PASSAGE if old else bool(known)
+        if is_order_fixed or not known.keys() <= {answer.id for answer in named}:
             named = list((known | {answer.id: answer for answer in named}).values())
         changed = replace(
             question,

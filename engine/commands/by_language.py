@@ -15,6 +15,7 @@ from engine.errors import Problem
 if TYPE_CHECKING:
     from engine.project import Project
 
+ALL = "all"
 language_option = click.option("--language", "code", metavar="CODE", help="Otherwise each of the project's.")
 
 
@@ -35,10 +36,17 @@ def report_each(
 ) -> None:
     """A language that cannot be reported on is a warning, as long as another can."""
     from engine.spreadsheets import write_csv
-    from engine.text.language import language
+    from engine.text.language import checked_code, language
 
+    codes = project.insights.languages()
+    if code and code.lower() == ALL:
+        codes = [ALL]
+    elif code and (chosen := checked_code(code)) in codes:
+        codes = [chosen]
+    elif code:
+        raise Problem(f"The project has no novel in the language “{code}”. Choose another, or add some.")
     results, notes = {}, []
-    for each in [code.lower()] if code else project.insights.languages():
+    for each in codes:
         try:
             results[each] = work(each)
         except Problem as problem:
@@ -46,10 +54,11 @@ def report_each(
     if not results:
         raise Problem(" ".join(notes) or f"{project.path.name} has no novel of a known language. Add some.")
     warn(*notes)
+    names = {each: "All languages" if each == ALL else language(each).name for each in results}
     answer(
         as_json,
         {"languages": {each: asdict(result) for each, result in results.items()}, "notes": notes},
-        "\n\n".join("\n".join([language(each).name, *lines(result)]) for each, result in results.items()),
+        "\n\n".join("\n".join([names[each], *lines(result)]) for each, result in results.items()),
     )
     if table:
         tables = {each: result.table() for each, result in results.items()}

@@ -5,13 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from engine.commands.by_language import csv_option, report_each
+from engine.commands.by_language import ALL, csv_option, report_each
 from engine.commands.shared import json_option, opened, project_argument, question_option, show_progress
 
 if TYPE_CHECKING:
     from engine.results.shares import Shares
-
-_ALL = "all"
 
 
 @click.command()
@@ -58,12 +56,12 @@ def shares(
 
     if queue and within is None:
         raise click.UsageError("--queue needs --within.")
-    by = [field for field in fields or [YEAR if choices["periods"] else DECADE] if field != _ALL]
+    by = [field for field in fields or [YEAR if choices["periods"] else DECADE] if field != ALL]
     results: list[Shares] = []
 
     def work(each: str) -> Shares:
         precision = None if within is None else within / 100
-        found = project.results.shares(by, None if each == _ALL else each, within=precision, **choices)
+        found = project.results.shares(by, None if each == ALL else each, within=precision, **choices)
         results.append(found)
         return (
             replace(found, differences=[found.compare(*compare)]) if compare and not found.hidden else found
@@ -71,9 +69,7 @@ def shares(
 
     def rates(each: str) -> TagRates:
         grouping = Grouping.of(by, choices["periods"], project.results.fields())
-        return tag_rates(
-            project, choices["question"], grouping, None if each == _ALL else each, show_progress
-        )
+        return tag_rates(project, choices["question"], grouping, None if each == ALL else each, show_progress)
 
     with opened(path) as project:
         if project.codebook.get(choices["question"]) in project.codebook.of_passages():

@@ -224,10 +224,6 @@ class Insights(Manager):
         """The passages and words that pushed the novel's suggestion each way."""
         return explain(self.inquiry(novel, question))
 
-    def fields(self) -> list[str]:
-        """What `shares` can group by."""
-        return self.project.results.fields()
-
     def shares(self, field: str, code: str | None = None, reveal: bool = False) -> Shares:
         """The share of happy endings for each value of a field. `project.results` has every question's."""
         return self.project.results.shares(field, code, reveal)

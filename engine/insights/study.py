@@ -17,7 +17,7 @@ from engine.endings.published import section_features
 from engine.endings.settings import DEFAULT, PUBLISHED
 from engine.insights import trials
 from engine.insights.caveats import authorless_note, overlap_note
-from engine.insights.trials import MAIN_SHARES, SEGMENT_COUNTS, STUDY, SVM, Reading, Trial, main_segments
+from engine.insights.trials import MAIN_SHARES, SEGMENT_COUNTS, STUDY, SVM, Segments, Trial, main_segments
 from engine.jobs import Progress, in_parallel
 from engine.learning.method import NO_ANSWER
 from engine.learning.scores import FOLDS
@@ -126,9 +126,9 @@ def _sections(segments: Iterable[Any], main: int = STUDY.main_segments) -> Float
     return np.array([section_features(each, main) for each in segments])
 
 
-def _trials(readings: list[Reading], lexicons: list[LexiconSource]) -> dict[tuple[str, str], Trial]:
-    means = np.array([reading.by_count[1][0] for reading in readings])
-    segments = np.array([reading.by_count[STUDY.segments] for reading in readings])
+def _trials(segmented: list[Segments], lexicons: list[LexiconSource]) -> dict[tuple[str, str], Trial]:
+    means = np.array([each.by_count[1][0] for each in segmented])
+    segments = np.array([each.by_count[STUDY.segments] for each in segmented])
     everything = _sections(segments)
     found: dict[tuple[str, str], Trial] = {
         (BASELINES, trials.RANDOM): (trials.RANDOM, means),
@@ -136,19 +136,19 @@ def _trials(readings: list[Reading], lexicons: list[LexiconSource]) -> dict[tupl
         (FEATURES, "Whole-novel means only"): (SVM, means),
         (FEATURES, "Whole-novel means and the last segment"): (SVM, np.hstack([means, segments[:, -1]])),
         (FEATURES, ALL_FEATURES): (SVM, everything),
-        (FEATURES, "All features, without negation"): (SVM, _sections(each.unnegated for each in readings)),
+        (FEATURES, "All features, without negation"): (SVM, _sections(each.unnegated for each in segmented)),
         **{(CLASSIFIERS, name): (name, everything) for name in trials.OTHER_CLASSIFIERS},
         (LEXICONS, f"In use: {lexicons[0].name}"): (SVM, everything),
     }
-    if readings[0].polarity is not None:
-        found[LEXICONS, "Polarity alone"] = (SVM, _sections(each.polarity for each in readings))
+    if segmented[0].polarity is not None:
+        found[LEXICONS, "Polarity alone"] = (SVM, _sections(each.polarity for each in segmented))
     for place, other in enumerate(lexicons[1:]):
         name = f"{other.name} ({place + 2})" if (LEXICONS, other.name) in found else other.name
-        found[LEXICONS, name] = (SVM, _sections(each.by_lexicon[place] for each in readings))
+        found[LEXICONS, name] = (SVM, _sections(each.by_lexicon[place] for each in segmented))
     for count in SEGMENT_COUNTS:
         for main_share in MAIN_SHARES:
             features = _sections(
-                (each.by_count[count] for each in readings), main_segments(count, main_share)
+                (each.by_count[count] for each in segmented), main_segments(count, main_share)
             )
             found[SWEEP, _cell(count, main_share)] = (SVM, features)
     return found
@@ -190,10 +190,10 @@ def conduct(
     lexicons = list(distinct.values())
 
     texts = (_text_of(project, novel) for novel in novels.tolist())
-    readings = list(
+    segmented = list(
         in_parallel(partial(trials.read, lexicons), texts, len(novels), progress, "Reading novels")
     )
-    planned = _trials(readings, lexicons)
+    planned = _trials(segmented, lexicons)
     departures = [
         f"The study had 212 German novels, half of them happy. Here there are {len(novels):,} by "
         f"{counted(len(np.unique(groups)), 'author')}, and {happy.mean():.0%} are happy.",

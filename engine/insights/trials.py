@@ -32,7 +32,7 @@ Trial = tuple[str | Method, Floats]
 
 
 @dataclass(frozen=True)
-class Reading:
+class Segments:
     """One novel's segments by dimensions, cut and read in each of the ways that the study compares."""
 
     by_count: dict[int, Floats]  # 1 is the whole novel
@@ -41,7 +41,7 @@ class Reading:
     by_lexicon: list[Floats]  # the other lexicons
 
 
-def read(lexicons: list[LexiconSource], novel: tuple[list[bytes], list[tuple[int, int]]]) -> Reading:
+def read(lexicons: list[LexiconSource], novel: tuple[list[bytes], list[tuple[int, int]]]) -> Segments:
     flowed = flow(join_bodies(novel[0]))
     story = Story(
         flowed, tokenise(flowed).within(novel[1]), language(lexicons[0].language), load(lexicons[0])
@@ -49,7 +49,7 @@ def read(lexicons: list[LexiconSource], novel: tuple[list[bytes], list[tuple[int
     by_count: dict[int, Floats] = {count: story.segments(count) for count in (1, *SEGMENT_COUNTS)}
     dimensions = story.lexicon.dimensions
     has_more = POLARITY in dimensions and len(dimensions) > 1
-    return Reading(
+    return Segments(
         by_count,
         story.segments(STUDY.segments, negation=False),
         by_count[STUDY.segments][:, [dimensions.index(POLARITY)]] if has_more else None,

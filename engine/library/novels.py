@@ -27,7 +27,7 @@ from store.packing import decompress
 if TYPE_CHECKING:
     from engine.library.inspections import Inspections
     from engine.project import Project
-    from engine.readers.novel_tables import Known
+    from engine.readers.novel_matching import Known
     from engine.transfer.importing import ImportReport
     from engine.transfer.replacing import Replacement
 
@@ -105,7 +105,7 @@ class Novels(Manager):
 
     def known(self) -> list[Known]:
         """What a table's rows can be matched by."""
-        from engine.readers.novel_tables import Known
+        from engine.readers.novel_matching import Known
 
         return [
             Known(

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.passages.reading import HAS, PASSED_OVER, UNREAD, Reading
+from engine.passages.states import HAS, PASSED_OVER, UNREAD, States
 from engine.statistics import Estimate
 from engine.wording import counted
 
@@ -59,19 +59,19 @@ class Tally:
         return f"{estimate} {least}. Few seem to be left; more checks will narrow the range."
 
 
-def tally(reading: Reading) -> Tally:
-    answered = np.flatnonzero(reading.state != UNREAD)
-    unread = len(reading.state) - len(answered)
+def tally(states: States) -> Tally:
+    answered = np.flatnonzero(states.state != UNREAD)
+    unread = len(states.state) - len(answered)
     # Checks count as far as they have left no gap, which a wider search or a new novel opens.
-    reached = np.min(reading.lot, where=reading.state == UNREAD, initial=np.iinfo(np.uint32).max)
-    read = reading.of(answered[np.argsort(reading.turn[answered], kind="stable")])
+    reached = np.min(states.lot, where=states.state == UNREAD, initial=np.iinfo(np.uint32).max)
+    read = states.of(answered[np.argsort(states.turn[answered], kind="stable")])
     finds, told = read.state == HAS, read.state != PASSED_OVER
     checks = np.flatnonzero(read.was_check & (read.lot <= reached) & told)
     found_since, read_since = (np.cumsum(each[::-1])[::-1][checks] for each in (finds, told))
     remaining = None if unread else Estimate(0, 0, 0)
     if unread and len(checks) >= FEWEST_CHECKS:
         remaining = _likeliest(unread, finds[checks], found_since, unread + read_since)
-    return Tally(len(reading.state), unread, finds, len(checks), remaining)
+    return Tally(len(states.state), unread, finds, len(checks), remaining)
 
 
 def _likeliest(unread: int, hits: NDArray[np.bool_], since: NDArray[Any], among: NDArray[Any]) -> Estimate:

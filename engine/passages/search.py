@@ -17,8 +17,8 @@ from engine.passages.index import Index
 from engine.passages.labels import CHECK, NO, SEARCH, SKIPPED, YES, Span, finder, is_same_passage
 from engine.passages.model import Learner, Model
 from engine.passages.ranking import Ranking
-from engine.passages.reading import HAS, LACKS, UNREAD, Follower, Reading
 from engine.passages.remainder import Tally, tally
+from engine.passages.states import HAS, LACKS, UNREAD, Follower, States
 from engine.passages.tags import Tagging
 from engine.passages.terms import Typed, typed
 from engine.text.language import language
@@ -110,7 +110,7 @@ class Round:
         return bool(tagging and finder(tagging.visible)((found.start, found.end)))
 
     @cached_property
-    def _reading(self) -> Reading:
+    def _states(self) -> States:
         return self.follower.follow(self.taggings)
 
     @cached_property
@@ -120,8 +120,8 @@ class Round:
     @cached_property
     def _answered(self) -> NDArray[np.intp]:
         """In the order of the answers."""
-        numbers = np.flatnonzero(self._reading.state)
-        return numbers[np.argsort(self._reading.turn[numbers], kind="stable")]
+        numbers = np.flatnonzero(self._states.state)
+        return numbers[np.argsort(self._states.turn[numbers], kind="stable")]
 
     @cached_property
     def _words(self) -> dict[str, Typed]:
@@ -129,17 +129,17 @@ class Round:
         return typed(self.index.terms, yes.words, no.words, self.tag.struck)
 
     def tally(self) -> Tally:
-        return tally(self._reading if self._within.all() else self._reading.of(self._within))
+        return tally(self._states if self._within.all() else self._states.of(self._within))
 
     def next(self) -> Found | None:
-        is_open = self._within & (self._reading.state == UNREAD)
+        is_open = self._within & (self._states.state == UNREAD)
         if not is_open.any():
             return None
-        recent = self._reading.was_check[self._answered[::-1][: max(self.check_every - 1, 0)]]
+        recent = self._states.was_check[self._answered[::-1][: max(self.check_every - 1, 0)]]
         is_check = len(recent) == self.check_every - 1 and not recent.any()
         if is_check or (number := self._likeliest(is_open)) is None:
             numbers = np.flatnonzero(is_open)
-            number, is_check = int(numbers[self._reading.lot[numbers].argmin()]), True
+            number, is_check = int(numbers[self._states.lot[numbers].argmin()]), True
         place, at = self.index.locate(number)
         part = self.index.parts[place]
         return Found(self.index.novels[place].id, int(part.starts[at]), int(part.ends[at]), is_check)
@@ -153,7 +153,7 @@ class Round:
     def _model(self, code: str) -> Model | None:
         """Each language has its own words, and so its own model."""
         if code not in self._models:
-            index, state = self.index, self._reading.state
+            index, state = self.index, self._states.state
             answered = self._answered[index.languages_of(self._answered) == code]
             yes, no = (answered[state[answered] == kind] for kind in (HAS, LACKS))
             self._models[code] = None

@@ -93,11 +93,11 @@ def _mostly_labels(cells: list[str], read: Callable[[str], str | None]) -> bool:
     return 2 * sum(read(cell) is not None for cell in cells) > len(cells)
 
 
-def find_label_columns(table: Table, scheme: Scheme | None = None) -> LabelColumns:
+def find_label_columns(table: Table, scheme: Scheme) -> LabelColumns:
     """Those of the ending. The columns of the codebook's other questions are hidden."""
-    read = scheme.read if scheme else read_label
+    read = scheme.read
     hidden = {column for column in table.columns if words("headers", "suggestion") & {*plain(column).split()}}
-    hidden |= {column for column in table.columns if scheme and scheme.is_anothers(column)}
+    hidden |= {column for column in table.columns if scheme.is_anothers(column)}
     shared = list(dict.fromkeys(filter(None, (table.find([name]) for name in spellings("columns")["label"]))))
     others = [
         column
@@ -161,16 +161,16 @@ def columns_of(scheme: Scheme, table: Table) -> LabelColumns:
     return LabelColumns(shared, personal, [], set(table.columns))
 
 
-def note_columns(table: Table, scheme: Scheme | None) -> dict[str, str]:
+def note_columns(table: Table, scheme: Scheme) -> dict[str, str]:
     """By annotator, with "" for anybody. Beside other questions, one's own has `marriage: note: kim`."""
     notes, columns = words("columns", "note"), {column: column for column in table.columns}
-    if scheme and not scheme.is_ending:
+    if not scheme.is_ending:
         own = {rest: column for column in columns if (rest := _after_header(column, scheme.headers))}
         is_shared = any(map(scheme.owns, columns)) and (
             any(map(scheme.is_anothers, columns)) or table.find(spellings("columns")["label"])
         )
         columns = own if is_shared else columns | own
-    elif scheme:
+    else:
         columns = {column: column for column in columns if not scheme.is_anothers(column)}
     anybodys = [column for header, column in columns.items() if plain(header) in notes]
     named = {

@@ -12,7 +12,6 @@ from engine.resources import by_language
 
 # What e-texts put around a heading to centre or stress it.
 ORNAMENTS = " \t\f\xa0_*=#~+|[]—–-"
-SPEECH = re.compile(r"^[ \t]*[\"'“‘»„]", re.MULTILINE)
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _SENTENCE_LINE = re.compile(r"^.*[.!?…][^\w\n]{0,5}$", re.MULTILINE)
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")

@@ -11,7 +11,7 @@ from engine.errors import Problem
 from engine.readers import gutenberg
 from engine.readers.document import Document, Metadata
 from engine.readers.epub import read_epub
-from engine.readers.files import WAY_OUT, Source, contents, novel_files
+from engine.readers.files import WAY_OUT, Source, contents
 from engine.readers.html import read_html
 from engine.readers.languages import novel_language
 from engine.readers.layout import is_heading
@@ -22,8 +22,6 @@ from engine.readers.plain import read_plain
 from engine.readers.story import with_story
 from engine.readers.tei import tei_readers
 from engine.readers.title_page import capitalised, title_page_metadata
-
-__all__ = ["novel_files", "read_novel", "read_novels"]
 
 _READERS: dict[str, Callable[[bytes], Document]] = {
     "epub": read_epub, "docx": read_docx, "odt": read_odt, "pdf": read_pdf, "html": read_html,

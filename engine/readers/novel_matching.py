@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.readers.files import SUFFIXES
 from engine.text.author_spellings import could_be_same
 from engine.text.table_words import plain, words
 
-_EXTENSION = re.compile(r"\.(txt|text|xml|tei|epub|x?html?|md)$")
+_EXTENSION = re.compile(f"({'|'.join(map(re.escape, (*SUFFIXES, '.md')))})$")
 
 
 @dataclass(frozen=True)

@@ -14,15 +14,12 @@ from engine.readers.label_columns import (
     find_label_columns,
     is_missing,
     note_columns,
-    read_label,
 )
 from engine.readers.languages import language_code
 from engine.readers.novel_matching import Catalogue, Known, narrow
 from engine.readers.tables import TableRow, read_table
 from engine.text.author_spellings import could_be_same, is_nobody
 from engine.text.table_words import plain, spellings
-
-__all__ = ["Known", "LabelTable", "MetadataTable", "TableLabel", "read_labels", "read_metadata"]
 
 _STANDARD_FIELDS = ("title", "author", "year", "language", "gender", "source", "licence")
 
@@ -48,7 +45,7 @@ class LabelTable:
     problems: list[str]
 
 
-def read_metadata(path: Path, novels: Sequence[Known], ending: Scheme | None = None) -> MetadataTable:
+def read_metadata(path: Path, novels: Sequence[Known], ending: Scheme) -> MetadataTable:
     """Each novel's fields, by its id. Labels and suggestions are never among them."""
     sheet = _Sheet(path)
     labels = find_label_columns(sheet.table, ending)
@@ -81,7 +78,7 @@ def read_metadata(path: Path, novels: Sequence[Known], ending: Scheme | None = N
             sheet.report(list(values), f"they differ on the {key} of {_quoted(novel.title)}. Keep one.")
         else:
             fields[novel.id][key] = next(iter(values.values()))
-    answers = any(map(ending.is_anothers, sheet.table.columns)) if ending else False
+    answers = any(map(ending.is_anothers, sheet.table.columns))
     has_labels = bool(labels.shared or labels.personal or answers)
     return MetadataTable(dict(fields), has_labels, sheet.problems())
 
@@ -97,12 +94,12 @@ def headed_in(path: Path, schemes: Sequence[Scheme]) -> list[Scheme]:
     return list(filter(has_column, schemes))
 
 
-def read_labels(path: Path, novels: Sequence[Known], scheme: Scheme | None = None) -> LabelTable:
+def read_labels(path: Path, novels: Sequence[Known], scheme: Scheme) -> LabelTable:
     """At most one label per novel and annotator. Whatever is in doubt is left out and reported."""
     sheet = _Sheet(path)
-    columns = columns_of(scheme, sheet.table) if scheme else find_label_columns(sheet.table)
-    read, choices = (scheme.read, scheme.choices) if scheme else (read_label, "happy, not happy or unsure")
-    if scheme and not scheme.is_ending and not columns.shared and not columns.personal:
+    columns = columns_of(scheme, sheet.table)
+    read = scheme.read
+    if not scheme.is_ending and not columns.shared and not columns.personal:
         raise Problem(f"{sheet.name} has no column “{scheme.name}” or “label”. Head the answers with either.")
 
     def is_blank(cell: str) -> bool:
@@ -121,7 +118,7 @@ def read_labels(path: Path, novels: Sequence[Known], scheme: Scheme | None = Non
             if is_blank(cell):
                 continue
             if (label := read(cell)) is None:
-                advice = f"Write {choices}."
+                advice = f"Write {scheme.choices}."
                 sheet.report([row.number], f"{_quoted(cell)} under “{column}” is not a label. {advice}")
                 continue
             name = annotator or sheet.cell(row, "annotator")

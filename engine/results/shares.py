@@ -188,7 +188,7 @@ class Shares:
 
     def plan(self) -> str:
         """What the wanted precision takes."""
-        if self.within is None or self.hidden:
+        if self.within is None or self.hidden or not self.groups:
             return ""
         wanted, waiting = f"±{self._points(self.within)}", [group for group in self.groups if group.to_label]
         short = [group for group in self.groups if group.reach and group.reach > self.within]

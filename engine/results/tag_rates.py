@@ -9,8 +9,8 @@ import numpy as np
 
 from engine.codebook.codebook import Asked
 from engine.jobs import Progress, quietly
-from engine.passages.reading import Follower, Reading
 from engine.passages.remainder import FEWEST_CHECKS, tally
+from engine.passages.states import Follower, States
 from engine.results.grouping import Grouping, name_of
 from engine.statistics import Estimate
 from engine.wording import counted
@@ -75,7 +75,7 @@ def tag_rates(
             project.tags.by_novel(tag),
             project.tags.hidden(tag),
         )
-    reading = Follower(index, question.id).follow(taggings)
+    states = Follower(index, question.id).follow(taggings)
     # Of several editions, the one with most answers speaks for the work.
     books = [novel for novel in index.novels if code in (None, novel.language)]
     books.sort(key=lambda book: len(taggings[book.id].visible) if book.id in taggings else 0)
@@ -84,10 +84,10 @@ def tag_rates(
     groups, split = [], grouping.split(books)
     for key, members in split.items():
         numbers = np.r_[tuple(index.numbers(index.place_of[book.id]) for book in members)]
-        groups.append(_rate(name_of(key), len(members), reading.of(numbers)))
+        groups.append(_rate(name_of(key), len(members), states.of(numbers)))
     ids = [book.id for book in books]
     tenths = [
-        _rate(f"{part / _PARTS:.0%} to {(part + 1) / _PARTS:.0%}", len(ids), reading.of(inside))
+        _rate(f"{part / _PARTS:.0%} to {(part + 1) / _PARTS:.0%}", len(ids), states.of(inside))
         for part in range(_PARTS)
         for inside in [index.within(ids, (part / _PARTS, (part + 1) / _PARTS))]
     ]
@@ -107,8 +107,8 @@ def tag_rates(
     return TagRates(question.name, ", ".join(grouping.captions), groups, tenths, notes)
 
 
-def _rate(name: str, novels: int, reading: Reading) -> Rate:
-    done, scale = tally(reading), PER / max(len(reading.state), 1)
+def _rate(name: str, novels: int, states: States) -> Rate:
+    done, scale = tally(states), PER / max(len(states.state), 1)
     left = done.remaining
     estimate = left and Estimate(
         *((done.found + count) * scale for count in (left.value, left.low, left.high))

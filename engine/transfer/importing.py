@@ -131,7 +131,8 @@ def import_novels(
     importer = Importer(project)
     if table:
         try:
-            read_metadata(table, [])  # An unreadable table is better refused before the long part.
+            # An unreadable table is better refused before the long part.
+            read_metadata(table, [], project.codebook.scheme())
         except Problem as problem:
             # One that was only dropped along with the novels must not stop them.
             if table not in paths:

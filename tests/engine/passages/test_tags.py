@@ -155,3 +155,9 @@ def test_differing_answers_from_two_copies_are_a_dispute(kim):
     assert len(kim.team.disagreements()) == 1
     say(kim, 1, (100, 700), YES)
     assert (kim.team.disagreements(), spans(kim)) == ([], [((100, 700), GOLD)])
+
+
+def test_a_tags_words_can_be_given_with_its_answers_in_any_order(project):
+    project.tags.create("meal")
+    changed = project.codebook.ask("meal", answers={"no": ["grave"], "yes": ["dinner"]})
+    assert [answer.words for answer in changed.answers] == [("dinner",), ("grave",)]

@@ -1,7 +1,9 @@
 import pytest
 
 from engine.errors import Problem
-from engine.readers.novel_tables import Known, TableLabel, read_labels, read_metadata
+from engine.readers.novel_matching import Known
+from engine.readers.novel_tables import TableLabel
+from tests.engine.readers.ending_tables import read_labels, read_metadata
 
 NOVELS = [
     Known(1, ("emma.txt",), "Emma", "Austen, Jane", 1815),
@@ -29,6 +31,7 @@ def found(result):
     [
         ("C:\\Texte\\EMMA.TXT;;;", 1),
         ("texts/emma;;;", 1),
+        ("a.docx;;;", 3),
         ("Mu\u0308hle_vol2.txt;;;", 2),
         ("42;;;", 4),
         ("my-copy.epub;EMMA;J. Austen;", 1),

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from engine.errors import Problem
 from engine.readers.lexicon_files import read_lexicon
-from engine.readers.novel_tables import Known, read_labels, read_metadata
+from engine.readers.novel_matching import Known
 from engine.readers.rows import MAX_MEGABYTES, MAX_ROWS, read_sheets
 from engine.readers.tables import read_table
+from tests.engine.readers.ending_tables import read_labels, read_metadata
 from tests.engine.readers.workbooks import workbook
 
 

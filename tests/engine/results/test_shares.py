@@ -74,6 +74,13 @@ def test_the_command_prints_and_saves_the_shares(labelled, everafter, tmp_path):
     )
 
 
+def test_the_command_takes_a_language_by_name_and_refuses_one_without_novels(labelled, everafter):
+    assert (
+        "of 24 labelled" in everafter("shares", labelled.path, "--by", "all", "--language", "English").stdout
+    )
+    assert "no novel in the language “fr”" in everafter("shares", labelled.path, "--language", "fr").stderr
+
+
 def test_the_command_reveals_others_labels_only_when_asked(stocked, corpus, everafter):
     stocked.labels.import_table(corpus / "novels.csv", "Lee")
     hidden = everafter("shares", stocked.path).stdout

@@ -19,45 +19,45 @@ UNREAD, PASSED_OVER, LACKS, HAS = range(4)
 
 
 @dataclass(frozen=True)
-class Reading:
+class States:
     state: NDArray[np.int8]
     turn: NDArray[np.int64]  # rises with the order in which they were first answered
     was_check: NDArray[np.bool_]
     lot: NDArray[np.uint32]  # a random check takes the unread passage with the lowest
 
-    def of(self, chosen: NDArray[Any] | slice) -> Reading:
-        return Reading(self.state[chosen], self.turn[chosen], self.was_check[chosen], self.lot[chosen])
+    def of(self, chosen: NDArray[Any] | slice) -> States:
+        return States(self.state[chosen], self.turn[chosen], self.was_check[chosen], self.lot[chosen])
 
 
 class Follower:
-    """Keeps a Reading up to date, going over only those novels in which something has changed."""
+    """Keeps the States up to date, going over only those novels in which something has changed."""
 
     def __init__(self, index: Index, tag: str) -> None:
         self.index, self._tag = index, tag
         self._followed: dict[int, Tagging] = {}
 
     @cached_property
-    def _reading(self) -> Reading:
+    def _states(self) -> States:
         index, count = self.index, len(self.index)
         lots = [
             _lots(int(key_of(self._tag, novel.last.hash)[:16], 16), part.starts) for novel, part, _ in index
         ]
-        return Reading(
+        return States(
             np.zeros(count, np.int8),
             np.zeros(count, np.int64),
             np.zeros(count, bool),
             index.joined(lots, np.uint32),
         )
 
-    def follow(self, taggings: dict[int, Tagging]) -> Reading:
+    def follow(self, taggings: dict[int, Tagging]) -> States:
         for novel in (taggings.keys() | self._followed.keys()) & self.index.place_of.keys():
             if taggings.get(novel) is not self._followed.get(novel):
                 self._read(self.index.place_of[novel], taggings.get(novel))
         self._followed = taggings
-        return self._reading
+        return self._states
 
     def _read(self, place: int, tagging: Tagging | None) -> None:
-        part, here = self.index.parts[place], self._reading.of(self.index.numbers(place))
+        part, here = self.index.parts[place], self._states.of(self.index.numbers(place))
         here.state[:] = UNREAD
         for given in tagging.visible if tagging else ():
             is_sure = given.standing not in (DISPUTED, OVERRULED)
