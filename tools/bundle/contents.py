@@ -11,7 +11,7 @@ from tools.bundle import ROOT
 
 # Every Linux desktop has the others, in versions that suit its own fonts and graphics drivers.
 _FOR_PYTHON = ("bz2", "crypto", "ffi", "sqlite3", "ssl")
-_FOR_X11 = ("cursor", "icccm", "image", "keysyms", "render-util", "shape", "util", "xkb")
+_FOR_X11 = ("cursor", "icccm", "image", "keysyms", "render", "render-util", "shape", "util", "xkb")
 SYSTEM_LIBRARIES = [
     *(f"lib{name}.so*" for name in _FOR_PYTHON),
     *(f"libxcb-{name}.so*" for name in _FOR_X11),
