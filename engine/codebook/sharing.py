@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.codebook.questions import ENDING, FIRST_QUESTION, Answer, Question, completed, id_of
 from engine.errors import Problem
+from engine.readers.decoding import decode
 from engine.resources import RESOURCES
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def read_codebook(path: Path) -> list[Entry]:
     try:
         if path.stat().st_size > _LARGEST:
             raise Problem("It is larger than 5 MB.")
-        return [_entry(one) for one in _field(json.loads(path.read_bytes()), "questions", list)]
+        return [_entry(one) for one in _field(json.loads(decode(path.read_bytes())), "questions", list)]
     except OSError as error:
         raise Problem(f"{path.name} cannot be read: {error.strerror}.") from error
     except (ValueError, RecursionError) as error:

@@ -147,6 +147,15 @@ def test_a_file_that_is_no_codebook_is_neither_read_nor_replaced(project, tmp_pa
     assert path.read_bytes() == content
 
 
+@pytest.mark.parametrize(("word", "encoding"), [("nai\u0308ve", "utf-8"), ("naïve", "cp1252")])
+def test_a_codebook_is_read_as_any_editor_saves_it(project, tmp_path, word, encoding):
+    question = {"name": "voice", "about": "novel", "answers": [{"name": word}, {"name": "wise"}]}
+    (path := tmp_path / "own.json").write_text(
+        json.dumps({"questions": [question]}, ensure_ascii=False), encoding
+    )
+    assert project.codebook.load(path)[0].answers[0].name == "naïve"
+
+
 def test_a_table_gives_each_question_its_own_column(project, two, tmp_path, everafter):
     (salt, mill), table = two, tmp_path / "coding.csv"
     table.write_text(
