@@ -32,31 +32,28 @@ _FOR_X11 = {
 }
 
 
-def missing_packages(libraries: dict[str, str]) -> list[str]:
+def missing_libraries(platform: str) -> str | None:
+    """What to install for that platform of Qt's, if anything."""
+    if sys.platform != "linux":
+        return None
     missing = []
-    for library, package in libraries.items():
+    for library, package in (_ALWAYS | (_FOR_X11 if platform == "xcb" else {})).items():
         try:
             ctypes.CDLL(library)
         except OSError:
             missing.append(package)
-    return missing
+    advice = "The window needs system libraries that are missing. On Debian or Ubuntu, run:"
+    return f"{advice}\n    sudo apt install {' '.join(missing)}" if missing else None
 
 
 def _why_no_window() -> str | None:
     """Qt itself would abort, with a message about plugins."""
-    if sys.platform != "linux":
-        return None
     platform = os.environ.get("QT_QPA_PLATFORM") or (
         "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     )
-    if missing := missing_packages(_ALWAYS | (_FOR_X11 if platform == "xcb" else {})):
-        return (
-            "The window needs system libraries that are missing. On Debian or Ubuntu, run:\n"
-            f"    sudo apt install {' '.join(missing)}"
-        )
-    if platform == "xcb" and not os.environ.get("DISPLAY"):
+    if sys.platform == "linux" and platform == "xcb" and not os.environ.get("DISPLAY"):
         return "There is no screen to open the window on. Start it from a desktop, or see `everafter --help`."
-    return None
+    return missing_libraries(platform)
 
 
 def report_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from main import main
+
 
 def test_from_a_folder_to_a_score(everafter, corpus, tmp_path):
     project, table = tmp_path / "new.everafter", corpus / "novels.csv"
@@ -47,6 +49,16 @@ def test_help_and_the_first_window_load_no_heavy_library(start):
     )
     assert ran.returncode == 0, ran.stderr
     assert not {"sklearn", "gensim", "nltk", "scipy", "pyqtgraph", "simplemma"} & set(ran.stderr.split())
+
+
+def test_files_dropped_on_the_program_open_the_window_but_a_mistyped_command_does_not(corpus, monkeypatch):
+    files = [str(file) for file in (corpus / "novels").iterdir()]
+    monkeypatch.setattr("gui.launch.launch", lambda *names: len(names))
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    for arguments, code in ((files, 24), (["exprot", files[0]], 2)):
+        monkeypatch.setattr(sys, "argv", ["everafter", *arguments])
+        with pytest.raises(SystemExit, match=f"^{code}$"):
+            main()
 
 
 def test_names_that_the_system_cannot_decode_and_languages_by_name(stocked):

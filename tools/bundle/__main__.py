@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import click
 import PyInstaller.__main__
 
+from gui.launch import missing_libraries
 from tools.bundle import COMMAND, NAME, check, licences
 
 
@@ -19,6 +20,8 @@ def build(folder: Path) -> None:
     if bundle.exists():
         # PyInstaller would empty it, and somebody may keep a project there.
         raise click.ClickException(f"{bundle} exists already. Remove it, or choose another folder.")
+    if advice := missing_libraries("xcb"):
+        raise click.ClickException(advice)  # the bundle takes some of them from here
     with TemporaryDirectory() as scratch:
         recipe = Path(__file__).with_name("everafter.spec")
         options = ["--log-level=WARN", f"--distpath={folder}", f"--workpath={scratch}"]

@@ -215,3 +215,9 @@ def test_the_passages_sways_add_up_to_the_features(novels):
     for id, features in compared.features.items():
         assert compared.sways(id).sum(axis=0) == pytest.approx(features, abs=1e-9)
         assert np.abs(features).max() <= 3.001
+
+
+def test_a_bundle_does_not_advise_installing_libraries_into_it(monkeypatch):
+    monkeypatch.setattr("sys._MEIPASS", "bundle", raising=False)
+    with pytest.raises(Problem, match="This copy of Everafter cannot do close reading"):
+        sources.check_libraries()
