@@ -87,9 +87,7 @@ class Menus(QObject):
         self._add_for_project(menu, "Add a &folder of novels…", importing.add_folder, "Ctrl+Shift+I")
         self._add_for_project(menu, "Import &details from a table…", importing.add_details)
         self._add_for_project(menu, "Import &labels from a table…", importing.add_labels)
-        self._add_for_project(
-            menu, "&Export…", lambda _: window.workspace and window.workspace.export(), "Ctrl+E"
-        )
+        self._add_for_project(menu, "&Export…", self._export, "Ctrl+E")
         menu.addSeparator()
         self._add_for_project(
             menu, "&Hand out work…", _opened(_later("gui.pages.team.handout", "HandOutDialog"))
@@ -133,6 +131,10 @@ class Menus(QObject):
             option = group.addAction(self._add(appearances, appearance, partial(self._restyle, appearance)))
             option.setCheckable(True)
             option.setChecked(appearance == preferences.get("appearance", "System"))
+
+    def _export(self, _: Session) -> None:
+        if workspace := self._window.workspace:
+            workspace.export()
 
     def _show_manual(self) -> None:
         workspace = self._window.workspace

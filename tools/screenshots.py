@@ -14,7 +14,7 @@ from gui.session import Session
 from gui.workspace import PAGES
 from tools.driving import pause, settle, start_window, wait_until
 
-# The model-labelled endings of the stories that the sample leaves open, for a figure without guesses.
+# The model-labelled endings of the stories that the sample leaves open, so that Results has more to count.
 _THE_REST = {
     "An Inventory of Linen": "happy",
     "Ninety Days": "not happy",

@@ -44,7 +44,7 @@ class CloseReadingDialog(Dialog):
         else:
             self.confirm_with("Continue", self._plan)
             choosing = row(
-                label("Model"), self.model, button("Folder…", self._choose_folder), grow=self.model
+                label("Language model"), self.model, button("Folder…", self._choose_folder), grow=self.model
             )
             rest = [choosing, label(_PRIVACY, "muted", wrap=True)]
         so_far = [self.read, self.used] if self.read.text() else []

@@ -13,6 +13,7 @@ from gui.widgets import Part, column, literal
 
 PROJECTS = f"Everafter projects (*{SUFFIX})"
 TABLES = "Tables (*.csv *.tsv *.xlsx *.txt);;All files (*)"
+_TITLE_BAR = 48  # pixels
 
 
 def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str, details: str = "") -> QMessageBox:
@@ -104,7 +105,8 @@ class Dialog(QDialog):
         if not self.buttons.buttons():
             self.buttons.addButton(QDialogButtonBox.StandardButton.Close)
         self.setLayout(column(*parts, self.buttons, margin=16, spacing=10, grow=grow))
-        self.resize(width, max(height, self.heightForWidth(width)))
+        room = self.screen().availableSize().height() - _TITLE_BAR
+        self.resize(width, max(min(height, room), self.heightForWidth(width)))
 
     def confirm_with(self, caption: str, on_accept: Callable[[], bool]) -> None:
         """Call it before `arrange`."""

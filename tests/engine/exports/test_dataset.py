@@ -58,6 +58,14 @@ def test_the_folder_holds_every_format_with_true_counts_and_checksums(labelled, 
     assert r"| \<b\>A \| B\</b\> |" in sheet
 
 
+def test_a_dataset_of_labels_alone_does_not_list_novels_as_lacking_names(labelled, tmp_path):
+    report = labelled.exports.write(tmp_path / "labels", "dataset")
+    assert not [note for note in report.notes if note.startswith("Left out of")]
+    marked_tale(labelled)
+    report = labelled.exports.write(tmp_path / "with names", "dataset")
+    assert "Left out of casts: 24 novels without confirmed names." in report.notes
+
+
 def test_splits_are_seeded_and_balanced_whatever_the_order_of_import(labelled):
     novels, gold = labelled.novels.all(), labelled.labels.gold()
     by_seed = [split(novels, novels, gold, (50, 25, 25), seed) for seed in range(5)]
