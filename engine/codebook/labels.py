@@ -230,10 +230,13 @@ class Labels(PerQuestion):
                 given = replace(given, mode=ASSISTED)
             self.write(book.last.id, self.project.people.me().id, given)
 
-    def write(self, text: int, annotator: int, given: Label) -> None:
-        """Inside a step: anybody's label of a last volume."""
+    def check_is_of_novels(self) -> None:
         if self.question.about == PASSAGE:
             raise Problem(f"“{self.question.name}” is asked of passages, not of whole novels.")
+
+    def write(self, text: int, annotator: int, given: Label) -> None:
+        """Inside a step: anybody's label of a last volume."""
+        self.check_is_of_novels()
         decisions = self.project.decisions
         revised = given.revised or any(
             decisions.was_made(kind, text, annotator, self.id) for kind in (LABEL, FIRST_LABEL, SAW_LABELS)
@@ -285,14 +288,12 @@ class Labels(PerQuestion):
     @remembered(EVIDENCE, *novels.TOPICS)
     def all_evidence(self) -> dict[int, dict[int, list[tuple[int, int]]]]:
         """Novel id to annotator id to the passages that they marked, as offsets in the novel's text."""
-        places = {
-            part.id: (book.id, part.offset) for book in self.project.novels.all() for part in book.volumes
-        }
+        books = self.project.novels.of_volumes()
         found: dict[int, dict[int, list[tuple[int, int]]]] = {}
         for made in self.project.decisions.read(EVIDENCE):
             (start, end), question = read_span(made.subject)
-            if question == self.id and made.text in places:
-                novel, offset = places[made.text]
+            if question == self.id and made.text in books:
+                novel, offset = books[made.text].id, books[made.text].volume(made.text).offset
                 found.setdefault(novel, {}).setdefault(made.annotator, []).append(
                     (offset + start, offset + end)
                 )

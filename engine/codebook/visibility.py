@@ -16,17 +16,21 @@ from engine.errors import Problem
 from engine.manager import Manager
 from store.decisions import WHOLE_PROJECT
 
+# Keys of the file's state.
+HANDOUT = "hand-out"  # what a hand-out and its copies are known by
+BLIND_ONLY = "blind only"
+
 MODE = "state:mode"
-TOPICS = (*labels.TOPICS, SAW_LABELS, SAW_SUGGESTION, FINISHED_BLIND, MODE, "state:blind only")
+TOPICS = (*labels.TOPICS, SAW_LABELS, SAW_SUGGESTION, FINISHED_BLIND, MODE, f"state:{BLIND_ONLY}")
 
 
 class Visibility(Manager):
     def is_hand_out(self) -> bool:
-        return bool(self.store.state.get("hand-out"))
+        return bool(self.store.state.get(HANDOUT))
 
     def is_locked(self) -> bool:
         """Is this a hand-out that must be labelled blind?"""
-        return self.is_hand_out() and self.store.state.get("blind only") is not False
+        return self.is_hand_out() and self.store.state.get(BLIND_ONLY) is not False
 
     def _check_unlocked(self) -> None:
         if self.is_locked():

@@ -36,6 +36,11 @@ def question_of_span(subject: str) -> str:
     return read_span(subject)[1]
 
 
+def stay(subject: str, value: Any, editions: Editions) -> list[tuple[str, Any]]:
+    """For kinds that are about one edition alone."""
+    return []
+
+
 def move_passage(subject: str, value: Any, editions: Editions) -> list[tuple[str, Any]]:
     """For kinds with a `span_subject`."""
     span, about = read_span(subject)

@@ -17,7 +17,14 @@ if TYPE_CHECKING:
 
 # Remembered per computer account, so that a colleague who opens a copy is asked for their own name.
 _SEAT = f"seat {key_of(getpass.getuser(), platform.node())}"
-TOPICS = ("annotators", f"state:{_SEAT}", "state:invited")
+INVITED = "invited"  # in a hand-out's state: the annotator whom it was made for
+TOPICS = ("annotators", f"state:{_SEAT}", f"state:{INVITED}")
+
+
+def checked_name(name: str) -> str:
+    if not (tidied := _tidy(name)):
+        raise Problem("An annotator's name cannot be empty. Give a name or initials.")
+    return tidied
 
 
 def _tidy(name: str) -> str:
@@ -41,9 +48,7 @@ class People(Manager):
 
     def named(self, name: str) -> Annotator:
         """The annotator of that name, added if new."""
-        if not name.strip():
-            raise Problem("An annotator's name cannot be empty. Give a name or initials.")
-        return self.find(name) or self.store.annotators.add(_tidy(name))
+        return self.find(checked_name(name)) or self.store.annotators.add(_tidy(name))
 
     @remembered(*TOPICS)
     def current(self) -> Annotator | None:
@@ -54,18 +59,18 @@ class People(Manager):
 
     def _seat(self) -> dict[str, Any]:
         """A hand-out knows whom it was made for, until the first account to edit it takes that seat."""
-        invited = self.store.state.get("invited")
+        invited = self.store.state.get(INVITED)
         return self.store.state.get(_SEAT, {"annotator": invited, "introduced": True} if invited else {})
 
     def _take_seat(self, person: Annotator, introduced: bool) -> None:
         with self.store.db.transaction():
             self.store.state.set(_SEAT, {"annotator": person.id, "introduced": introduced})
-            self.store.state.set("invited", None)
+            self.store.state.set(INVITED, None)
 
     def me(self) -> Annotator:
         """Who is labelling. Until they introduce themselves, they go by their account's name."""
         if person := self.current():
-            if self._given_name is None and self.store.state.get("invited") == person.id:
+            if self._given_name is None and self.store.state.get(INVITED) == person.id:
                 self._take_seat(person, introduced=True)
             return person
         if self._given_name is not None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from engine.errors import Problem
+from engine.library.kinds import AUTHOR
 from engine.manager import Manager
 from engine.text.author_spellings import group_spellings
 from store.decisions import WHOLE_PROJECT
@@ -10,7 +11,7 @@ from store.decisions import WHOLE_PROJECT
 
 class Authors(Manager):
     def names_for(self, spellings: set[str]) -> dict[str, str]:
-        decided = {spelling: name for (_, spelling), name in self.project.decisions.latest("author").items()}
+        decided = {spelling: name for (_, spelling), name in self.project.decisions.latest(AUTHOR).items()}
         return group_spellings(spellings) | decided
 
     def spellings(self) -> dict[str, list[str]]:
@@ -26,4 +27,4 @@ class Authors(Manager):
         if not name.strip():
             raise Problem("An author's name cannot be empty. Give a name.")
         with self.project.edit(f"Count spellings as {name.strip()}"):
-            self.project.decide("author", [(WHOLE_PROJECT, spelling, name.strip()) for spelling in spellings])
+            self.project.decide(AUTHOR, [(WHOLE_PROJECT, spelling, name.strip()) for spelling in spellings])

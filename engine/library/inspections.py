@@ -87,7 +87,7 @@ class Inspections(Manager):
     @remembered(*TOPICS)
     def _current(self) -> dict[int, Inspection]:
         """By source text."""
-        texts = {volume.id for novel in self.project.novels.all() for volume in novel.volumes}
+        texts = self.project.novels.of_volumes().keys()
         lacking = dict.fromkeys(map(str, texts - self._loaded.keys()), _VERSION)
         for owner, (info, _) in self.store.cache.get_many(_CACHE, lacking).items():
             self._loaded[int(owner)] = Inspection(*info)
@@ -97,9 +97,7 @@ class Inspections(Manager):
     def missing(self) -> list[int]:
         """The source texts that `complete` has yet to inspect."""
         current = self._current()
-        return [
-            each.id for novel in self.project.novels.all() for each in novel.volumes if each.id not in current
-        ]
+        return [text for text in self.project.novels.of_volumes() if text not in current]
 
     def keep(self, text: int, inspection: Inspection) -> None:
         self.store.cache.put(_CACHE, str(text), _VERSION, list(inspection), {})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, TypedDict
 
+from engine.decisions.editions import stay
 from engine.decisions.kinds import Holder, Kind, Scope, Wording, always, declare
 
 if TYPE_CHECKING:
@@ -50,17 +51,13 @@ def _move_bounds(subject: str, bounds: Any, editions: Editions) -> list[tuple[st
     return [(subject, {"start": start, "end": end, "words": words})] if is_moved else []
 
 
-def _stay(*_: Any) -> list[tuple[str, Any]]:
-    return []
-
-
 def _nothing(*_: Any) -> None:
     return None
 
 
 _FIRST, _ITS = Holder.FIRST_VOLUME, Holder.ITS_VOLUME
 
-PRESENT = declare("present", Kind(Scope.LOCAL, _ITS, bool, ("", True), move=_stay, handed_out=always))
+PRESENT = declare("present", Kind(Scope.LOCAL, _ITS, bool, ("", True), move=stay, handed_out=always))
 SUCCESSOR = declare(  # its subject is the hash of the edition that took the text's place
     "successor",
     Kind(
@@ -69,7 +66,7 @@ SUCCESSOR = declare(  # its subject is the hash of the edition that took the tex
         _Parts | bool,
         ("0" * 64, False),
         "another edition",
-        move=_stay,
+        move=stay,
         original=_nothing,
         caption=lambda _: "edition",
         in_words=lambda parts: "Replaced by another edition" if parts else "This edition",
@@ -108,7 +105,7 @@ BOUNDS = declare(
     ),
 )
 BOUND_KEPT = declare(  # somebody looked at a doubtful `start` or `end`, and left it
-    "bound kept", Kind(Scope.SHARED, _ITS, bool, ("end", True), move=_stay, handed_out=always)
+    "bound kept", Kind(Scope.SHARED, _ITS, bool, ("end", True), move=stay, handed_out=always)
 )
 METADATA = declare(
     "metadata",

@@ -85,9 +85,7 @@ class Misreadings(Manager):
             if each.file not in files:
                 report.remarks.append(("Not found", each.file))
                 continue
-            novel = next(
-                novel for novel in self.project.novels.all() if each.text in (v.id for v in novel.volumes)
-            )
+            novel = self.project.novels.of_volumes()[each.text]
             try:
                 replacement = self.project.novels.replace_text(novel.id, files[each.file])
             except StorageProblem:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 # Stands between the volumes in a novel's text.
 VOLUME_BREAK = "\n\n"
+# No detail may be called so, since details are shown to those who label blind.
+LABEL_FIELDS = ("label", "ending", "prediction", "suggestion")
 
 
 class Volume(NamedTuple):
@@ -59,6 +61,9 @@ class Novel:
         """A field of metadata as it was entered, or an empty string."""
         standard = {"title": self.title, "author": self.author_spelling, "language": self.language}
         return (self.year or "") if field == "year" else (self.fields | standard).get(field, "")
+
+    def volume(self, text: int) -> Volume:
+        return next(volume for volume in self.volumes if volume.id == text)
 
     def volume_at(self, offset: int) -> Volume:
         return next((volume for volume in reversed(self.volumes) if volume.offset <= offset), self.volumes[0])

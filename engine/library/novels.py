@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 
 from engine.errors import Problem
 from engine.jobs import Progress, quietly
+from engine.library.kinds import AUTHOR, BOUNDS, EXCLUSION, METADATA, PRESENT, VOLUME
 from engine.library.misreadings import Misreadings
-from engine.library.novel import VOLUME_BREAK, Novel
+from engine.library.novel import LABEL_FIELDS, VOLUME_BREAK, Novel
 from engine.library.search import Hit, search
 from engine.library.shelf import Shelf
 from engine.manager import Manager, remembered
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from engine.transfer.importing import ImportReport
     from engine.transfer.replacing import Replacement
 
-TOPICS = ("present", "volume", "bounds", "exclusion", "metadata", "author")
+TOPICS = (PRESENT, VOLUME, BOUNDS, EXCLUSION, METADATA, AUTHOR)
 
 
 def join_bodies(bodies: Iterable[bytes]) -> str:
@@ -162,7 +163,7 @@ class Novels(Manager):
                 for field, value in fields.items()
                 if (checked := _checked(field, value)) != novels[novel].detail(field)
             ]
-            self.project.decide("metadata", rows)
+            self.project.decide(METADATA, rows)
 
     def move_story(self, novel: int, start: int | None = None, end: int | None = None) -> None:
         """Move the start or end of the story, in the volume in which that offset of the novel lies."""
@@ -174,7 +175,7 @@ class Novels(Manager):
         if not words:
             raise Problem("That would leave no story. Its start must come before its end.")
         with self.project.edit(f"Move the story bounds of “{book.title}”"):
-            self.project.decide("bounds", [(volume.id, "", {"start": start, "end": end, "words": words})])
+            self.project.decide(BOUNDS, [(volume.id, "", {"start": start, "end": end, "words": words})])
 
     def join(self, novels: Sequence[int], title: str = "") -> None:
         """Make one novel of several, in this order, with the first's details and the last's label."""
@@ -184,7 +185,7 @@ class Novels(Manager):
         name = key_of([volume.hash for volume in volumes])
         with self.project.edit(f"Join {len(volumes)} volumes of “{self.get(novels[0]).title}”"):
             self.project.decide(
-                "volume",
+                VOLUME,
                 [(volume.id, "", {"set": name, "position": at}) for at, volume in enumerate(volumes)],
             )
             if title.strip():
@@ -193,27 +194,27 @@ class Novels(Manager):
     def split(self, novel: int) -> None:
         book = self.get(novel)
         with self.project.edit(f"Separate the volumes of “{book.title}”"):
-            self.project.decide("volume", [(volume.id, "", False) for volume in book.volumes])
+            self.project.decide(VOLUME, [(volume.id, "", False) for volume in book.volumes])
 
     def remove(self, novels: Sequence[int]) -> None:
         """Their labels stay in the file, and come back with undo or with another import of the text."""
         rows = [(volume.id, "", False) for novel in novels for volume in self.get(novel).volumes]
         with self.project.edit(f"Remove {self._name(novels)}"):
-            self.project.decide("present", rows)
+            self.project.decide(PRESENT, rows)
 
     def exclude(self, novels: Sequence[int], reason: str | None) -> None:
         """Leave novels out of labelling and training. A reason of None takes them in again."""
         if reason is not None and not reason.strip():
             raise Problem("An exclusion needs a reason, such as “a collection” or “a fragment”.")
         with self.project.edit(f"{'Exclude' if reason else 'Include'} {self._name(novels)}"):
-            self.project.decide("exclusion", [(self.get(novel).id, "", reason or False) for novel in novels])
+            self.project.decide(EXCLUSION, [(self.get(novel).id, "", reason or False) for novel in novels])
 
     def _name(self, novels: Sequence[int]) -> str:
         return f"“{self.get(novels[0]).title}”" if len(novels) == 1 else counted(len(novels), "novel")
 
 
 def _checked(field: str, value: str | int | None) -> str | int:
-    if field.strip().casefold() in ("label", "ending", "prediction", "suggestion"):
+    if field.strip().casefold() in LABEL_FIELDS:
         raise Problem(f"A field cannot be called “{field}”: labels are given on the Review page.")
     text = "" if value is None else str(value).strip()
     if field == "year" and text:

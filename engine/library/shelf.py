@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
 
+from engine.library.kinds import BOUNDS, EXCLUSION, METADATA, PRESENT, VOLUME
 from engine.library.novel import VOLUME_BREAK, Novel, Volume
 from engine.manager import Manager, remembered
 from store.texts import Text
@@ -28,8 +29,8 @@ class Shelf(Manager):
     def assemble(self) -> list[Novel]:
         sets, works, corrections = self._sets(), self._works(), self._corrections()
         bounds, exclusions = (
-            self.project.decisions.latest("bounds"),
-            self.project.decisions.latest("exclusion"),
+            self.project.decisions.latest(BOUNDS),
+            self.project.decisions.latest(EXCLUSION),
         )
         details: list[dict[str, Any]] = [
             texts[0].metadata | corrections.get(texts[0].id, {}) for texts in sets
@@ -53,11 +54,11 @@ class Shelf(Manager):
             )
         return novels
 
-    @remembered("present", "volume")
+    @remembered(PRESENT, VOLUME)
     def _sets(self) -> list[list[Text]]:
         """The volumes of each novel."""
-        decided = {made.text: made for made in self.project.decisions.read("present")}
-        stored, joins = self.store.texts.all(), self.project.decisions.latest("volume")
+        decided = {made.text: made for made in self.project.decisions.read(PRESENT)}
+        stored, joins = self.store.texts.all(), self.project.decisions.latest(VOLUME)
         sets: dict[str, dict[int, Text]] = defaultdict(dict)
         for made in (made for made in decided.values() if made.value):
             text, join = stored[made.text], joins.get((made.text, ""))
@@ -76,10 +77,10 @@ class Shelf(Manager):
             (novel_of[one], novel_of[other]) for one, other in pairs if one in novel_of and other in novel_of
         )
 
-    @remembered("metadata")
+    @remembered(METADATA)
     def _corrections(self) -> dict[int, dict[str, Any]]:
         corrections: dict[int, dict[str, Any]] = defaultdict(dict)
-        for (text, field), value in self.project.decisions.latest("metadata").items():
+        for (text, field), value in self.project.decisions.latest(METADATA).items():
             corrections[text][field] = value
         return corrections
 

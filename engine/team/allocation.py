@@ -26,7 +26,7 @@ class SampledChapter(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shares:
+class Allocation:
     colleagues: dict[str, list[int]]  # name to novels; the name is empty if the colleague is to be asked
     own: list[int]
     common: list[int]  # the novels in every share
@@ -54,7 +54,7 @@ def share_out(
     keep_share: bool,
     name_chapters: int,
     seed: int,
-) -> Shares:
+) -> Allocation:
     names = _checked_names(colleagues)
     if not novels:
         raise Problem("There are no novels to hand out. Add some, or choose others.")
@@ -72,7 +72,7 @@ def share_out(
     shares = [sorted(everybody.union(rest[hand::hands])) for hand in range(hands)]
     if not all(shares[: len(names)]):
         raise Problem("There are too few novels for everybody to get one. Raise the overlap, or add novels.")
-    return Shares(
+    return Allocation(
         dict(zip(names, shares, strict=False)),
         sorted(labelled.union(shares[-1])) if keep_share else [],
         sorted(everybody),

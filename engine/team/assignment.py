@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.characters import sections
-from engine.team.kinds import HANDOUT, MESSAGE
+from engine.codebook.visibility import HANDOUT
+from engine.team.kinds import MESSAGE
 from engine.wording import counted
 
 if TYPE_CHECKING:

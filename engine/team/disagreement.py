@@ -42,9 +42,8 @@ class Disagreement:
     question: str
     sides: tuple[Side, ...]  # none while they are hidden. One annotator may have several
     ruling: str | None = None  # how it was settled, in words
-    places: tuple[
-        Span, ...
-    ] = ()  # for names: every mention on which they differ in this way. For a tag: its passage
+    # For names: every mention on which they differ in this way. For a tag: its passage.
+    places: tuple[Span, ...] = ()
     votes: Any = field(default=None, repr=False)  # what a ruling records as seen
     asked: Question | None = field(default=None, repr=False)  # for labels: the codebook's question
     reason: str = ""  # for the ruling

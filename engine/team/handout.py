@@ -10,9 +10,11 @@ from uuid import uuid4
 
 from engine.characters import sections
 from engine.codebook.kinds import WORD
+from engine.codebook.visibility import BLIND_ONLY, HANDOUT
 from engine.decisions import namesakes
 from engine.decisions.kinds import KINDS, Scope
 from engine.decisions.ledger import value_of
+from engine.decisions.people import INVITED
 from engine.errors import Problem
 from engine.files import SUFFIX, safe_name
 from engine.jobs import Progress
@@ -20,8 +22,8 @@ from engine.library.kinds import NEUTRAL_FIELDS
 from engine.library.novel import Novel
 from engine.readers.files import readable
 from engine.team import register
-from engine.team.allocation import SampledChapter, Shares
-from engine.team.kinds import BLIND_ONLY, HANDOUT, MESSAGE, OWN_SHARE
+from engine.team.allocation import Allocation, SampledChapter
+from engine.team.kinds import MESSAGE, OWN_SHARE
 from store import copying, other_files
 from store.annotators import Annotator
 from store.cache import key_of
@@ -56,7 +58,7 @@ def file_name(project: Project, colleague: str) -> str:
 def hand_out(
     project: Project,
     target: Path,
-    shares: Shares,
+    shares: Allocation,
     with_work: bool,
     assisted: bool,
     message: str,
@@ -105,7 +107,7 @@ def _paths(project: Project, target: Path, colleagues: list[str]) -> list[Path]:
     return paths
 
 
-def _parcels(project: Project, shares: Shares, with_work: bool, assisted: bool) -> list[_Parcel]:
+def _parcels(project: Project, shares: Allocation, with_work: bool, assisted: bool) -> list[_Parcel]:
     rows = _travelling_rows(project, with_work, assisted)
     sample, rank = _sampled_ranges(project, shares.chapters), project.store.decisions.top_rank()
     people = {
@@ -180,4 +182,4 @@ def _add_decisions(path: Path, parcel: _Parcel, with_work: bool, state: dict[str
         for key, value in (state | {sections.SAMPLE: parcel.sample, HANDOUT: parcel.id}).items():
             file.state.set(key, value)
         for uuid in parcel.colleague:
-            file.state.set("invited", namesakes.welcome(file, parcel.colleague)[uuid])
+            file.state.set(INVITED, namesakes.welcome(file, parcel.colleague)[uuid])

@@ -17,9 +17,7 @@ SAME_PERSON = declare(
 # Its subject is a hand-out's id and a UUID, and its value the time of the merge.
 CAME_BACK = declare("came back", Kind(Scope.LOCAL, Holder.PROJECT, int, ("a1 b2", 1_700_000_000_000_000)))
 
-HANDOUT = "hand-out"  # what a hand-out and its copies are known by
 MESSAGE = "message"  # from the hand-out's maker
-BLIND_ONLY = "blind only"
 SENT_BACK = "sent back"  # the file holds the work of the people with these UUIDs, but not their texts
 OWN_SHARE = "own share"  # the novels that were dealt to the maker of hand-outs
 HANDED_OUT = "handed out"  # in their maker's file: who got which novels

@@ -38,7 +38,7 @@ class Readings(NamedTuple):
     reason: str | None = None  # of a ruling, if there is one
 
 
-class Verdicts(PerQuestion):
+class LabelDisputes(PerQuestion):
     """Whatever hands out other people's labels records that they were seen."""
 
     @remembered(*TOPICS)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from engine.decisions.kinds import KINDS
+from engine.decisions.people import checked_name
 from engine.errors import Problem
 from engine.manager import Manager
 from engine.passages.kinds import TAG
@@ -38,9 +39,7 @@ class Members(Manager):
 
     def rename(self, annotator: int, name: str) -> None:
         """In this file only. The person stays the same in every merge."""
-        name = " ".join(name.split())
-        if not name:
-            raise Problem("An annotator's name cannot be empty. Give a name or initials.")
+        name = checked_name(name)
         with self.store.db.transaction():
             if (other := self.project.people.find(name)) and other.id != annotator:
                 raise Problem(f"There is a {other.name} already. Choose another name, or unite the two.")

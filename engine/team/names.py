@@ -50,11 +50,10 @@ class Names(Manager):
         self.compared: dict[int, Comparison] = {}
 
     def _activity(self, kinds: Iterable[str]) -> dict[int, list[Activity]]:
-        novel_of = {volume.id: novel.id for novel in self.project.novels.all() for volume in novel.volumes}
-        found = defaultdict(list)
+        novel_of, found = self.project.novels.of_volumes(), defaultdict(list)
         for each in self.project.decisions.activity(kinds):
             if each.text in novel_of:
-                found[novel_of[each.text]].append(each)
+                found[novel_of[each.text].id].append(each)
         return dict(sorted(found.items()))
 
     @remembered(*_MARKS, *novels.TOPICS)

@@ -18,7 +18,7 @@ from engine.manager import Manager, remembered
 from engine.team import disagreement
 from engine.team.disagreement import Disagreement, Side
 from engine.wording import counted
-from store.decisions import OFFERED, STANDING, Place, Row
+from store.decisions import OFFERED, STANDING, WHOLE_PROJECT, Place, Row
 from store.texts import Text
 
 SHARED = tuple(name for name, kind in KINDS.items() if kind.scope == Scope.SHARED)
@@ -71,8 +71,8 @@ class Offers(Manager):
         """The open ones, on the project and on the novels in its Library."""
         if not (rows := self.store.decisions.rows(SHARED, None, [OFFERED])):
             return []
-        present = {0, *(volume.id for novel in self.project.novels.all() for volume in novel.volumes)}
-        rows, people = [row for row in rows if row.text in present], self.project.people.all()
+        books, people = self.project.novels.of_volumes(), self.project.people.all()
+        rows = [row for row in rows if row.text == WHOLE_PROJECT or row.text in books]
         places = self.store.decisions.at({row.place for row in rows})
         return self._offers(rows, places, self.store.texts.all(), lambda who: people[who].name)
 
@@ -90,8 +90,7 @@ class Offers(Manager):
         texts: Mapping[int, Text],
         name_of: Callable[[int], str],
     ) -> list[Offer]:
-        titles = {part.id: novel.title for novel in self.project.novels.all() for part in novel.volumes}
-        groups, found = defaultdict(list), []
+        books, groups, found = self.project.novels.of_volumes(), defaultdict(list), []
         for row in sorted(rows, key=lambda row: (row.text, row.kind, row.rank, row.subject)):
             kind, text = KINDS[row.kind], texts.get(row.text)
             if reading(kind, [row._replace(state=STANDING)], text, row.subject) != reading(
@@ -108,20 +107,16 @@ class Offers(Manager):
             ]
             if kind.hidden_while_blind and not self._may_see(row):
                 words = ["Hidden until you have labelled it"] * 2
-            title = titles.get(row.text) or (text.file if text else "")
+            title = books[row.text].title if row.text in books else text.file if text else ""
             found.append(
                 Offer(tuple(group), name_of(row.annotator), title, kind.caption(row.subject), present, *words)
             )
         return found
 
     def _may_see(self, row: Row) -> bool:
-        novel = next(
-            (book.id for book in self.project.novels.all() if row.text in (part.id for part in book.volumes)),
-            0,
-        )
-        asked = KINDS[row.kind].question
+        book, asked = self.project.novels.of_volumes().get(row.text), KINDS[row.kind].question
         question = self.project.codebook.find(asked(row.subject) if asked else ENDING)
-        return question is not None and self.project.visibility.may_see(row.kind, 0, novel, question)
+        return bool(book and question and book.id in self.project.visibility.labels(question))
 
     def accept(self, offers: Sequence[Offer] | None = None) -> int:
         """These, or all that no other offer contradicts. Returns how many."""
@@ -165,58 +160,30 @@ class Offers(Manager):
 
     def disagreements(self) -> list[Disagreement]:
         """Of the offers on novels. The first side of each is what holds now."""
-        by_place, found = defaultdict(list), []
+        by_place = defaultdict(list)
         for offer in self.all():
             if offer.title and not KINDS[offer.place[0]].hidden_while_blind:
                 by_place[offer.place].append(offer)
-        volumes = (
-            {
-                part.id: (novel.id, part.offset)
-                for novel in self.project.novels.all()
-                for part in novel.volumes
-            }
-            if by_place
-            else {}
+        rows = self.store.decisions.at(by_place)
+        return [self._disagreement(offers, standing(rows[place])) for place, offers in by_place.items()]
+
+    def _disagreement(self, offers: list[Offer], shown: list[Row]) -> Disagreement:
+        first, (kind, text, subject) = offers[0], offers[0].place
+        book, people = self.project.novels.of_volumes()[text], self.project.people.all()
+
+        def side(who: int, words: str, value: Any, note: str = "") -> Side:
+            offset, spans = book.volume(text).offset, KINDS[kind].passages(value) if value else ()
+            passages = tuple((offset + start, offset + end) for start, end in spans)
+            return Side(who, people[who].name if who else "The project", words, value, note, passages)
+
+        sides = (
+            side(shown[-1].annotator if shown else 0, first.before, first.present, "This holds now."),
+            *(side(each.rows[0].annotator, each.after, value_of(each.rows[0])) for each in offers),
         )
-        places, people = self.store.decisions.at(by_place), self.project.people.all()
-        for (name, text, subject), offers in by_place.items():
-            kind, (novel, offset), first = KINDS[name], volumes[text], offers[0]
-            holder = next(
-                (people[row.annotator] for row in reversed(standing(places[name, text, subject]))), None
-            )
-            readings = [
-                (
-                    holder.id if holder else 0,
-                    holder.name if holder else "The project",
-                    first.before,
-                    first.present,
-                )
-            ]
-            readings += [
-                (each.rows[0].annotator, each.annotator, each.after, value_of(each.rows[0]))
-                for each in offers
-            ]
-            sides = tuple(
-                Side(
-                    *each,
-                    "" if place else "This holds now.",
-                    tuple(
-                        (offset + start, offset + end)
-                        for start, end in (kind.passages(each[3]) if each[3] else ())
-                    ),
-                )
-                for place, each in enumerate(readings)
-            )
-            topic, question = (
-                _TOPIC_OF.get(name, disagreement.CHANGES),
-                f"What is right for the {first.caption}?",
-            )
-            found.append(
-                Disagreement(
-                    topic, novel, text, f"{name}:{subject}", first.caption, question, sides, votes=offers
-                )
-            )
-        return found
+        topic, question = _TOPIC_OF.get(kind, disagreement.CHANGES), f"What is right for the {first.caption}?"
+        return Disagreement(
+            topic, book.id, text, f"{kind}:{subject}", first.caption, question, sides, votes=offers
+        )
 
     def settle(self, dispute: Disagreement, ruling: Any) -> None:
         """Take one side's value or, for a detail, another."""

@@ -6,13 +6,14 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.codebook.visibility import HANDOUT
 from engine.decisions.kinds import KINDS
 from engine.decisions.merging import travelling
 from engine.errors import Problem
 from engine.files import whole
 from engine.library.kinds import PRESENT, SUCCESSOR
 from engine.library.lineage import outdated_copies
-from engine.team.kinds import HANDOUT, SENT_BACK
+from engine.team.kinds import SENT_BACK
 from store import other_files
 from store.decisions import STANDING, WHOLE_PROJECT, Row
 from store.project_file import ProjectFile

@@ -19,7 +19,7 @@ from engine.manager import Manager
 from engine.passages import tags
 from engine.team import handout, label_disputes, offers, register, tag_disputes
 from engine.team.agreement import Agreement
-from engine.team.allocation import Shares, share_out
+from engine.team.allocation import Allocation, share_out
 from engine.team.assignment import Assignment, assignment_in
 from engine.team.disagreement import NAMES, PASSAGES, Disagreement, Side
 from engine.team.kinds import OWN_SHARE
@@ -48,7 +48,7 @@ class Team(Manager):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.members = Members(project)
-        self.verdicts = label_disputes.Verdicts(project)
+        self.label_disputes = label_disputes.LabelDisputes(project)
         self.names = Names(project)
         self.offers = offers.Offers(project)
 
@@ -61,7 +61,7 @@ class Team(Manager):
         keep_share: bool = False,
         name_chapters: int = 0,
         seed: int = 0,
-    ) -> Shares:
+    ) -> Allocation:
         """Plan a hand-out; nothing is written. Without names, it is for one colleague, who will be asked.
 
         Everybody gets the share `overlap` of the novels, and the rest is dealt out, to you as well with
@@ -75,7 +75,7 @@ class Team(Manager):
     def hand_out(
         self,
         target: str | Path,
-        shares: Shares | None = None,
+        shares: Allocation | None = None,
         *,
         with_work: bool = False,
         assisted: bool = False,
@@ -151,8 +151,8 @@ class Team(Manager):
         """The open ones, or those that a ruling has settled. Settled mentions are not listed."""
         if compare_names and not settled:
             self.names.compare(self.names.markers())
-        asked = map(self.verdicts.of, self.project.codebook.of_novels())
-        found = [each for verdicts in asked for each in verdicts.disagreements()]
+        asked = map(self.label_disputes.of, self.project.codebook.of_novels())
+        found = [each for disputes in asked for each in disputes.disagreements()]
         for tag in self.project.codebook.of_passages():
             found += tag_disputes.disagreements(self.project, tag)
         found += [*self.offers.disagreements(), *self.names.disagreements()]
@@ -188,7 +188,7 @@ class Team(Manager):
                 disagreement.asked, disagreement.novel, disagreement.places[0], str(value), reason
             )
         elif disagreement.asked:
-            self.verdicts.of(disagreement.asked).rule(disagreement, str(value), reason)
+            self.label_disputes.of(disagreement.asked).rule(disagreement, str(value), reason)
         else:
             self.offers.settle(disagreement, value)
 
@@ -211,5 +211,5 @@ class Team(Manager):
 
     def standing(self, question: Asked = FIRST) -> dict[str, int]:
         """How many of the novels that are not excluded are in each state."""
-        counts = Counter(self.verdicts.of(question).states().values())
+        counts = Counter(self.label_disputes.of(question).states().values())
         return {state: counts[state] for state in label_disputes.STATES}

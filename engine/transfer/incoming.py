@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import msgspec
 
+from engine.codebook.visibility import HANDOUT
 from engine.decisions.kinds import KINDS
 from engine.decisions.ledger import is_sound, value_of
 from engine.errors import Problem
 from engine.jobs import Progress
 from engine.library.kinds import PRESENT, SUCCESSOR, VOLUME
-from engine.team.kinds import HANDOUT, SENT_BACK
+from engine.team.kinds import SENT_BACK
 from engine.text.fingerprint import Works
 from store import copying, other_files
 from store.decisions import STANDING, WHOLE_PROJECT, Row

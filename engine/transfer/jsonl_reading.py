@@ -8,13 +8,13 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from engine.errors import Problem
-from engine.library.novel import VOLUME_BREAK
+from engine.library.novel import LABEL_FIELDS, VOLUME_BREAK
 from engine.readers.document import Chapter, Document, Metadata
 from engine.readers.label_columns import read_label
 from engine.readers.languages import detect_language, language_code
 from engine.transfer.jsonl_fields import LineText, Span, as_stored, field, objects
 from engine.transfer.jsonl_passages import GivenPassage, read_passages
-from engine.transfer.jsonl_record import Record, read_record
+from engine.transfer.jsonl_record import TOO_NEW, Record, read_record
 from store.cache import key_of
 from store.packing import text_hash
 
@@ -116,7 +116,7 @@ def read_line(data: bytes, unnamed: str) -> Line:
     if not isinstance(fields, dict):
         raise Problem("It is not a JSON object. Give each novel an object on a line of its own.")
     if field(fields, "format", int, FORMAT) > FORMAT:
-        raise Problem("It comes from a newer version of Everafter. Update Everafter to import it.")
+        raise Problem(TOO_NEW)
     fields["year"] = field(fields, "year", int, None)
     given, volumes = field(fields, "text", str, ""), objects(fields, "volumes")
     if not given.strip() and (given or not volumes):
@@ -283,9 +283,8 @@ def _plain_sources(fields: dict[str, Any], text: LineText, unnamed: str) -> list
 
 def _metadata(fields: dict[str, Any], text: str, story: Span) -> Metadata:
     own = field(fields, "metadata", dict, {})
-    giving_away = ("label", "ending", "prediction", "suggestion")
     metadata = {
-        name: str(value) for name, value in own.items() if value and name.casefold() not in giving_away
+        name: str(value) for name, value in own.items() if value and name.casefold() not in LABEL_FIELDS
     }
     metadata |= {
         name: " ".join(as_stored(field(fields, name, str, "")).split()) for name in ("title", "author")

@@ -15,6 +15,7 @@ from store.decisions import WHOLE_PROJECT, Row
 from store.packing import to_json
 
 RECORD_FORMAT = 2
+TOO_NEW = "It comes from a newer version of Everafter. Update Everafter to import it."
 
 
 class Recorded(NamedTuple):
@@ -38,13 +39,13 @@ class Record(NamedTuple):
 
 def read_record(record: dict[str, Any]) -> Record:
     if record.get("format", 1) > RECORD_FORMAT:
-        raise Problem("It comes from a newer version of Everafter. Update Everafter to import it.")
+        raise Problem(TOO_NEW)
     people = {place: Annotator(place, *person) for place, person in enumerate(record["annotators"])}
     parts = [record["project"], *(volume["decisions"] for volume in record["volumes"])]
     read = _rows if "format" in record else _first_rows
     rows = [row for text, part in enumerate(parts, WHOLE_PROJECT) for row in read(part, text, people)]
     if any(row.kind not in KINDS for row in rows):
-        raise Problem("It comes from a newer version of Everafter. Update Everafter to import it.")
+        raise Problem(TOO_NEW)
     if not all(is_sound(row) and row.annotator in people for row in rows):
         raise Problem("Its “record” is damaged. Export the dataset again, or remove that field.")
     return Record(people, rows)

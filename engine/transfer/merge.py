@@ -123,13 +123,14 @@ class _Plan:
             if self._presence.get(route.new)
         ]
         if files := sorted({self._texts[route.old].file for route in routes}):
-            lost = sum(
-                self._carrier.count_unplaced(
-                    (row for row in self.changes.added if row.text == route.old), route
-                )
-                for route in routes
-            )
-            left = f", but for {counted(lost, 'mark')} on words that it lacks" if lost else ""
+            marks = labels = 0
+            for route in routes:
+                rows = [row for row in self.changes.added if row.text == route.old]
+                marks += self._carrier.count_unplaced(rows, route)
+                labels += self._carrier.count_left_labels(rows, route)
+            lost = [f"{counted(marks, 'mark')} on words that it lacks"] * bool(marks)
+            lost += [f"{counted(labels, 'label')} of another ending, or of one volume alone"] * bool(labels)
+            left = f", but for {' and '.join(lost)}" if lost else ""
             yield (
                 f"They worked on {counted(len(files), 'text')} that you have since replaced: "
                 f"{', '.join(files)}. That work is carried over to your edition{left}."

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from engine.decisions.editions import Editions
+from engine.codebook.kinds import LABEL
+from engine.decisions.editions import Editions, stay
 from engine.decisions.kinds import KINDS, Holder
 from engine.decisions.ledger import value_of
 from engine.decisions.merging import merged, travelling
@@ -42,10 +43,31 @@ class Carrier:
         editions, lost = self.editions(route), 0
         for row in rows:
             kind = KINDS[row.kind]
-            if kind.move and row.kind != SUCCESSOR and row.state == STANDING and (value := value_of(row)):
+            if kind.move and kind.move is not stay and row.state == STANDING and (value := value_of(row)):
                 moved = [len(kind.passages(new)) for _, new in kind.move(row.subject, value, editions) if new]
                 lost += max(len(kind.passages(value)) - sum(moved), not moved)
         return lost
+
+    def count_left_labels(self, rows: Iterable[Row], route: Route) -> int:
+        """How many of the labels among these decisions are not of the new text."""
+        applies = self._applies(route)
+        return sum(row.kind == LABEL and bool(row.value) and not applies(row) for row in rows)
+
+    def _applies(self, route: Route) -> Callable[[Row], bool]:
+        """Does a decision on the old text hold for the new one, which may have another opening or ending?"""
+        successors, with_hash = self._project.decisions.latest(SUCCESSOR), self._store.texts.with_hash
+        is_earlier_volume = any(
+            parts and parts["ending"] and old != route.old and with_hash(digest) == route.new
+            for (old, digest), parts in successors.items()
+        )
+
+        def applies(row: Row) -> bool:
+            holder = KINDS[row.kind].holder
+            if holder == Holder.LAST_VOLUME and not route.shares_ending:
+                return not is_earlier_volume and not self._project.codebook.is_about_ending(row.subject)
+            return holder != Holder.FIRST_VOLUME or route.shares_opening
+
+        return applies
 
     def carry(self, route: Route, is_seen: Callable[[Row], bool], only: set[str] | None = None) -> None:
         """Inside a step: merge the old text's decisions, or `only` these ids, into the new one's."""
@@ -59,16 +81,8 @@ class Carrier:
 
     def _moved(self, rows: list[Row], ours: list[Row], route: Route) -> Iterator[Row]:
         editions, subjects = self.editions(route), {row.id: row.subject for row in ours}
-        for row in rows:
+        for row in filter(self._applies(route), rows):
             kind = KINDS[row.kind]
-            if kind.holder == Holder.FIRST_VOLUME and not route.shares_opening:
-                continue
-            if (
-                kind.holder == Holder.LAST_VOLUME
-                and not route.shares_ending
-                and self._project.codebook.is_about_ending(row.subject)
-            ):
-                continue
             if kind.move is None:
                 yield row._replace(text=route.new)
                 continue

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 def import_labels(
     project: Project, path: Path, annotator: str | None, overwrite: bool | None, question: Question
 ) -> LabelImport:
+    project.labels.of(question).check_is_of_novels()
     table = read_labels(path, project.novels.known(), project.codebook.scheme(question))
     answers, differences, left_out = project.labels.of(question), [], []
     copies = _anonymous_copies(project, question, table.labels)

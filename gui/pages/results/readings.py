@@ -75,7 +75,7 @@ class ReadingsView(Page):
 
     def refresh(self, changed: set[str]) -> None:
         self._offer_questions()
-        every = self.project.team.verdicts.of(self.question.currentData()).readings()
+        every = self.project.team.label_disputes.of(self.question.currentData()).readings()
         lists, captions = {_ALL: every}, {_ALL: "All novels"} | STATES
         if self._group:
             members, captions[_GROUP] = set(self._group.novels), self._group.name
@@ -137,6 +137,6 @@ class RulingDialog(Dialog):
 
     def _show(self) -> None:
         if self._novel in self._project.novels.by_id() and self._project.codebook.find(self._question):
-            self.case.show_case(self._project.team.verdicts.of(self._question).case(self._novel))
+            self.case.show_case(self._project.team.label_disputes.of(self._question).case(self._novel))
         else:
             self.reject()

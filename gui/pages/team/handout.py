@@ -8,7 +8,7 @@ from engine.errors import Problem
 from engine.files import SUFFIX
 from engine.jobs import Progress
 from engine.project import Project
-from engine.team.allocation import Shares
+from engine.team.allocation import Allocation
 from engine.team.handout import file_name
 from gui.dialogs.common import PROJECTS, Dialog, file_to_save, folder_to_open
 from gui.dialogs.exported import ExportedDialog, run_whole
@@ -28,7 +28,7 @@ class HandOutDialog(Dialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session.front, "Hand out work")
         self._session = session
-        self._shares: Shares | None = None
+        self._shares: Allocation | None = None
         project = session.project
         included = {novel.id for novel in project.novels.included()}
         self._sets = {"All novels": included}
@@ -119,14 +119,14 @@ class HandOutDialog(Dialog):
         return True
 
 
-def _share_out(project: Project, terms: _Terms, chapters: int) -> Shares:
+def _share_out(project: Project, terms: _Terms, chapters: int) -> Allocation:
     names, novels, overlap, keep_share = terms
     return project.team.share_out(
         names, novels, overlap=overlap, keep_share=keep_share, name_chapters=chapters
     )
 
 
-def _report(session: Session, files: list[Path], shares: Shares) -> None:
+def _report(session: Session, files: list[Path], shares: Allocation) -> None:
     columns = [
         Column("File", lambda row: row[0].name),
         Column("Novels", lambda row: len(row[1]), 80, right=True),

@@ -176,8 +176,8 @@ def test_one_annotators_labels_from_two_hand_outs_are_two_sides(stocked, everaft
 
 
 def test_a_novel_that_nobody_has_labelled_can_be_ruled_on(stocked):
-    stocked.team.settle(stocked.team.verdicts.case(novel(stocked, 0)), "happy", reason="Well known.")
-    [row] = [each for each in stocked.team.verdicts.readings() if each.state != "unlabelled"]
+    stocked.team.settle(stocked.team.label_disputes.case(novel(stocked, 0)), "happy", reason="Well known.")
+    [row] = [each for each in stocked.team.label_disputes.readings() if each.state != "unlabelled"]
     assert (row.gold, row.reason, row.answers) == ("happy", "Well known.", {})
 
 

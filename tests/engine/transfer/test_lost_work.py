@@ -353,3 +353,25 @@ def test_a_hand_out_counts_answers_to_any_question(stocked):
         ann.labels.of("marriage").set(novel(ann, 0), "yes")
     stocked.team.merge(ann.path)
     assert stocked.team.handed_out()[0].labelled == 1
+
+
+def test_a_label_of_the_first_volume_alone_does_not_become_the_whole_novels(project, write):
+    volumes = [add_text(project, STORY, "one.txt"), add_text(project, SEQUEL, "two.txt")]
+    mood = project.labels.of(project.codebook.ask("mood", "novel", answers=["dark", "bright"]))
+    for volume, answer in zip(volumes, ("bright", "dark"), strict=True):
+        mood.set(volume, answer)
+    project.novels.join(volumes)
+    whole = project.novels.replace_text(volumes[0], write("whole.txt", f"{STORY}\n\n{SEQUEL}")).novel
+    assert mood.gold() == {whole: "dark"}
+
+
+def test_a_merge_says_which_labels_are_not_of_the_new_edition(project, write):
+    book = add_text(project, STORY)
+    project.codebook.ask("mood", "novel")
+    with handed_to(project, "Ann") as ann:
+        ann.labels.set(book, "happy")
+        ann.labels.of("mood").set(book, "yes")
+    project.novels.replace_text(book, write("cut.txt", STORY[: int(0.6 * len(STORY))]), same_ending=False)
+    [remark] = project.team.merge(ann.path).remarks
+    assert "but for 1 label of" in remark
+    assert (project.labels.all(), len(project.labels.of("mood").all())) == ({}, 1)
