@@ -71,7 +71,7 @@ def test_the_same_on_the_command_line(stocked, everafter, tmp_path):
         return json.loads(result.stdout)
 
     home = stocked.path
-    assert "needs two readers" in everafter("handout", home, tmp_path / "out", "--overlap", 50).output
+    assert "needs two annotators" in everafter("handout", home, tmp_path / "out", "--overlap", 50).output
     handed = answer("handout", home, tmp_path / "out", "--to", "Ann", "--to", "Bo", "--overlap", 25)
     for entry, given in zip(handed["files"], ["happy", "not happy"], strict=True):
         table = tmp_path / "labels.csv"
