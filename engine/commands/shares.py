@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.command()
 @project_argument
 @question_option
-@click.option("--answer", help="Otherwise the first answer, or the mean of a scale.")
+@click.option("--answer", help="Otherwise the happy ones, the first answer, or a scale's mean.")
 @click.option(
     "--by",
     "fields",

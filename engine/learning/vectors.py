@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.resources import by_language
 from engine.text.language import REMEMBERED_FORMS, language
-from engine.text.tokens import Tokens, lower_case
+from engine.text.tokens import Tokens, lower_case, tokenise
 from store.packing import pack, unpack
 
 Rows = NDArray[np.int32]
@@ -76,7 +76,7 @@ class Vectors:
 
     def known(self, words: Iterable[str]) -> Rows:
         """The distinct rows of the words that somebody typed. A phrase counts as its words."""
-        parts = [part for word in words for part in word.replace("-", " ").split()]
+        parts = tokenise(" ".join(words)).forms
         # Typed in haste, “braut” means the common noun rather than a rare verb.
         meanings = [{self.row(part), self.row(part[0].upper() + part[1:])} - {-1} for part in parts]
         return np.unique(np.array([min(rows) for rows in meanings if rows], np.int32))

@@ -7,13 +7,16 @@ import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from engine.text.tokens import UNSPACED
+
 if TYPE_CHECKING:
     from engine.library.novels import Novels
 
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*\*?")
 # Accents that stand apart, and the soft hyphens of a word that a line's end has broken.
 _WITHIN_WORD = "\u0300-\u036f\xad"
-_LETTER = re.compile(rf"[^\W_]|[{_WITHIN_WORD}]")
+_SIGNS = f"{chr(UNSPACED[0])}-{chr(UNSPACED[-1])}"
+_LETTER = re.compile(rf"[^\W_{_SIGNS}]|[{_WITHIN_WORD}]")
 _HYPHEN = r"(?:\xad+|[-‐‑¬⸗]\s*)?"
 _OLD_UMLAUTS = {"ä": "a\u0364", "ö": "o\u0364", "ü": "u\u0364"}
 _GAP = re.compile(r"\s{2,}|[^\S ]")
@@ -82,7 +85,9 @@ def search(novels: Novels, phrase: str) -> Iterator[list[Hit]]:
         for word in _words(phrase)
     ]
     candidates = set.intersection(*holders) if holders else set()
+    # The index takes a whole run of Chinese signs for one word, so it cannot tell.
+    is_unspaced = re.search(f"[{_SIGNS}]", phrase)
     for novel in novels.all():
-        if any(volume.id in candidates for volume in novel.volumes):
+        if is_unspaced or any(volume.id in candidates for volume in novel.volumes):
             text = novels.text(novel.id)
             yield [in_context(novel.id, text, start, end) for start, end in find(phrase, text)]

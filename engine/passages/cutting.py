@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.text.language import Language, language
-from engine.text.tokens import STOP, Tokens, code_points, tokenise
+from engine.text.tokens import STOP, UNSPACED, Tokens, code_points, tokenise
 
 Offsets = NDArray[np.int32]
 
@@ -15,13 +15,11 @@ FEWEST_WORDS, LONGEST_PARAGRAPH = 100, 250
 _LONGEST_SENTENCE = 1000  # words; a text without punctuation must be cut somewhere
 _REACH = 3000  # characters, within which the next sentence is looked for
 _LAST_FEW = 20  # words, such as “The End”, which join the passage before them
-# Chinese and Japanese put no spaces between words, so each of their characters counts as one.
-UNSPACED = (0x3040, 0x9FFF)
 
 
 @cache
 def _is_space() -> NDArray[np.bool_]:
-    return np.array([chr(code).isspace() for code in range(UNSPACED[0])])
+    return np.array([chr(code).isspace() for code in range(UNSPACED.start)])
 
 
 def cut(flowed: str, story: list[tuple[int, int]], tokens: Tokens, speech: Language) -> Offsets:
@@ -35,7 +33,7 @@ def cut(flowed: str, story: list[tuple[int, int]], tokens: Tokens, speech: Langu
 def _cut_volume(codes: NDArray[np.uint32], sentences: NDArray[np.intp]) -> NDArray[np.intp]:
     filled = np.r_[False, ~_is_space().take(codes, mode="clip"), False]
     parted = filled[1:] != filled[:-1]
-    parted[:-1] |= (codes >= UNSPACED[0]) & (codes <= UNSPACED[1])
+    parted[:-1] |= (codes >= UNSPACED.start) & (codes < UNSPACED.stop)
     edges = np.flatnonzero(parted)
     starts, ends = edges[filled[1:][edges]], edges[filled[:-1][edges]]
     if not (count := len(starts)):

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from engine.learning.vectors import Vectors, is_shipped, shipped
 from engine.library.novels import join_bodies
-from engine.passages.cutting import UNSPACED, cut
+from engine.passages.cutting import cut
 from engine.text.language import language
 from engine.text.paragraphs import flow
 from engine.text.tokens import Tokens, tokenise
@@ -55,11 +55,7 @@ class Terms:
         return weights
 
     def _of(self, form: str) -> tuple[int, ...]:
-        """One term as a rule. Where no spaces part the words, each character and each pair is one."""
-        if not form.isascii() and UNSPACED[0] <= ord(max(form)) <= UNSPACED[1]:
-            return tuple(
-                self._hashed(form[at : at + size]) for size in (1, 2) for at in range(len(form) - size + 1)
-            )
+        """Its term, or none if it is too common."""
         if self.vectors and (row := self.vectors.row(form)) >= 0:
             return (row,) if self.is_counted[row] else ()
         return (self._hashed(form),)
@@ -72,6 +68,10 @@ class Terms:
 
     def matrix(self, tokens: Tokens, spans: NDArray[np.int32]) -> csr_array:
         """A row for each span, true for each term in it."""
+        words, pairs = self._matrix(tokens, spans), _pairs(tokens)
+        return words + self._matrix(pairs, spans) if len(pairs) else words
+
+    def _matrix(self, tokens: Tokens, spans: NDArray[np.int32]) -> csr_array:
         meanings = list(map(self.of, tokens.forms))
         bounds = np.cumsum([0, *map(len, meanings)], dtype=np.int32)
         flat = np.fromiter(chain.from_iterable(meanings), np.int32)
@@ -82,9 +82,18 @@ class Terms:
         return words @ forms
 
 
+def _pairs(tokens: Tokens) -> Tokens:
+    """Each two signs that touch, as one word. Most Chinese words have two."""
+    at, count = np.flatnonzero(tokens.ends[:-1] == tokens.starts[1:]), len(tokens.forms)
+    both, ids = np.unique(tokens.ids[at].astype(np.int64) * count + tokens.ids[at + 1], return_inverse=True)
+    forms = [tokens.forms[pair // count] + tokens.forms[pair % count] for pair in both.tolist()]
+    return Tokens(forms, ids.astype(np.int32), tokens.starts[at], tokens.ends[at + 1], tokens.pauses[at + 1])
+
+
 @lru_cache(1000)
 def _forms(word: str) -> list[str]:
-    return tokenise(word).forms
+    tokens = tokenise(word)
+    return tokens.forms + _pairs(tokens).forms
 
 
 @lru_cache(8)

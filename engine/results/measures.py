@@ -72,10 +72,11 @@ def _points(question: Question) -> list[float]:
 
 
 def measure_named(question: Question, name: str | None) -> Measure:
-    """Without a name: a scale's mean, or else the first answer."""
+    """Without a name: a scale's mean, all that counts as happy, or else the first answer."""
     known = measures_of(question)
     if name is None:
-        return known[-1 if question.scale else 0]
+        happy = tuple(float(one.counts_as == HAPPY) for one in question.answers)
+        return known[-1] if question.scale else next((one for one in known if one.weights == happy), known[0])
     wanted = id_of(question.name_of(question.find(name) or name))
     if found := next((each for each in known if id_of(each.name) == wanted), None):
         return found

@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 # The strongest thing that stands between a word and the next.
 SPACE, PUNCTUATION, STOP, LINE_END = 0, 1, 2, 3
-_LETTER, _APOSTROPHE = 4, 5
+_APOSTROPHE, _LETTER, _SIGN = 4, 5, 6
+# Chinese and Japanese put no spaces between words, so each of their signs counts as one.
+UNSPACED = range(0x3040, 0xA000)
 # `flow` fills the gap in a broken word with these soft hyphens. They are in its span, but not in its form.
 JOINER = "\xad"
 _FIRST_LETTERS = np.array([(1 << 16 * count) - 1 for count in range(5)], np.uint64)  # masks
@@ -73,6 +75,7 @@ def _kinds() -> NDArray[np.uint8]:
     kinds = np.full(sys.maxunicode + 1, PUNCTUATION, np.uint8)
     categories = np.array([unicodedata.category(chr(code))[0] for code in range(0x10000)])
     kinds[:0x10000][np.isin(categories, ["L", "M", "N"])] = _LETTER
+    kinds[UNSPACED] = np.where(kinds[UNSPACED] == _LETTER, _SIGN, PUNCTUATION)
     kinds[:0x10000][categories == "Z"] = SPACE
     for characters, kind in [
         ("\t-\u2010\u2011_*", SPACE),
@@ -97,8 +100,7 @@ def _classified(text: str) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
 
 def word_starts(text: str) -> NDArray[np.intp]:
     """The same as `tokenise(text).starts`, several times faster."""
-    letters = _classified(text)[1] == _LETTER
-    return np.flatnonzero(letters[1:] > letters[:-1])
+    return _spans(_classified(text)[1])[0]
 
 
 def word_edges(text: str) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.uint8]]:
@@ -106,12 +108,20 @@ def word_edges(text: str) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[n
     return _edges(_classified(text)[1])
 
 
-def _edges(kinds: NDArray[np.uint8]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.uint8]]:
+def _spans(kinds: NDArray[np.uint8]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     letters = kinds == _LETTER
     edges = np.flatnonzero(letters[1:] != letters[:-1])
     starts, ends = edges[0::2], edges[1::2]
+    if kinds.max() < _SIGN:
+        return starts, ends
+    signs = np.flatnonzero(kinds == _SIGN)
+    return np.sort(np.r_[starts, signs - 1]), np.sort(np.r_[ends, signs])
+
+
+def _edges(kinds: NDArray[np.uint8]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.uint8]]:
+    starts, ends = _spans(kinds)
     pauses = np.zeros(len(starts) + 1, np.uint8)
-    marks = np.flatnonzero((kinds != SPACE) & ~letters)
+    marks = np.flatnonzero((kinds != SPACE) & (kinds < _LETTER))
     np.maximum.at(pauses, np.searchsorted(ends, marks), kinds[marks])
     return starts, ends, pauses[1:]
 

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import numpy as np
 import pytest
@@ -226,3 +227,23 @@ def test_words_that_cannot_help_are_not_asked_for_again(project, count, word, wh
     project.codebook.ask("sea", "novel", answers={"yes": [word]})
     project.models.train("sea")
     assert why in project.models.why_no_prediction("sea", novel)
+
+
+def test_a_script_without_spaces_is_learnt_and_searched(project):
+    signs = {}
+
+    def spell(text):
+        def two_signs(word):
+            number = signs.setdefault(word[0].strip(), len(signs))
+            return chr(0x4E00 + 2 * number) + chr(0x4E01 + 2 * number)
+
+        return re.sub(r"[a-z]+ ?", two_signs, text).replace(". ", "。")
+
+    truth = add_settings(project, 12, spell=spell, language="zh")
+    project.codebook.ask(
+        "setting", "novel", answers={at: [spell(words[0])] for at, words in SETTINGS.items()}
+    )
+    project.models.train("setting")
+    assert share_right(project, "setting", truth) > 0.9
+    found = {hit.novel for hits in project.novels.search(spell("ship")) for hit in hits}
+    assert {truth[novel] for novel in found} == {"sea"}

@@ -58,6 +58,16 @@ def test_editions_of_one_work_count_once(labelled):
     assert sum(group.labelled.total for group in labelled.insights.shares("decade").groups) == 24
 
 
+def test_the_share_of_happy_endings_takes_in_all_that_counts_as_happy(labelled):
+    labelled.codebook.ask("ending", answers=["not happy", "happy", "bittersweet"])
+    assert labelled.results.shares([]).measure.name == "happy"
+    labelled.codebook.change_answer("ending", "bittersweet", counts_as="happy")
+    labelled.labels.set(
+        next(n for n, label in labelled.labels.gold().items() if label != "happy"), "bittersweet"
+    )
+    assert labelled.results.shares([]).groups[0].together.hits == 13
+
+
 def test_an_unknown_field_names_the_known_ones(labelled):
     with pytest.raises(Problem, match="decade, author, language, year, genre"):
         labelled.insights.shares("colour")

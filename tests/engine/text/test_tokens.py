@@ -20,6 +20,12 @@ def test_words_keep_inner_apostrophes_only():
     ]
 
 
+def test_each_chinese_or_japanese_sign_is_a_word():
+    tokens = tokenise("他死了。Orla的ふね")
+    assert words(tokens) == ["他", "死", "了", "Orla", "的", "ふ", "ね"]
+    assert tokens.pauses.tolist() == [0, 0, STOP, 0, 0, 0, 0]
+
+
 @given(st.text())
 def test_every_word_stands_at_its_offsets(text):
     tokens = tokenise(text)
@@ -44,6 +50,6 @@ def test_old_and_inflected_forms_share_a_lemma(code, old, new):
     assert language(code).lemma(old) == language(code).lemma(new)
 
 
-@given(st.text("aß'’ -.\n😀"))
+@given(st.text("aß'’ -.\n😀死"))
 def test_word_starts_are_those_of_the_tokens(text):
     assert word_starts(text).tolist() == tokenise(text).starts.tolist()
