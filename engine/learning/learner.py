@@ -23,8 +23,8 @@ _FREEDOM = {"typical": 0.02, "topics": 0.05, "styles": 0.05, "clues": 0.1, "mark
 _FREEDOM |= {"judged": 0.05}
 _BESIDE_OWN = 0.3  # a question's own method leaves less to explain
 _WORDS_WEIGHT, _EVIDENCE_WEIGHT = 0.7, 0.3
-# Where a language model has read a novel, it takes over part of the others' say, and starts as their equal.
-_JUDGED_WEIGHT, _DISPLACED = 0.47, {OWN: 0.43, WORDS: 0.55}
+# Where a language model has read a novel, it takes over a little more than half of the others' say.
+_JUDGED_WEIGHT, _DISPLACED = 0.6, {OWN: 0.52, WORDS: 0.6}
 _HALF_TRUSTED = 3  # novels with evidence
 _NOISE = 0.6
 # The starting values weigh as much as so many observations.

@@ -19,9 +19,9 @@ from engine.library import novels
 from engine.library.novel import Novel
 from engine.manager import Manager, remembered
 from engine.reading import sources
-from engine.reading.judgements import Comparison
+from engine.reading.judgements import Calibration, Comparison
 from engine.reading.kinds import LEAST_SCORE, READING, Stored
-from engine.reading.prompts import prompt_for
+from engine.reading.prompts import HAPPY_OR_SAD, prompt_for
 from engine.reading.sources import DEFAULT_MODEL, Source, gigabytes
 from engine.statistics import Floats
 from engine.wording import counted
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 
 TOPICS = (READING, SETTINGS, OUTCOME, *novels.TOPICS, *codebook.TOPICS)
 _FEWEST_WORDS = 50
+# Fitted on 80 novels by the development authors. The model says “sad” far too readily.
+_CALIBRATIONS = {(DEFAULT_MODEL, HAPPY_OR_SAD): Calibration(toss_up=-5.4, spread=7.8)}
 
 
 class Edition(NamedTuple):
@@ -190,12 +192,14 @@ class CloseReading(Manager):
         """By question and novel. Of several models that have read a novel, that with most novels counts."""
         books, found = self.project.novels.by_id(), defaultdict[str, dict[int, Comparison]](dict)
         for id, by_model in self._stored().items() if self.is_used() else ():
-            for read in sorted(by_model.values(), key=len):
+            prompt = prompt_for(self.project.codebook.get(id))
+            for model, read in sorted(by_model.items(), key=lambda each: len(each[1])):
+                calibration = _CALIBRATIONS.get((model.name, prompt))
                 by_language = defaultdict[str, dict[int, Stored]](dict)
                 for novel in sorted(read):
                     by_language[books[novel].language][novel] = read[novel]
                 for readings in by_language.values():
-                    found[id] |= dict.fromkeys(readings, Comparison(readings))
+                    found[id] |= dict.fromkeys(readings, Comparison(readings, calibration))
         return dict(found)
 
     def judgements(self, question: Question, code: str) -> Judgements | None:

@@ -5,6 +5,8 @@ and weights are first turned by one Hadamard matrix, which spreads each value ou
 """
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import torch
 from scipy.linalg import hadamard
@@ -19,26 +21,27 @@ def is_possible() -> bool:
     return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
-def convert(module: torch.nn.Module) -> None:
-    for name, child in module.named_children():
-        if type(child) is torch.nn.Linear:
-            setattr(module, name, _Linear(child))
-        else:
-            convert(child)
+def convert(model: Any, stored: Callable[[str], torch.Tensor | None]) -> None:
+    """`stored` gives weights by their name. The last layer, which scores the replies, stays exact."""
+    for name, layer in list(model.named_modules()):
+        if type(layer) is torch.nn.Linear and layer is not model.get_output_embeddings():
+            weights = stored(f"{name}.weight")
+            is_same = weights is not None and weights.shape == layer.weight.shape
+            model.set_submodule(name, _Linear(weights if is_same else layer.weight, layer.bias))
 
 
 class _Linear(torch.nn.Module):
-    def __init__(self, exact: torch.nn.Linear) -> None:
+    def __init__(self, exact: Any, bias: torch.Tensor | None) -> None:
         super().__init__()
-        width = math.gcd(exact.in_features, _WIDEST_TURN)
+        width = math.gcd(exact.shape[1], _WIDEST_TURN)
         self._turn = torch.from_numpy(hadamard(width) / width**0.5).float()
-        weights, steps = torch.empty_like(exact.weight, dtype=torch.int8), torch.empty(exact.out_features, 1)
+        weights, steps = torch.empty_like(exact, dtype=torch.int8), torch.empty(len(exact), 1)
         for first in range(0, len(weights), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
-            weights[rows], steps[rows] = self._rounded(exact.weight.detach()[rows], _LARGEST_WEIGHT)
+            weights[rows], steps[rows] = self._rounded(exact.detach()[rows], _LARGEST_WEIGHT)
         self._weights = torch.ops.onednn.qlinear_prepack(weights, None)
         self._steps, self._zeros = steps[:, 0], torch.zeros(len(steps), dtype=torch.long)
-        self._bias = None if exact.bias is None else exact.bias.detach().float()
+        self._bias = None if bias is None else bias.detach().float()
 
     def _rounded(self, rows: torch.Tensor, largest: int) -> tuple[torch.Tensor, torch.Tensor]:
         """Whole numbers, and for each row what 1 stands for."""

@@ -1,4 +1,6 @@
-"""From a model's scores to features. Models lean to some answers, so each novel is set against the others."""
+"""From a model's scores to features, which are 0 for a toss-up and about ±1 for a usual novel."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,18 +13,29 @@ _HALF_TRUSTED = 2  # other novels
 _FURTHEST = 3  # standard deviations
 
 
+class Calibration(NamedTuple):
+    """Of a model's log-odds for the first of two answers."""
+
+    toss_up: float
+    spread: float
+
+
 class Comparison:
     """What one model said to one question, of the novels of one language.
 
-    A novel's judgement is the mean of the scores after its page and those after all its passages.
+    A novel's judgement is the mean of the scores after its page and those after all its passages. Models lean
+    to some answers, so without a calibration each novel is set against the others.
     """
 
-    def __init__(self, readings: dict[int, Stored]) -> None:
+    def __init__(self, readings: dict[int, Stored], calibration: Calibration | None = None) -> None:
         self.readings = readings
         first, last = (_centred([each["passages"][at][2] for each in readings.values()]) for at in (0, -1))
         judgements, others = (first + last) / 2, len(readings) - 1
-        spread = np.sqrt(judgements.var(axis=0).mean() + _FAINT_SPREAD**2)
-        self._usual, self._scale = judgements.mean(axis=0), others / (others + _HALF_TRUSTED) / spread
+        if calibration:
+            self._usual, self._scale = _centred([[calibration.toss_up, 0]])[0], 2 / calibration.spread
+        else:
+            spread = np.sqrt(judgements.var(axis=0).mean() + _FAINT_SPREAD**2)
+            self._usual, self._scale = judgements.mean(axis=0), others / (others + _HALF_TRUSTED) / spread
         differences = judgements - self._usual
         self.features = dict(zip(readings, differences * self._scales(differences), strict=True))
 

@@ -22,7 +22,7 @@ class Prompt:
         return key_of(_VERSION, self.part, self.question, self.reply, self.answers)[:12]
 
 
-_HAPPY_OR_SAD = Prompt(
+HAPPY_OR_SAD = Prompt(
     AT_ENDING,
     "Is the ending happy or sad for the main characters?",
     "The ending of this novel is",
@@ -33,7 +33,7 @@ _HAPPY_OR_SAD = Prompt(
 def prompt_for(question: Question) -> Prompt:
     """A question about the whole novel is asked of its first page, which shows the voice and the setting."""
     if (question.wording, question.names) == (FIRST_QUESTION.wording, FIRST_QUESTION.names):
-        return _HAPPY_OR_SAD
+        return HAPPY_OR_SAD
     return Prompt(
         AT_ENDING if question.about == AT_ENDING else AT_OPENING,
         f"{question.wording} Answer {', '.join(question.names[:-1])} or {question.names[-1]}.",

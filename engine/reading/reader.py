@@ -18,9 +18,9 @@ from engine.reading.sources import Source, first_line, gigabytes
 if TYPE_CHECKING:
     from engine.reading.runtime import LanguageModel
 
-# Measured with the default model, on a processor with AVX2.
-_CORE_SECONDS_A_BYTE = 8e-9
-_MEMORY_A_BYTE, _MEMORY_BESIDES = 0.85, 1.2e9
+# Between a processor with AVX-512 and one with only AVX2, which is several times slower.
+_CORE_SECONDS_A_BYTE = 4e-9
+_MEMORY_A_BYTE, _MEMORY_BESIDES = 0.7, 0.8e9
 
 
 def seconds_a_reading(source: Source) -> float:

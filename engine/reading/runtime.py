@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 import transformers
+from safetensors import safe_open
 
 from engine.errors import Problem
 from engine.reading import integers
 from engine.reading.prompts import Prompt
 
 _USER = "\0"
+# Some templates tell the model the date, and a reading must not depend on it.
+_FIXED_DAY = "{% macro strftime_now(form) %}01 January 2027{% endmacro %}"
 
 
 class LanguageModel:
@@ -28,10 +32,11 @@ class LanguageModel:
         if not self._tokeniser.chat_template:
             raise Problem("it has no chat template")
         turn = [{"role": "user", "content": _USER}]
+        template = _FIXED_DAY + self._tokeniser.get_chat_template()
         chat = self._tokeniser.apply_chat_template(
-            turn, tokenize=False, add_generation_prompt=True, enable_thinking=False
+            turn, chat_template=template, tokenize=False, add_generation_prompt=True, enable_thinking=False
         )
-        self._opening, self._closing = (
+        opening, self._closing = (
             self._tokeniser.encode(part, add_special_tokens=False) for part in chat.split(_USER)
         )
         model, report = transformers.AutoModelForCausalLM.from_pretrained(
@@ -39,13 +44,13 @@ class LanguageModel:
         )
         if report["missing_keys"]:
             raise Problem("some of its weights are missing")
-        self._model: Any = model.float() if exact else _made_fast(model)
+        self._model: Any = model.float() if exact else _made_fast(model, folder)
+        self._opened = self._run(opening, None).cache if opening else None
         self.begin()
 
     def begin(self) -> None:
         """Forget the text so far."""
-        self._memory: Any = None
-        self._unread: list[int] = list(self._opening)
+        self._memory: Any = deepcopy(self._opened)
 
     def fitting(self, text: str, tokens: int, at_end: bool) -> int:
         """How many letters at the start or end of the text make no more than so many tokens."""
@@ -55,8 +60,7 @@ class LanguageModel:
         return len(text) - spans[-tokens][0] if at_end else spans[tokens][0]
 
     def read(self, text: str) -> None:
-        self._memory = self._run(self._unread + self._tokens(text), self._memory).cache
-        self._unread = []
+        self._memory = self._run(self._tokens(text), self._memory).cache
 
     def ask(self, prompt: Prompt) -> list[float]:
         """The logarithm of each answer's probability as the reply. The question is then forgotten."""
@@ -91,7 +95,7 @@ class LanguageModel:
         return self._model(inputs, cache=memory, use_cache=True, logits_to_keep=1)
 
 
-def _made_fast(model: Any) -> Any:
+def _made_fast(model: Any, folder: Path) -> Any:
     if card := torch.accelerator.current_accelerator(check_available=True):
         try:
             return model.to(card)
@@ -99,11 +103,17 @@ def _made_fast(model: Any) -> Any:
             model = model.cpu()
     if not integers.is_possible():
         return model
-    integers.convert(model.get_decoder())
-    # Copies let go of the weights' file, before the wider numbers need room.
-    for weights in model.parameters():
-        weights.data = weights.data.clone()
+    integers.convert(model, partial(_stored, folder))
     return model.float()
+
+
+def _stored(folder: Path, name: str) -> torch.Tensor | None:
+    """Read apart from the loaded model, which would keep in memory all of the file that it has touched."""
+    for path in folder.glob("model*.safetensors"):
+        with safe_open(path, "pt") as file:
+            if name in file.keys():  # noqa: SIM118 (it is no dict)
+                return file.get_tensor(name)
+    return None
 
 
 def _telling(reply: tuple[int, ...], rivals: list[tuple[int, ...]]) -> tuple[int, ...]:

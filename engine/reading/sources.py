@@ -20,7 +20,7 @@ from engine.files import data_folder
 from engine.jobs import Progress, Workers
 from engine.readers.files import readable
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 _LIBRARIES = ("torch", "transformers", "huggingface_hub")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 # Weights, settings and vocabularies. No program, and no pickle.

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -65,6 +66,19 @@ def test_it_moves_the_endings_that_it_read_unless_it_is_ignored(stocked, model):
     assert after["novel20.txt"] == pytest.approx(before["novel20.txt"], abs=0.011)
     stocked.reading.use(False)
     assert first_chances(stocked) == before
+
+
+def test_the_default_model_judges_an_ending_whatever_else_it_has_read(stocked, model):
+    def judged():
+        return stocked.reading.judgements(stocked.codebook.get(), "en").of([happy[0]]).features[0, 0]
+
+    origin = {"name": sources.DEFAULT_MODEL, "revision": "1"}
+    Path(model.folder, "everafter-origin.json").write_text(json.dumps(origin))
+    happy = [novel(stocked, number) for number in range(0, 24, 2)]
+    read(stocked, model, only=happy)
+    among_the_happy = judged()
+    read(stocked, model)
+    assert judged() == among_the_happy > 0.5
 
 
 def test_the_published_method_gets_no_help(labelled, model):
