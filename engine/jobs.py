@@ -11,6 +11,7 @@ import gc
 import itertools
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -270,6 +271,9 @@ def _serve(parent: int) -> None:
     # The collector would otherwise walk the dictionaries' millions of words again and again.
     gc.set_threshold(50_000, 20, 100)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.stderr is None:
+        # On Windows, a program without a terminal has no output, and loky's workers fail without one.
+        sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
     atexit.register(os._exit, 0)
     threading.Thread(target=watch, daemon=True).start()
 

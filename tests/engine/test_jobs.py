@@ -66,6 +66,13 @@ def test_a_crashed_worker_and_too_little_memory_get_plain_messages():
         assert worker.run(lambda progress: "again") == "again"
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="Only there can a program have no terminal")
+def test_workers_need_no_terminal():
+    work = "from engine.jobs import Workers; raise SystemExit(Workers().run(lambda progress: 7))"
+    command = [Path(sys.executable).with_name("pythonw.exe"), "-c", work]
+    assert subprocess.run(command, cwd=Path(__file__).parents[2]).returncode == 7
+
+
 def test_a_script_in_the_current_folder_is_not_taken_for_a_module(tmp_path):
     for name in ("tokenize", "random", "signal"):
         (tmp_path / f"{name}.py").write_text("open('ran', 'w')\nraise SystemExit(1)")

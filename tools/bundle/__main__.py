@@ -9,7 +9,7 @@ import click
 import PyInstaller.__main__
 
 from gui.launch import missing_libraries
-from tools.bundle import COMMAND, NAME, check, licences
+from tools.bundle import NAME, check, licences
 
 
 @click.command()
@@ -27,7 +27,7 @@ def build(folder: Path) -> None:
         options = ["--log-level=WARN", f"--distpath={folder}", f"--workpath={scratch}"]
         PyInstaller.__main__.run([str(recipe), *options])
     (bundle / "Licences.txt").write_text(licences.text(bundle), "utf-8")
-    check.try_out(bundle / COMMAND)
+    check.try_out(bundle)
     kind = "zip" if sys.platform == "win32" else "gztar"
     click.echo(shutil.make_archive(str(folder / f"{NAME}-{sys.platform}"), kind, folder, NAME))
 

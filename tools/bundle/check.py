@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tools.bundle import COMMAND, ROOT
+from tools.bundle import COMMAND, NAME, ROOT
 
 _SAMPLE = ROOT / "resources" / "sample"
 _PROJECT = "Märchen.everafter"
@@ -28,22 +28,23 @@ _STEPS = (
 _WINDOW_SECONDS = 15
 
 
-def try_out(program: Path) -> None:
+def try_out(bundle: Path) -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         own_folders = dict.fromkeys(("EVERAFTER_DATA", "XDG_CONFIG_HOME", "APPDATA"), scratch)
         environment = os.environ | own_folders | {"PATH": "", "QT_QPA_PLATFORM": "offscreen"}
 
-        def run(*arguments: str | Path, seconds: int | None = None) -> None:
-            command = [program, *arguments]
+        def run(program: str, *arguments: str | Path, seconds: int | None = None) -> None:
+            command = [bundle / program, *arguments]
             done = subprocess.run(command, cwd=scratch, env=environment, capture_output=True, timeout=seconds)
             _refuse_if(done.returncode != 0, done.stderr)
 
         for step in _STEPS:
             click.echo(f"Trying {step[0]}")
-            run(*step)
+            # On Windows, the window's own program has workers without a terminal.
+            run(NAME if step[0] == "characters" else COMMAND, *step)
         click.echo("Trying the window")
         try:
-            run(_PROJECT, seconds=_WINDOW_SECONDS)
+            run(NAME, _PROJECT, seconds=_WINDOW_SECONDS)
         except subprocess.TimeoutExpired as still_open:
             _refuse_if(False, still_open.stderr or b"")
         else:
@@ -56,5 +57,5 @@ def _refuse_if(has_failed: bool, messages: bytes) -> None:
 
 
 if __name__ == "__main__":
-    try_out(Path(sys.argv[1], COMMAND).resolve())
+    try_out(Path(sys.argv[1]).resolve())
     click.echo("The bundle works.")
