@@ -2,14 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 from engine.decisions.kinds import KINDS
+from engine.decisions.ledger import value_of
 from engine.decisions.people import checked_name
 from engine.errors import Problem
 from engine.manager import Manager
 from engine.passages.kinds import TAG
 from engine.team.kinds import SAME_PERSON
-from store.decisions import WHOLE_PROJECT
+from engine.team.offers import SHARED
+from store.decisions import STANDING, WHOLE_PROJECT
 
 
 @dataclass(frozen=True)
@@ -56,3 +59,20 @@ class Members(Manager):
             leaving = [row for row in self.store.decisions.rows(KINDS) if row.annotator == one]
             self.store.decisions.merge([row._replace(annotator=into) for row in leaving], leaving)
             self.project.decide(SAME_PERSON, [(WHOLE_PROJECT, people[one].uuid, people[into].uuid)])
+            self._renew_rulings(people[one].uuid, people[into].uuid)
+
+    def _renew_rulings(self, old: str, new: str) -> None:
+        """A ruling names by their UUIDs those whose work it saw, and would not hold against the new name."""
+        for row in self.store.decisions.rows(SHARED, None, [STANDING]):
+            if row.value and old in row.value and isinstance(ruling := value_of(row), dict):
+                self.project.decide(row.kind, [(row.text, row.subject, _renamed(ruling, old, new))])
+
+
+def _renamed(value: Any, old: str, new: str) -> Any:
+    if isinstance(value, list):
+        return [_renamed(part, old, new) for part in value]
+    if not isinstance(value, dict):
+        return new if value == old else value
+    if old in value:  # the `saw` of a ruling on labels
+        return value | {new: "\t".join(filter(None, (value.get(new), value[old])))}
+    return {key: _renamed(part, old, new) for key, part in value.items()}

@@ -68,6 +68,23 @@ def test_a_label_set_from_python_after_a_sight_is_no_blind_one(shared):
     assert shared.labels.mine()[1].mode == "assisted" and first_labels(shared) == {}
 
 
+def test_a_label_given_after_adjudicate_has_revealed_is_no_first_blind_one(stocked, everafter):
+    for name, answer in (("Ann", "happy"), ("Bo", "not happy")):
+        with handed_to(stocked, name) as colleague:
+            colleague.labels.set(novel(colleague, 0), answer)
+        stocked.team.merge(colleague.path)
+    assert "Ann: Happy" not in everafter("adjudicate", stocked.path).stdout
+    assert "Ann: Happy" in everafter("adjudicate", stocked.path, "--reveal").stdout
+    stocked.labels.set(novel(stocked, 0), "happy")
+    assert stocked.people.me().id not in stocked.visibility.independent()[novel(stocked, 0)]
+
+
+def test_an_assisted_hand_out_has_the_words_that_its_suggestions_need(stocked, tmp_path):
+    stocked.codebook.ask("marriage", "ending", answers={"yes": ["married"]})
+    with Project(stocked.team.hand_out(tmp_path, assisted=True)[0]) as colleague:
+        assert colleague.codebook.get("marriage").answers[0].words == ("married",)
+
+
 def test_each_question_is_blind_by_itself(shared):
     marriage = shared.labels.of(shared.codebook.ask("marriage", "ending"))
     shared.visibility.see_labels([1])

@@ -76,6 +76,18 @@ def test_a_hand_out_of_format_1_that_is_still_out_merges_and_stays_as_it_is(lead
     assert not leader.team.merge(handout).changed
 
 
+def test_a_hand_out_of_format_1_is_purged_and_sent_back_like_a_new_one(leader, tmp_path):
+    with Project(shutil.copy(FIXTURES / "format-1 hand-out.everafter", tmp_path), annotator="Ann") as ann:
+        ann.purge()
+        ann.team.send_back(back := tmp_path / "back.everafter")
+    before = readings(leader)
+    leader.purge()
+    assert readings(leader) == before
+    leader.team.merge(back)
+    assert readings(leader) == {(0, "Kim", "not happy"), (0, "Ann", "unsure"), (2, "Ann", "not happy")}
+    assert not leader.team.merge(ann.path).changed
+
+
 def test_steps_of_format_1_can_be_undone_and_tell_no_label(leader):
     assert not any("happy" in step.name for step in leader.history.steps())
     leader.history.undo()

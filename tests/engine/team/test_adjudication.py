@@ -189,3 +189,18 @@ def test_labels_that_were_listed_spoil_a_label_that_is_undone_and_given_anew(sto
     stocked.history.undo()
     stocked.review.label("happy", novel(stocked, 0))
     assert not stocked.team.agreement().with_unsure.novels
+
+
+def test_a_ruling_outlasts_uniting_two_names(stocked):
+    book, tag = novel(stocked, 0), stocked.tags.create("meal")
+    stocked.labels.set(book, "happy")
+    stocked.tags.write("Turn down", tag, [(book, (20, 200), "no", "hand")])
+    for name, number in (("Ann", 1), ("A. Vey", 0)):
+        with handed_to(stocked, name) as colleague:
+            colleague.labels.set(novel(colleague, number), "not happy")
+            colleague.tags.add(tag, novel(colleague, number), 20, 200)
+        stocked.team.merge(colleague.path)
+    stocked.labels.rule(book, "happy")
+    stocked.tags.rule(tag, book, (20, 200), "no")
+    stocked.team.members.unite(stocked.people.find("A. Vey").id, stocked.people.find("Ann").id)
+    assert stocked.labels.gold().get(book) == "happy" and not stocked.team.disagreements()
