@@ -35,7 +35,7 @@ _OWN_PASSAGES, _UNTYPICAL_PASSAGES, _MOST_WEIGHED = 5, 2, 150
 # A mention that resembles a passage by so much is confirmed with it.
 _ALIKE = 0.62
 # A check is worth asking if it should mend this share of the names, but at least and at most so many.
-_WORTH, _LEAST_WORTH, _MOST_WORTH = 1 / 2500, 0.5, 2.0
+_WORTH, _LEAST_WORTH, _MOST_WORTH = 1 / 4000, 0.5, 1.25
 NOT_A_PERSON = ""
 
 
