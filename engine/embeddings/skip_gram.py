@@ -7,8 +7,8 @@ just as in gensim, in half the time or less.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 Terms = NDArray[np.int32]
 
 _BLOCK, _SHARED_NEGATIVES, _BLOCKS_A_STEP = 32, 32, 8
-_STEPS_A_SHARE = 20  # that a thread takes on at a time
+_BLOCKS_A_SHARE = 160  # that a thread takes on at a time
+_STRETCH, _STRETCHES_A_PART = 4000, 500  # words, and stretches
 _LAST_RATE, _NOISE_POWER = 0.0001, 0.75  # word2vec's own
 # More would mostly wait for each other in Python.
 _MOST_THREADS = 4
@@ -66,36 +67,45 @@ class SkipGram:
         self._pair_weights = (in_window * _BLOCK / (_BLOCK - apart)).astype(np.float32)
 
     def train(self, threads: int, progress: Progress) -> Vectors:
-        epochs, threads = self._settings.epochs, min(threads, _MOST_THREADS)
-        with ThreadPoolExecutor(threads) as pool:
-            for epoch in range(epochs):
-                rows, sentences = self._blocks()
-                firsts = range(0, len(rows), _BLOCKS_A_STEP)
-                work = partial(self._take_steps, rows, sentences, epoch)
-                shares = [firsts[at : at + _STEPS_A_SHARE] for at in range(0, len(firsts), _STEPS_A_SHARE)]
-                for done, _ in enumerate(pool.map(work, shares)):
-                    progress(int(100 * (epoch + done / len(shares)) / epochs), 100, "Learning the words")
+        parts = list(self._parts())
+        with ThreadPoolExecutor(min(threads, _MOST_THREADS)) as pool:
+            for number, stretches in enumerate(parts):
+                rows, sentences = self._blocks(stretches)
+                passed = (number + np.arange(len(rows)) / len(rows)) / len(parts)
+                rates = np.maximum(self._settings.learning_rate * (1 - passed), _LAST_RATE)
+                shares = [
+                    slice(first, first + _BLOCKS_A_SHARE) for first in range(0, len(rows), _BLOCKS_A_SHARE)
+                ]
+                work = [pool.submit(self._take_steps, rows[at], sentences[at], rates[at]) for at in shares]
+                for share, steps in zip(shares, work, strict=True):
+                    steps.result()
+                    progress(int(100 * passed[share.start]), 100, "Learning the words")
         return self._weights[: self._size].copy()
 
-    def _blocks(self) -> tuple[Terms, Terms]:
-        """One epoch, shuffled: for each block its rows of the weights, and the sentence of each word."""
+    def _parts(self) -> Iterator[NDArray[np.intp]]:
+        """The starts of random stretches of text, as many at a time as take little memory."""
+        starts = np.arange(0, len(self._terms), _STRETCH)
+        for _ in range(self._settings.epochs):
+            yield from np.array_split(self._chance.permutation(starts), 1 + len(starts) // _STRETCHES_A_PART)
+
+    def _blocks(self, stretches: NDArray[np.intp]) -> tuple[Terms, Terms]:
+        """In random order: for each block its rows of the weights, and the sentence of each word."""
         chance = self._chance
-        tokens = np.flatnonzero(chance.random(len(self._terms), np.float32) < self._kept[self._terms])
+        tokens = (stretches[:, None] + np.arange(_STRETCH)).ravel()
+        tokens = tokens[tokens < len(self._terms)]
+        tokens = tokens[chance.random(len(tokens), np.float32) < self._kept[self._terms[tokens]]]
         count, spare = divmod(len(tokens), _BLOCK)
-        tokens = np.roll(tokens, chance.integers(_BLOCK))[spare:].reshape(count, _BLOCK)
-        tokens = chance.permutation(tokens)
+        tokens = chance.permutation(tokens[spare:].reshape(count, _BLOCK))
         # Each block draws once from every band of frequency, which leaves less to chance than free draws.
         draws = np.linspace(0, self._noise[-1], count * _SHARED_NEGATIVES, endpoint=False)
         negatives = np.searchsorted(self._noise, draws).astype(np.int32).reshape(_SHARED_NEGATIVES, count)
         terms, negatives = self._terms[tokens], chance.permuted(negatives, axis=1).T
         return np.hstack([terms, terms + self._size, negatives + self._size]), self._sentences[tokens]
 
-    def _take_steps(self, rows: Terms, sentences: Terms, epoch: int, firsts: range) -> None:
-        settings = self._settings
-        for first in firsts:
-            left = 1 - (epoch + first / len(rows)) / settings.epochs
+    def _take_steps(self, rows: Terms, sentences: Terms, rates: NDArray[np.float64]) -> None:
+        for first in range(0, len(rows), _BLOCKS_A_STEP):
             blocks = slice(first, first + _BLOCKS_A_STEP)
-            self._step(rows[blocks], sentences[blocks], max(settings.learning_rate * left, _LAST_RATE))
+            self._step(rows[blocks], sentences[blocks], float(rates[first]))
 
     def _step(self, rows: Terms, sentences: Terms, rate: float) -> None:
         vectors = self._weights.take(rows, axis=0)
