@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
@@ -144,6 +145,12 @@ class Section:
     def caption(self) -> str:
         return f"Vol. {self.book}, {self.title}" if self.book else self.title
 
+    @property
+    def place(self) -> str:
+        """The caption in few words."""
+        short = f"Ch. {self.number}" if self.number else textwrap.shorten(self.title, 24, placeholder="…")
+        return f"Vol. {self.book}, {short}" if self.book else short
+
 
 @dataclass(frozen=True, eq=False)
 class NovelCast:
@@ -209,9 +216,7 @@ class NovelCast:
 
     def place_of(self, offset: int) -> str:
         part = self.section_at(offset)
-        return (
-            part.caption if part and len(self.sections) > 1 else f"{offset / len(self.text):.0%} of the text"
-        )
+        return part.place if part and len(self.sections) > 1 else f"{offset / len(self.text):.0%} of the text"
 
     @property
     def is_done(self) -> bool:

@@ -19,7 +19,7 @@ from engine.characters.detection.words import Words
 from engine.characters.model import ALLUSION, GROUP, PERSON, ROLE, Proposals, ProposedCharacter
 
 # Raise it with any change to what is proposed, so that stored proposals are made again.
-VERSION = 17
+VERSION = 18
 # With more mentions, a Hamlet or a Johnson is rather somebody in the story.
 _SELDOM = 12
 

@@ -38,7 +38,9 @@ def mentions_of_people(words: Words, model: Model) -> tuple[list[Candidate], NDA
         ids = np.array([numbers.setdefault(candidate.name, len(numbers)) for candidate in named])
         overall = (np.bincount(ids, chances) / np.bincount(ids))[ids]
         needed = np.where(np.bincount(ids) > 1, _LIKELY_IF_RECURRING, _LIKELY)[ids]
-        kept = np.flatnonzero((overall > needed) & (chances > _POSSIBLE)).tolist()
+        kept = np.flatnonzero(
+            (overall > needed) & (chances > _POSSIBLE) & ~_begin_places(named, words)
+        ).tolist()
         chosen += [(named[number], overall[number] < _SURE) for number in kept]
     chosen.sort(key=lambda pair: pair[0].start)
     mentions = [candidate for candidate, _ in chosen]
@@ -47,6 +49,18 @@ def mentions_of_people(words: Words, model: Model) -> tuple[list[Candidate], NDA
     # The doubt was whether `a Vey` is one person.
     doubts = [doubt and mention.name == name for (mention, doubt), name in zip(chosen, before, strict=True)]
     return mentions, np.array(doubts, bool)
+
+
+def _begin_places(named: list[Candidate], words: Words) -> NDArray[np.bool_]:
+    """`Lincoln's Inn` is not Lincoln's, though `Mr. Vey's Academy` is Mr. Vey's."""
+    is_thing = words.among(words.lexicon.thing_words) & words.capital & ~words.opening
+    precedes_thing = np.roll(is_thing & words.follows_on, -1)
+    return np.array(
+        [
+            precedes_thing[one.last] and not one.name.title and words.text.startswith(("'s", "’s"), one.end)
+            for one in named
+        ]
+    )
 
 
 def _among_nouns(named: list[Candidate], words: Words, parts: NameWords) -> Iterator[tuple[Candidate, bool]]:

@@ -214,7 +214,7 @@ class ChecksView(View):
         reach = int(0.42 * (self.width() - _HEADING_WIDTH) / self.fontMetrics().averageCharWidth())
         for at, span in enumerate(prompt.passages):
             line, is_own = Line(cast, *span), at < prompt.own_passages
-            heading = line.place
+            heading = cast.place_of(span[0])
             if not is_own:
                 heading = line.owner.name + " (proposed)" * bool(cast.mentions.at([span]).undecided.any())
             elif prompt.kind == "turn":

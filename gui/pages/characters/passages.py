@@ -43,16 +43,6 @@ class Line:
         part = self.cast.section_at(self.start)
         return part.caption if part else ""
 
-    @property
-    def place(self) -> str:
-        """The chapter, in few words."""
-        part = self.cast.section_at(self.start)
-        if part is None:
-            return ""
-        return f"Vol. {part.book}, " * bool(part.book) + (
-            f"Ch. {part.number}" if part.number else shortened(part.title, 14)
-        )
-
     def marked_up(self, colour: str, reach: int, is_link: bool = False) -> str:
         """As rich text, with whole words for up to `reach` characters either side."""
         text, start, end = self.cast.text, self.start, self.end

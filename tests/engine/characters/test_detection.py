@@ -237,6 +237,11 @@ def test_a_relative_is_no_part_of_the_name_of_the_one_whose_relative_she_is():
     assert cast_of(text, "de") == {"Frau Halden": {"Frau Halden", "Frau Haldens"}}
 
 
+def test_a_place_that_is_called_after_somebody_is_not_they():
+    text = "“Yes,” said Lincoln. " * 4 + "He went to Lincoln's Inn, and then to Lincoln's house."
+    assert [text[end : end + 8] for end in detect(text).ends[4:]] == ["'s house"]
+
+
 def test_a_cousin_is_not_the_head_of_the_family():
     text = "Da kam Herr Halden. »Nein«, sagte Herr Halden.\n\nAm Abend ritt Vetter Halden aus.\n\n" * 4
     assert set(cast_of(text, "de")) == {"Herr Halden", "Vetter Halden"}
