@@ -318,6 +318,12 @@ class Review(Manager):
                 return question.id
         return None
 
+    def _drawn(self, desk: ReviewState) -> Place:
+        """From the novels that lack any answer, so that it is a fair pick for each question that it lacks."""
+        mine = {one.id: self.project.labels.of(one).mine() for one in self._asked(desk)}
+        novels = (novel for novel in self._shuffled() if novel not in desk.skipped)
+        return next((novel, id) for novel in novels for id in mine if novel not in mine[id])
+
     def _next(self, desk: ReviewState, stays: bool = False) -> ReviewState:
         """With `stays`, the novel's other questions come first."""
         included = set(self._shuffled())
@@ -330,7 +336,8 @@ class Review(Manager):
             by_chance = is_random_pick(desk.order, len(self.project.labels.of(question).mine()))
             for novel in self._waiting(desk, RANDOM if by_chance else desk.order, question)[:1]:
                 if novel not in desk.skipped:
-                    return desk.moved_to(novel, question.id, random_pick=by_chance)
+                    place = self._drawn(desk) if by_chance else (novel, question.id)
+                    return desk.moved_to(*place, random_pick=by_chance)
                 skipped.setdefault(novel, question.id)
         first = next(iter(_skipped_last(skipped, desk)), None)
         return desk.moved_to(first, self._asked(desk)[0].id if first is None else skipped[first])

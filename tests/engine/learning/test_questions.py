@@ -247,3 +247,17 @@ def test_a_script_without_spaces_is_learnt_and_searched(project):
     assert share_right(project, "setting", truth) > 0.9
     found = {hit.novel for hits in project.novels.search(spell("ship")) for hit in hits}
     assert {truth[novel] for novel in found} == {"sea"}
+
+
+def test_a_random_pick_is_drawn_from_all_novels_that_any_question_lacks(project, truth):
+    """Results takes it to speak for the unlabelled novels of each question that is answered on it."""
+    project.codebook.ask("setting", "novel", answers=list(SETTINGS))
+    project.review.start("random")
+    shuffled = project.review.queue()
+    for novel in shuffled[:20]:
+        project.labels.set(novel, "happy")
+    project.review.start("random")
+    for novel in shuffled[:3]:
+        desk = project.review.desk()
+        assert (desk.novel, desk.question, desk.random_pick) == (novel, "setting", True)
+        project.review.label(truth[novel])
