@@ -22,6 +22,7 @@ from engine.library import novels
 from engine.library.novel import Novel
 from engine.manager import Manager, remembered
 from engine.statistics import Floats
+from engine.text.language import is_known
 from engine.text.tokens import tokenise
 from store.cache import key_of
 from store.packing import Arrays
@@ -81,7 +82,7 @@ class Features(Manager):
     def why_not(self, novel: Novel) -> str | None:
         if novel.words < FEWEST_WORDS:
             return f"The story is too short to judge: the model needs {FEWEST_WORDS} words."
-        if novel.language in ("", "und"):
+        if not is_known(novel.language):
             return "The novel's language is not known. Set it in the novel's details."
         if not self.project.vectors.can_have(novel.language):
             return "There is too little text in its language to learn the words from. Add more novels."

@@ -14,6 +14,7 @@ from engine.jobs import Progress, in_parallel, quietly
 from engine.learning.vectors import Corpus, Vectors, is_shipped, shipped
 from engine.library import novels
 from engine.manager import Manager, remembered
+from engine.text.language import is_known
 from engine.text.tokens import Tokens, tokenise
 from store.cache import key_of
 
@@ -66,7 +67,7 @@ class WordVectors(Manager):
         return {
             code: key_of(code, min(count, 4 * _MOST_WORDS).bit_length())
             for code, count in words.items()
-            if code not in ("", "und") and count >= FEWEST_WORDS and not is_shipped(code)
+            if is_known(code) and count >= FEWEST_WORDS and not is_shipped(code)
         }
 
     def can_have(self, code: str) -> bool:

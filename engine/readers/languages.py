@@ -3,12 +3,11 @@
 import re
 
 from engine.readers.layout import layouts, words
+from engine.text.language import UNDETERMINED
 from engine.text.table_words import meanings, plain
 
 # Each costs the loading of a dictionary, so they are tried only where frequent words do not decide.
 _TRIED_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "la")
-# ISO 639's code for a language that could not be told.
-UNDETERMINED = "und"
 _SAMPLE = 1500
 
 

@@ -10,15 +10,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Problem
-from engine.resources import RESOURCES
+from engine.resources import RESOURCES, by_language
 from engine.text.table_words import meanings, plain
 from engine.text.tokens import LINE_END, PUNCTUATION, STOP, Tokens, lower_case
 
+# ISO 639's code for a language that could not be told.
+UNDETERMINED = "und"
 REMEMBERED_FORMS = 500_000
 
 
 def _lower(form: str) -> str:
     return lower_case(unicodedata.normalize("NFC", form))
+
+
+def is_known(code: str) -> bool:
+    return code not in ("", UNDETERMINED)
+
+
+def _name_of(code: str) -> str:
+    listed = by_language("tables.toml")["en"]["languages"].get(code)
+    return listed.partition(",")[0].title() if listed else code if is_known(code) else "Unknown language"
 
 
 class Language:
@@ -29,7 +40,7 @@ class Language:
         self.folder = RESOURCES / (code if code.isalpha() else "no language")
         file = self.folder / "language.toml"
         data = tomllib.loads(file.read_text("utf-8")) if file.exists() else {}
-        self.name: str = data.get("name", code or "Unknown language")
+        self.name: str = data.get("name") or _name_of(code)
         self.negators = frozenset(data.get("negators", "").split())
         self.abbreviations = frozenset(data.get("abbreviations", "").split())
         self._clitic = re.compile(data.get("clitic", "$"))

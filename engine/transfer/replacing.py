@@ -20,9 +20,8 @@ from engine.jobs import Progress, in_parallel
 from engine.library.kinds import BOUNDS, METADATA, SUCCESSOR
 from engine.library.novel import Novel, Volume
 from engine.library.search import in_context
-from engine.readers.languages import UNDETERMINED
 from engine.text.alignment import Alignment
-from engine.text.language import language
+from engine.text.language import is_known, language
 from engine.transfer.importing import Importer
 from engine.transfer.preparing import Prepared, prepare_file
 from engine.transfer.remap_offsets import Carrier
@@ -52,7 +51,7 @@ class Replacement:
 
 def _read(work: tuple[Any, ...]) -> tuple[Prepared, Alignment]:
     analyser, code, path, old_body = work
-    prepared = prepare_file(analyser, None if code in ("", UNDETERMINED) else code, path)
+    prepared = prepare_file(analyser, code if is_known(code) else None, path)
     if isinstance(prepared, str):
         raise Problem(f"{path.name}: {prepared}")
     return prepared, Alignment(decompress(old_body), decompress(prepared.text.body), language(code))

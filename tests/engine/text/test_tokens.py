@@ -53,3 +53,7 @@ def test_old_and_inflected_forms_share_a_lemma(code, old, new):
 @given(st.text("aß'’ -.\n😀死"))
 def test_word_starts_are_those_of_the_tokens(text):
     assert word_starts(text).tolist() == tokenise(text).starts.tolist()
+
+
+def test_a_language_without_a_folder_has_a_name():
+    assert [language(code).name for code in ("nl", "eo", "und")] == ["Dutch", "eo", "Unknown language"]
