@@ -299,6 +299,12 @@ class Doubts:
                     whole, 0.25 if self.form_names[form].title and self.form_names[form].words else 0.02
                 )
             name = self.form_names[form]
+            # Somebody who is not known by this name at all needs more to be offered for it.
+            rivals = [
+                one
+                for one in rivals
+                if odds[one] > -1.5 or not self.profiles[one].words.isdisjoint(name.words) or not name.words
+            ]
             if not name.title and name.words in families:
                 rivals.insert(_MOST_RIVALS - 1, families[name.words])
             found[form] = whole, rivals[:_MOST_RIVALS], sharers
