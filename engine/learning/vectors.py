@@ -1,6 +1,7 @@
 """Word vectors: words that are used alike lie close together, so that one example teaches about many."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from engine.resources import by_language
 from engine.text.language import REMEMBERED_FORMS, language
-from engine.text.tokens import Tokens, lower_case, tokenise
+from engine.text.tokens import SIGNS, Tokens, lower_case
 from store.packing import pack, unpack
 
 Rows = NDArray[np.int32]
@@ -19,6 +20,7 @@ Rows = NDArray[np.int32]
 DIMENSIONS = 128
 _LARGEST_VOCABULARY = 30_000
 _PIECE = 5000  # words; gensim reads no more than 10,000 at a time
+_TYPED_WORD = re.compile(rf"[{SIGNS}]|[^\s{SIGNS}-]+")
 _SHORTEST_PART, _SHORTEST_COMPOUND = 5, 9  # letters
 
 
@@ -76,7 +78,7 @@ class Vectors:
 
     def known(self, words: Iterable[str]) -> Rows:
         """The distinct rows of the words that somebody typed. A phrase counts as its words."""
-        parts = tokenise(" ".join(words)).forms
+        parts = _TYPED_WORD.findall(" ".join(words))
         # Typed in haste, “braut” means the common noun rather than a rare verb.
         meanings = [{self.row(part), self.row(part[0].upper() + part[1:])} - {-1} for part in parts]
         return np.unique(np.array([min(rows) for rows in meanings if rows], np.int32))

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.text.tokens import UNSPACED
+from engine.text.tokens import SIGNS
 
 if TYPE_CHECKING:
     from engine.library.novels import Novels
@@ -15,8 +15,7 @@ if TYPE_CHECKING:
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*\*?")
 # Accents that stand apart, and the soft hyphens of a word that a line's end has broken.
 _WITHIN_WORD = "\u0300-\u036f\xad"
-_SIGNS = f"{chr(UNSPACED[0])}-{chr(UNSPACED[-1])}"
-_LETTER = re.compile(rf"[^\W_{_SIGNS}]|[{_WITHIN_WORD}]")
+_LETTER = re.compile(rf"[^\W_{SIGNS}]|[{_WITHIN_WORD}]")
 _HYPHEN = r"(?:\xad+|[-‐‑¬⸗]\s*)?"
 _OLD_UMLAUTS = {"ä": "a\u0364", "ö": "o\u0364", "ü": "u\u0364"}
 _GAP = re.compile(r"\s{2,}|[^\S ]")
@@ -86,7 +85,7 @@ def search(novels: Novels, phrase: str) -> Iterator[list[Hit]]:
     ]
     candidates = set.intersection(*holders) if holders else set()
     # The index takes a whole run of Chinese signs for one word, so it cannot tell.
-    is_unspaced = re.search(f"[{_SIGNS}]", phrase)
+    is_unspaced = re.search(f"[{SIGNS}]", phrase)
     for novel in novels.all():
         if is_unspaced or any(volume.id in candidates for volume in novel.volumes):
             text = novels.text(novel.id)

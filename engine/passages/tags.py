@@ -202,8 +202,10 @@ class Tags(Manager):
                     and (each.label != label or each.span == span or each in withdrawn)
                 ]
                 rows |= {self._place(question, novel, each.span): None for each in replaced}
-                value = _value(label, how, comment, replaced, any(each.annotator != me for each in seen))
-                values[self._place(question, novel, span)] = value
+                place = self._place(question, novel, span)
+                saw_others = any(each.annotator != me for each in seen)
+                saw_others = saw_others or self._saw_before(before.get(novel), span, place)
+                values[place] = _value(label, how, comment, replaced, saw_others)
             self.project.decide(TAG, [(*place, value) for place, value in (rows | values).items()])
             # With thousands of answers, reading them all again would hold up the next passage.
             books, read = list(map(self.project.novels.get, changed)), self.project.decisions.read
@@ -212,6 +214,15 @@ class Tags(Manager):
             kept = {novel: tagging for novel, tagging in before.items() if novel not in changed}
             fresh = kept | self._gather(books, *again)[question.id]
             self._known = self._stamps(), self._known[1] | {question.id: fresh}
+
+    def _saw_before(self, tagging: Tagging | None, span: Span, place: tuple[int, str]) -> bool:
+        """An answer that was undone or taken back has shown the other people's, though they hide again."""
+        if tagging is None or len(tagging.visible) == len(tagging.labels):
+            return False
+        me, key = self.project.people.me().id, (TAG, *place)
+        if all(each.annotator == me for each in finder(tagging.labels)(span)):
+            return False
+        return any(row.annotator == me for row in self.store.decisions.at([key]).get(key, ()))
 
     def _place(self, question: Question, novel: int, span: Span) -> tuple[int, str]:
         volume = self.project.novels.get(novel).volume_at(span[0])

@@ -14,6 +14,7 @@ SPACE, PUNCTUATION, STOP, LINE_END = 0, 1, 2, 3
 _APOSTROPHE, _LETTER, _SIGN = 4, 5, 6
 # Chinese and Japanese put no spaces between words, so each of their signs counts as one.
 UNSPACED = range(0x3040, 0xA000)
+SIGNS = f"{chr(UNSPACED[0])}-{chr(UNSPACED[-1])}"  # for a pattern's brackets
 # `flow` fills the gap in a broken word with these soft hyphens. They are in its span, but not in its form.
 JOINER = "\xad"
 _FIRST_LETTERS = np.array([(1 << 16 * count) - 1 for count in range(5)], np.uint64)  # masks

@@ -161,3 +161,16 @@ def test_a_tags_words_can_be_given_with_its_answers_in_any_order(project):
     project.tags.create("meal")
     changed = project.codebook.ask("meal", answers={"no": ["grave"], "yes": ["dinner"]})
     assert [answer.words for answer in changed.answers] == [("dinner",), ("grave",)]
+
+
+def test_an_answer_after_undo_is_not_blind_if_a_colleagues_was_shown(kim):
+    with copy_of(kim, "Lee") as other:
+        other.people.introduce("Lee")
+        say(other, 1, (100, 700), NO)
+    kim.team.merge(other.path)
+    say(kim, 1, (100, 700), YES)
+    assert [each.blind for each in kim.tags.given("death")] == [YES]
+    kim.history.undo()
+    assert kim.tags.hidden("death") == 1
+    say(kim, 1, (100, 700), NO)
+    assert {each.blind for each in kim.tags.given("death", NO)} == {NO, None}
