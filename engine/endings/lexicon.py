@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.text.form_table import FormTable
 from engine.text.language import language
 from store.packing import pack, unpack
 
@@ -53,7 +54,7 @@ class EmotionLexicon:
             positive, negative = (self.values[:, dimensions.index(name)] for name in ("positive", "negative"))
             self.dimensions.append(POLARITY)
             self.values = np.column_stack([self.values, positive - negative])
-        self._row_of = cache(self._find)
+        self._rows_of = FormTable(self._find)
 
     def _find(self, form: str) -> int:
         row = self._rows.get(self._language.fold(form))
@@ -61,7 +62,7 @@ class EmotionLexicon:
 
     def rows(self, forms: list[str]) -> NDArray[np.int32]:
         """Each form's row of `values`, or -1."""
-        return np.fromiter(map(self._row_of, forms), np.int32, len(forms))
+        return self._rows_of(forms).astype(np.int32)
 
 
 def read_source(paths: Sequence[Path], code: str) -> LexiconSource:

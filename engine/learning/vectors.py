@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.resources import by_language
-from engine.text.language import REMEMBERED_FORMS, language
+from engine.text.form_table import FormTable
+from engine.text.language import language
 from engine.text.tokens import SIGNS, Tokens, lower_case
 from store.packing import pack, unpack
 
@@ -35,7 +36,7 @@ class Vectors:
         self.words: list[str] = info["words"]  # each in its commonest form
         self._forms: str = info["forms"]
         self._has_compounds = by_language("language.toml").get(self.code, {}).get("compounds", False)
-        self.row = lru_cache(REMEMBERED_FORMS)(self._row)
+        self._rows_of = FormTable(self.row)
         counts = self._arrays["counts"]
         # The word's share of all words, and the share of the novels that have it.
         self.frequency: NDArray[np.float64] = counts / counts.sum()
@@ -58,7 +59,7 @@ class Vectors:
     def _row_of(self) -> dict[str, int]:
         return dict(zip(self._forms.split(), self._arrays["rows"].tolist(), strict=True))
 
-    def _row(self, form: str) -> int:
+    def row(self, form: str) -> int:
         """-1 for a word that is not known. An unknown compound counts as its longest known part."""
         known = self._row_of
         if form in known:
@@ -74,7 +75,7 @@ class Vectors:
         return next((known[part] for part in parts if part in known), -1)
 
     def rows(self, forms: Sequence[str]) -> Rows:
-        return np.fromiter(map(self.row, forms), np.int32, len(forms))
+        return self._rows_of(forms).astype(np.int32)
 
     def known(self, words: Iterable[str]) -> Rows:
         """The distinct rows of the words that somebody typed. A phrase counts as its words."""

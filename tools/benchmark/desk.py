@@ -15,7 +15,7 @@ from tools.benchmark.watching import Watched
 from tools.driving import settle, wait_until
 
 _LABELS = 15
-_DIALOGS = ("History", "Authors", "Lexicons", "Export", "Hand out work", "Keyboard shortcuts")
+_DIALOGS = ("History", "Authors", "Export", "Hand out work", "Keyboard shortcuts")
 # The real program, which ends when it has painted the project's first page.
 _LAUNCH = """
 import os, sys, main

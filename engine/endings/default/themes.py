@@ -1,16 +1,18 @@
 """The lexicon of endings: words and phrases of death, parting, marriage, reunion and so on."""
 
+import sys
 import tomllib
 from array import array
 from collections import defaultdict
 from enum import Flag, auto
-from functools import cache, lru_cache
+from functools import cache
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.text.form_table import FormTable
 from engine.text.language import language
 from engine.text.tokens import SPACE
 
@@ -28,7 +30,6 @@ SIGNS = np.array([-1] * len(UNHAPPY) + [1] * len(HAPPY))
 Entry = tuple[int, int]  # a place in THEMES, and a strength from 1 to 3
 NEUTRAL: Entry = (0, 0)
 _SHORTEST_STEM = 3
-_REMEMBERED_FORMS = 200_000
 _RECORD = np.dtype([(name, np.short) for name in ("theme", "strength", "roles", "number")])
 
 
@@ -68,7 +69,7 @@ class EndingLexicon:
         self._opens_phrase = np.zeros((len(self._numbers) + 1,) * 2, bool)
         self._opens_phrase[*zip(*(phrase[:2] for phrase in self._phrases), strict=True)] = True
         self._longest = max(map(len, self._phrases))
-        self._packed = lru_cache(_REMEMBERED_FORMS)(self._pack)
+        self._packed = FormTable(self._pack)
 
     def _add(self, written: str, entry: Entry) -> None:
         for word in written.split():
@@ -85,8 +86,8 @@ class EndingLexicon:
     def _number(self, word: str) -> int:
         return self._numbers.setdefault(self._language.fold(word), len(self._numbers) + 1)
 
-    def _pack(self, form: str) -> bytes:
-        """A record as bytes, since joining those is the quickest way to make an array."""
+    def _pack(self, form: str) -> int:
+        """A record's eight bytes as one number."""
         folded, capitalised = self._language.fold(form), form[0].isupper()
         stems = (folded[:length] for length in range(len(folded), _SHORTEST_STEM - 1, -1))
         entry = (
@@ -94,11 +95,12 @@ class EndingLexicon:
             or self._words.get((self._language.lemma(form), capitalised))
             or next((self._stems[stem] for stem in stems if stem in self._stems), NEUTRAL)
         )
-        return bytes(array("h", (*entry, self._roles.get(folded, 0), self._numbers.get(folded, 0))))
+        record = array("h", (*entry, self._roles.get(folded, 0), self._numbers.get(folded, 0)))
+        return int.from_bytes(record, sys.byteorder, signed=True)
 
     def look_up(self, forms: list[str]) -> NDArray[np.void]:
         """Each form's `theme`, `strength` and `roles`, and its `number` if it occurs in phrases."""
-        return np.frombuffer(b"".join(map(self._packed, forms)), _RECORD)
+        return self._packed(forms).view(_RECORD)
 
     def phrases(self, numbers: NDArray[np.short], pauses: NDArray[np.uint8]) -> list[tuple[int, int, Entry]]:
         """Each phrase's first word, the word after its last, and its entry. The longest match wins."""

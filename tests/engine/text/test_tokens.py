@@ -57,3 +57,10 @@ def test_word_starts_are_those_of_the_tokens(text):
 
 def test_a_language_without_a_folder_has_a_name():
     assert [language(code).name for code in ("nl", "eo", "und")] == ["Dutch", "eo", "Unknown language"]
+
+
+def test_forms_that_differ_in_any_two_letters_are_told_apart():
+    words = [f"abc{one}e{two}g{three}ij" for one in "aexäж" for two in "abcdefghßя" for three in "abcdefghnz"]
+    tokens = tokenise(" ".join(words + words[::-1]))
+    assert tokens.forms == words
+    assert [tokens.forms[each] for each in tokens.ids] == words + words[::-1]
