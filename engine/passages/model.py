@@ -16,7 +16,7 @@ from threadpoolctl import ThreadpoolController
 
 from engine.passages.index import Index
 from engine.passages.labels import Span
-from engine.passages.terms import TERMS, Floats, Terms, Typed
+from engine.passages.terms import NO_TERM, TERMS, Floats, Terms, Typed
 from engine.text.tokens import tokenise
 
 # The latest answers of each kind. More would slow each answer and teach little.
@@ -41,7 +41,8 @@ class Model:
 
     def reasons(self, text: str) -> list[Span]:
         tokens = tokenise(text)
-        said = np.array([sum(self.weights[term] for term in self.terms.of(form)) for form in tokens.forms])
+        terms = self.terms.of(tokens.forms)
+        said = np.where(terms == NO_TERM, 0, self.weights[terms])
         best = np.argsort(-said)[:_MOST_REASONS]
         chosen = tokens.take(np.isin(tokens.ids, best[said[best] > said.max(initial=0) / 4]))
         return list(zip(chosen.starts.tolist(), chosen.ends.tolist(), strict=True))

@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from scipy.sparse import csr_array
 from engine.learning.vectors import Vectors, is_shipped, shipped
 from engine.library.novels import join_bodies
 from engine.passages.cutting import cut
+from engine.text.form_table import FormTable
 from engine.text.language import language
 from engine.text.paragraphs import flow
 from engine.text.tokens import Tokens, tokenise
@@ -29,7 +29,7 @@ _TOO_COMMON = 3e-3  # and one above this is left out, which saves a third of the
 _RARE_WEIGHT = 0.7  # of a word without a vector, which is mostly a name
 _LIGHTEST = 20  # a passage of a few words counts as if its terms weighed this much
 _FAR_RARER = 0.05
-_REMEMBERED_FORMS = 300_000
+NO_TERM = -1
 
 
 class Terms:
@@ -42,7 +42,7 @@ class Terms:
         self.frequency = vectors.frequency if vectors else np.zeros(0)
         # In a few short texts, any word may seem common.
         self.is_counted = (self.frequency <= _TOO_COMMON) | (np.arange(self.known) >= self.known // 200)
-        self.of = lru_cache(_REMEMBERED_FORMS)(self._of)
+        self.of = FormTable(self._of)
 
     @property
     def recipe(self) -> Recipe:
@@ -54,17 +54,14 @@ class Terms:
         weights[: self.known] = _COMMON / (_COMMON + self.frequency)
         return weights
 
-    def _of(self, form: str) -> tuple[int, ...]:
-        """Its term, or none if it is too common."""
+    def _of(self, form: str) -> int:
+        """Its term, unless it is too common."""
         if self.vectors and (row := self.vectors.row(form)) >= 0:
-            return (row,) if self.is_counted[row] else ()
-        return (self._hashed(form),)
-
-    def _hashed(self, form: str) -> int:
+            return row if self.is_counted[row] else NO_TERM
         return self.known + zlib.crc32(language(self.code).fold(form).encode()) % (TERMS - self.known)
 
     def of_words(self, words: Iterable[str]) -> list[int]:
-        return sorted({term for word in words for form in _forms(word) for term in self.of(form)})
+        return sorted(set(self.of([form for word in words for form in _forms(word)]).tolist()) - {NO_TERM})
 
     def matrix(self, tokens: Tokens, spans: NDArray[np.int32]) -> csr_array:
         """A row for each span, true for each term in it."""
@@ -72,9 +69,8 @@ class Terms:
         return words + self._matrix(pairs, spans) if len(pairs) else words
 
     def _matrix(self, tokens: Tokens, spans: NDArray[np.int32]) -> csr_array:
-        meanings = list(map(self.of, tokens.forms))
-        bounds = np.cumsum([0, *map(len, meanings)], dtype=np.int32)
-        flat = np.fromiter(chain.from_iterable(meanings), np.int32)
+        meanings = self.of(tokens.forms).astype(np.int32)
+        flat, bounds = meanings[meanings != NO_TERM], np.cumsum(np.r_[0, meanings != NO_TERM], dtype=np.int32)
         forms = csr_array((np.ones(len(flat), bool), flat, bounds), shape=(len(meanings), TERMS))
         firsts = np.r_[tokens.starts.searchsorted(spans[:, 0]), len(tokens)].astype(np.int32)
         firsts[0] = 0

@@ -37,14 +37,22 @@ class Bench:
     def command(self, name: str, *arguments: object) -> float:
         return self.python("main.py", name, self.path, *arguments)
 
+    @property
+    def _original(self) -> Path:
+        return self.kept / f"{self.checkout.name} {self.size}.everafter"
+
+    def keep_built(self) -> None:
+        """Offer the project, which nothing may be writing to, for `built`."""
+        if not self._original.exists():
+            shutil.copyfile(self.path, self._original)
+
     def built(self) -> Path:
         """The project with its novels, labels, model and proposed names. It is built once, and copied."""
-        original = self.kept / f"{self.checkout.name} {self.size}.everafter"
-        if original.exists():
-            return shutil.copyfile(original, self.path)
+        if self._original.exists():
+            return shutil.copyfile(self._original, self.path)
         self.command("add", *self.corpus.texts, "--metadata", self.corpus.table)
         self.command("labels", self.corpus.table)
         self.command("evaluate")
         self.command("characters")
-        shutil.copyfile(self.path, original)
+        self.keep_built()
         return self.path

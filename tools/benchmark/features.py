@@ -74,4 +74,6 @@ def by_window(bench: Bench) -> Figures:
     for title, feature in features(bench).items():
         block = watched.block(partial(run, feature))
         yield title, f"{in_seconds(times[-1])} ({in_ms(block)})"
+        if title == "Find names":
+            bench.keep_built()
     watched.window.close()
