@@ -11,7 +11,7 @@ from engine.learning.training import Task, train
 from gui.session import Session
 from gui.worker import Worker
 
-_AFTER_PAINTING, _AFTER_START, _AFTER_FAILURE = 5, 150, 3000  # milliseconds
+_AFTER_PAINTING, _AFTER_START, _AFTER_FAILURE = 5, 300, 3000  # milliseconds
 _READING = "Analysing novels"
 
 

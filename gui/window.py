@@ -123,7 +123,7 @@ class Window(QMainWindow):
             self._show_content(title)
 
     def _drop_pages(self) -> None:
-        if pages := self.takeCentralWidget():
+        if pages := self.centralWidget():
             delete(pages)
 
     def _show_content(self, page: str | None = None) -> None:
@@ -131,7 +131,7 @@ class Window(QMainWindow):
         self.setCentralWidget(self.workspace or WelcomePage(self))
         if self.workspace:
             self.workspace.show()
-            self.workspace.show_page(page or self.workspace.first_page())
+            self.workspace.begin_on(page or self.workspace.first_page())
         self.setWindowTitle(f"{self.session.project.path.stem} – Everafter" if self.session else "Everafter")
         self.menus.update_all()
 

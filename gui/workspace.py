@@ -1,20 +1,23 @@
 """An open project's pages, and the tabs that lead to them."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from engine.codebook import labels
 from engine.decisions import people
+from engine.errors import Problem
 from engine.learning import review
 from gui import preferences
 from gui.dialogs.annotator import Introduction, ask_annotator
 from gui.dialogs.passage import PassageWindow
 from gui.notice import Notice, NoticeBar
-from gui.pages.page import Page, after_a_frame
+from gui.pages.page import Page, after_a_frame, in_steps
 from gui.session import Session
 from gui.widgets import STRETCH, EmptyState, button, column, label, literal, named, panel, row
 
@@ -86,6 +89,29 @@ class Workspace(Page):
             return "Review"
         return "Review" if self._task and self._task.unlabelled else "Library"
 
+    def begin_on(self, title: str) -> None:
+        """Reading a project and building its first page would together hold the window."""
+
+        def read_ahead(read: Callable[[], object]) -> None:
+            # The page reads it again, and reports any trouble.
+            with suppress(Problem):
+                if not self.project.is_locked():
+                    read()
+
+        def show() -> None:
+            if self._stack.currentWidget() is self._opening:
+                self.show_page(self.title)
+
+        with QSignalBlocker(self._tabs):
+            self._choose_tab(title)
+        in_steps(
+            self,
+            partial(read_ahead, self.project.novels.inspections.doubts),
+            partial(read_ahead, self.project.endings.analyses.keys),
+            partial(read_ahead, self.project.review.arcs),
+            lambda: self.with_page(self.title, lambda _: after_a_frame(self, show), self),
+        )
+
     def page(self, title: str) -> Any:
         if title not in self.pages:
             module, name = PAGES[title]
@@ -97,10 +123,13 @@ class Workspace(Page):
         if title == self.title:
             self._open_tab()
         else:
-            place = list(PAGES).index(title)
-            if not self._tabs.isTabVisible(place):
-                self._tabs.setTabVisible(place, True)
-            self._tabs.setCurrentIndex(place)
+            self._choose_tab(title)
+
+    def _choose_tab(self, title: str) -> None:
+        place = list(PAGES).index(title)
+        if not self._tabs.isTabVisible(place):
+            self._tabs.setTabVisible(place, True)
+        self._tabs.setCurrentIndex(place)
 
     def export(self) -> None:
         if self.session.flush():

@@ -18,6 +18,17 @@ def after_a_frame(owner: QObject, then: Callable[[], object]) -> None:
     QTimer.singleShot(_FRAME, owner, then)
 
 
+def in_steps(owner: QObject, *steps: Callable[[], object]) -> None:
+    """Each after a frame of its own."""
+
+    def take() -> None:
+        steps[0]()
+        in_steps(owner, *steps[1:])
+
+    if steps:
+        after_a_frame(owner, take)
+
+
 class Page(QWidget):
     """`refresh` is called when one of `topics` has changed, but only while the page is in view."""
 

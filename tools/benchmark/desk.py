@@ -20,9 +20,9 @@ _DIALOGS = ("History", "Authors", "Export", "Hand out work", "Keyboard shortcuts
 _LAUNCH = """
 import os, sys, main
 from PySide6.QtCore import QSettings, QTimer
-from gui.workspace import Workspace
+from gui.table import Table
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.argv.pop())
-Workspace.paintEvent = lambda self, event: QTimer.singleShot(0, lambda: os._exit(0))
+Table.paintEvent = lambda self, event: QTimer.singleShot(0, lambda: os._exit(0))
 main.main()
 """
 
