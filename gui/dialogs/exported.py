@@ -48,7 +48,7 @@ class ExportedDialog(Dialog):
             table,
         )
         remarks = scrolling(self.text, "Remarks")
-        needed = self.text.heightForWidth(_WIDTH - 60)
+        needed = self.text.heightForWidth(_WIDTH - 60) if notes else 0
         remarks.setFixedHeight(min(needed, _MOST_LINES * self.fontMetrics().lineSpacing()))
         remarks.setHidden(not notes)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
