@@ -8,6 +8,7 @@ from hypothesis import settings
 from engine.cli import cli
 from engine.project import Project
 from tests.stories import write_corpus
+from tests.teamwork import LEFT_OPEN
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -26,6 +27,12 @@ def data_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("EVERAFTER_DATA", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def close_colleagues_projects():
+    with LEFT_OPEN:
+        yield
 
 
 @pytest.fixture

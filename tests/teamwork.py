@@ -4,9 +4,16 @@ import json
 import re
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 from engine.project import Project
+
+LEFT_OPEN = ExitStack()
+
+
+def for_this_test(path, **options):
+    """A project that is closed when the test ends."""
+    return LEFT_OPEN.enter_context(Project(path, **options))
 
 
 def novel(project, number):
@@ -46,11 +53,11 @@ def spans_of(project, book, words):
 
 def handed_to(project, name, novels=None, **options):
     shares = project.team.share_out([name], novels, **options)
-    return Project(project.team.hand_out(project.path.parent, shares)[0])
+    return for_this_test(project.team.hand_out(project.path.parent, shares)[0])
 
 
 def copy_of(project, name):
-    return Project(shutil.copy(project.path, project.path.with_name(f"{name}.everafter")))
+    return for_this_test(shutil.copy(project.path, project.path.with_name(f"{name}.everafter")))
 
 
 def standing(project):

@@ -1,13 +1,22 @@
 import pytest
 
 from engine.errors import Problem
-from engine.project import Project
 from tests.stories import add_text
-from tests.teamwork import copy_of, handed_to, label, labels_of, novel, readings, spans_of, standing
+from tests.teamwork import (
+    copy_of,
+    for_this_test,
+    handed_to,
+    label,
+    labels_of,
+    novel,
+    readings,
+    spans_of,
+    standing,
+)
 
 
 def started_separately(stocked, name, labels, annotator="Kim"):
-    project = Project(stocked.path.with_name(f"{name}.everafter"), create=True)
+    project = for_this_test(stocked.path.with_name(f"{name}.everafter"), create=True)
     project.people.introduce(annotator)
     for number in (1, 0):
         add_text(project, stocked.novels.text(novel(stocked, number)), f"novel{number:02}.txt")

@@ -11,7 +11,7 @@ from engine.codebook.labels import Remarks
 from engine.errors import LostEnding, Problem
 from engine.project import Project
 from tests.stories import add_text, make_story
-from tests.teamwork import copy_of, handed_to, label, labels_of, novel, readings, spans_of
+from tests.teamwork import copy_of, for_this_test, handed_to, label, labels_of, novel, readings, spans_of
 
 STORY = make_story(random.Random(5), True)
 SEQUEL = make_story(random.Random(6), False).replace("Orla Vey told Tam of", "Ned wrote to Bess about")
@@ -33,7 +33,7 @@ def ann(stocked):
 
 
 def again(project, name):
-    return Project(
+    return for_this_test(
         project.team.hand_out(project.path.with_name("again.everafter"), project.team.share_out([name]))[0]
     )
 

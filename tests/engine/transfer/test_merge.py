@@ -12,7 +12,7 @@ from engine.endings.settings import Settings
 from engine.errors import Cancelled, Problem
 from engine.project import Project
 from tests.stories import add_text, make_story
-from tests.teamwork import copy_of, handed_to, label, labels_of, novel, spans_of, standing
+from tests.teamwork import copy_of, for_this_test, handed_to, label, labels_of, novel, spans_of, standing
 
 
 @pytest.fixture
@@ -298,7 +298,7 @@ def test_any_files_of_any_age_merge_to_one_result_in_any_order(tmp_path_factory,
     folder, copies = tmp_path_factory.mktemp("orders"), itertools.count()
     with Project(stocked_file, read_only=True) as stocked:
         stocked.back_up(folder / "home.everafter")
-    home = Project(folder / "home.everafter")
+    home = for_this_test(folder / "home.everafter")
     team = [handed_to(home, name, [novel(home, 0), novel(home, 1)]) for name in ("Ann", "Bo", "Cy")]
     sent = []
     for who, move, number, pick in moves:
