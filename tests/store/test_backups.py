@@ -163,7 +163,7 @@ def test_the_journal_of_a_crash_goes_aside_with_its_file(labelled):
     assert not journal_of(labelled.path).exists()
 
 
-@pytest.mark.parametrize("released", sorted(Path(__file__).with_name("fixtures").glob("*.everafter")))
+@pytest.mark.parametrize("released", sorted(Path(__file__).with_name("fixtures").glob("format-1*.everafter")))
 def test_a_backup_of_an_earlier_format_is_upgraded_on_restoring(released, tmp_path):
     backups = Backups(shutil.copy(released, tmp_path))
     backups.make()

@@ -28,7 +28,7 @@ def test_the_label_table_is_read_back_with_each_annotators_labels_and_notes(proj
     report = project.exports.write(path := project.path.with_name(f"labels{suffix}"))
 
     assert "No gold label for 7 novels (“" in report.notes[0]
-    assert read(path)["label"].fillna("").tolist() == [""] * 7
+    assert read(path)["label"].isna().tolist() == [True] * 7
     assert other.labels.import_table(path).problems == []
     names = {person.id: person.name for person in other.people.all().values()}
     for number, novel in enumerate(other.novels.all()):
