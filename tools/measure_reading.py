@@ -5,6 +5,7 @@
     python -m tools.measure_reading time DATA             # speed and memory, on the first few
 
 DATA holds novels/en.csv, novels/en/ and questions/novels-en.csv, and the same for de.
+Set EVERAFTER_DATA to a folder, so that the model is downloaded only once.
 """
 
 import csv

@@ -19,7 +19,7 @@ from engine.errors import Problem
 from engine.jobs import Progress, quietly
 from engine.learning import models
 from engine.learning.evaluation import ModelStatus
-from engine.learning.method import Clues, Reading
+from engine.learning.method import Clues, OwnFeatures
 from engine.learning.training import Task
 from engine.manager import Manager, remembered
 from engine.statistics import Floats
@@ -97,31 +97,35 @@ class Endings(Manager):
         analysis = self.analyses.current().get(novel)
         return analysis.reasons.get(self.variant()) if analysis else None
 
-    def readings(self, question: Question, variant: str) -> dict[str, Reading]:
-        return self._readings(variant, sides(question), question.struck)
+    def own_features(self, question: Question, variant: str) -> dict[str, OwnFeatures]:
+        return self._own_features(variant, sides(question), question.struck)
 
     def clues(self, question: Question, code: str) -> Clues | None:
         """The themes of the ending, and their balance."""
-        reading = self._readings(DEFAULT, (1, -1), question.struck).get(code) if has_default(code) else None
-        return Clues(reading.key, reading.novels, as_clues(reading.unaided[:, :-1])) if reading else None
+        own = self._own_features(DEFAULT, (1, -1), question.struck).get(code) if has_default(code) else None
+        return Clues(own.key, own.novels, as_clues(own.unaided[:, :-1])) if own else None
 
     @remembered(*analyses.TOPICS)
-    def _read(self) -> dict[Any, dict[str, Reading]]:
+    def _read(self) -> dict[Any, dict[str, OwnFeatures]]:
         return {}
 
-    def _readings(self, model: str, sides: tuple[int, ...], struck: tuple[str, ...]) -> dict[str, Reading]:
+    def _own_features(
+        self, model: str, sides: tuple[int, ...], struck: tuple[str, ...]
+    ) -> dict[str, OwnFeatures]:
         if (model, sides, struck) not in (read := self._read()):
             analysed, novels = self.analyses.current(), defaultdict(list)
             for novel in sorted(self.project.novels.included(), key=lambda novel: novel.last.hash):
                 if novel.id in analysed and model in analysed[novel.id].arrays:
                     novels[novel.language].append(novel.id)
-            found = {code: self._reading(code, novels[code], model, sides, struck) for code in sorted(novels)}
+            found = {
+                code: self._of_language(code, novels[code], model, sides, struck) for code in sorted(novels)
+            }
             read[model, sides, struck] = found
         return read[model, sides, struck]
 
-    def _reading(
+    def _of_language(
         self, code: str, novels: list[int], model: str, sides: tuple[int, ...], struck: tuple[str, ...]
-    ) -> Reading:
+    ) -> OwnFeatures:
         analysed, settings = self.analyses.current(), replace(self.settings(), model=model)
         method = method_for(model, settings, code)
         is_default = isinstance(method, DefaultMethod)
@@ -139,7 +143,7 @@ class Endings(Manager):
             return found
 
         features = rows("")
-        return Reading(
+        return OwnFeatures(
             key_of(asdict(settings), sides, struck, novels, [analysed[novel].key for novel in novels]),
             Counted(method, sides),
             novels,

@@ -34,7 +34,7 @@ class Method(Protocol):
 
 
 @dataclass(frozen=True)
-class Reading:
+class OwnFeatures:
     """What a question's own method makes of one language's novels. A row for each that it can judge."""
 
     key: str
@@ -70,7 +70,7 @@ class Judgements:
     key: str
     novels: list[int]
     features: Floats  # standardised
-    unaided: Floats  # see Reading
+    unaided: Floats  # see OwnFeatures
 
     def of(self, novels: list[int]) -> "Judgements":
         """An unread novel has zeros."""
@@ -97,7 +97,7 @@ class Specialist(Protocol):
     def covers(self, code: str, variant: str) -> bool:
         """False leaves the language to the learner that every question has."""
 
-    def readings(self, question: Question, variant: str) -> dict[str, Reading]:
+    def own_features(self, question: Question, variant: str) -> dict[str, OwnFeatures]:
         """By language."""
 
     def clues(self, question: Question, code: str) -> Clues | None: ...

@@ -11,7 +11,7 @@ from engine.errors import Problem
 from engine.jobs import Progress, quietly
 from engine.learning.features import Features, Sheet
 from engine.learning.learner import Learner
-from engine.learning.method import NO_ANSWER, Reading, Specialist
+from engine.learning.method import NO_ANSWER, OwnFeatures, Specialist
 from engine.learning.scores import author_groups
 from engine.learning.training import Task, taught
 from engine.library import novels
@@ -44,20 +44,19 @@ class Tasks(Manager):
     def _specialists(self) -> list[Specialist]:
         return self.project.models.specialists_in(self.project.codebook.get(self.id))
 
-    def _readings(self, variant: str) -> dict[str, Reading]:
-        return self.own.readings(self.project.codebook.get(self.id), variant) if self.own else {}
+    def _own_features(self, variant: str) -> dict[str, OwnFeatures]:
+        return self.own.own_features(self.project.codebook.get(self.id), variant) if self.own else {}
 
     def _is_covered(self, code: str, variant: str) -> bool:
         return self.own is not None and self.own.covers(code, variant)
 
     def _needs_words(self, variant: str) -> list[str]:
         """The languages. A question's own method needs no help until the scholar has taught it something."""
-        readings, is_taught = self._readings(variant), self.features.is_taught()
+        owns, is_taught = self._own_features(variant), self.features.is_taught()
         return [
             code
             for code in self.features.readable()
-            if not self._is_covered(code, variant)
-            or (is_taught and code in readings and not readings[code].is_fixed)
+            if not self._is_covered(code, variant) or (is_taught and code in owns and not owns[code].is_fixed)
         ]
 
     def missing(self) -> set[str]:
@@ -78,7 +77,7 @@ class Tasks(Manager):
     def _novels_key(self) -> str:
         return key_of([(novel.id, novel.author, novel.work) for novel in self.project.novels.included()])
 
-    def _without_answers(self, code: str, variant: str, own: Reading | None, words: Sheet | None) -> Task:
+    def _without_answers(self, code: str, variant: str, own: OwnFeatures | None, words: Sheet | None) -> Task:
         """The answers change far more often than the rest."""
         question = self.project.codebook.get(self.id)
         judged = None if own and own.is_fixed else self.project.reading.judgements(question, code)
@@ -119,12 +118,12 @@ class Tasks(Manager):
     def current(self, variant: str | None = None) -> list[Task]:
         """What each language's model is trained on now, if `complete` has read what it needs."""
         variant, gold = self.variant(variant), self.project.labels.of(self.id).gold()
-        readings, needy, tasks = self._readings(variant), self._needs_words(variant), []
-        for code in sorted({*readings, *needy}):
+        owns, needy, tasks = self._own_features(variant), self._needs_words(variant), []
+        for code in sorted({*owns, *needy}):
             words = self.features.sheet(code) if code in needy else None
             if code in needy and not words:
                 continue
-            task = self._without_answers(code, variant, readings.get(code), words)
+            task = self._without_answers(code, variant, owns.get(code), words)
             place = {answer: place for place, answer in enumerate(task.question.ids)}
             answers = [place.get(gold.get(novel, ""), NO_ANSWER) for novel in task.novels.tolist()]
             key = task.key.replace(taught(task.key), key_of(taught(task.key), answers))
@@ -135,7 +134,7 @@ class Tasks(Manager):
         """By language, the novels that can have a prediction."""
         readable = self.features.readable()
         found = {code: readable[code] for code in readable if not self._is_covered(code, variant)}
-        return found | {code: reading.novels for code, reading in self._readings(variant).items()}
+        return found | {code: own.novels for code, own in self._own_features(variant).items()}
 
     def why_not(self, novel: Novel) -> str | None:
         """Why no model can judge it, however many labels there are."""

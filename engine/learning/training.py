@@ -31,7 +31,7 @@ class Task:
     novels: NDArray[np.intp]
     groups: Groups
     features: Floats
-    unaided: Floats  # see Reading
+    unaided: Floats  # see OwnFeatures
     familiar: Flags
     unstarted: Method | None
     answers: Answers

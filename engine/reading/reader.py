@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -58,6 +59,8 @@ def _load(source: Source, threads: int) -> None:
     # Labelling comes first.
     with suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
+    # PyTorch would keep a routine for each length of text that it has met, at a gigabyte in all.
+    os.environ.update(ONEDNN_PRIMITIVE_CACHE_CAPACITY="32", LRU_CACHE_CAPACITY="32")
     try:
         import torch
         import transformers  # noqa: F401

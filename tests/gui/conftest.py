@@ -86,7 +86,13 @@ def open_window(qtbot, monkeypatch):
 @pytest.fixture
 def settle(qtbot):
     """Waits until a window's jobs and training are done."""
-    return lambda window: qtbot.waitUntil(window.trainer.is_idle, timeout=120_000)
+
+    def is_settled(window):
+        # An edit that was made while a job held the file has not been noticed yet.
+        window.session.look_for_changes()
+        return window.trainer.is_idle()
+
+    return lambda window: qtbot.waitUntil(lambda: is_settled(window), timeout=120_000)
 
 
 @pytest.fixture

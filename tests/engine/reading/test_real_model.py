@@ -14,7 +14,8 @@ from engine.codebook.questions import FIRST_QUESTION
 from engine.errors import Cancelled, Problem
 from engine.jobs import quietly
 from engine.reading import reader, sources
-from engine.reading.excerpts import Excerpt, judge
+from engine.reading.excerpts import Excerpt, excerpts_of, judge
+from engine.reading.kinds import READING
 from engine.reading.prompts import Prompt, prompt_for
 from tests.teamwork import novel
 
@@ -62,7 +63,7 @@ def test_answers_that_begin_alike_are_told_apart(model):
     assert odds(model, GLAD, [alike]) > odds(model, GRIM, [alike]) + 1
 
 
-def test_a_project_is_read_in_a_process_that_cancel_ends(stocked, source):
+def test_a_project_is_read_in_a_process_that_cancel_ends(stocked, source, model):
     def stop_at_two(done, total, doing):
         largest[:] = [max(psutil.Process().children(), key=lambda child: child.memory_info().rss)]
         if done == 2:
@@ -73,8 +74,9 @@ def test_a_project_is_read_in_a_process_that_cancel_ends(stocked, source):
         stocked.reading.read(stocked.reading.plan(str(source.folder)), stop_at_two, order)
     assert not largest[0].is_running()
     assert stocked.reading.models() == {(NAME, source.revision): 2}
-    happy, unhappy = stocked.reading.judgements(FIRST_QUESTION, "en").of(order[:2]).features[:, 0]
-    assert happy > 0 > unhappy
+    for made in stocked.decisions.read(READING):
+        here = judge(model, excerpts_of(stocked, stocked.novels.get(made.text), "ending", quietly), [ENDING])
+        assert made.value["passages"][0][2] == pytest.approx(here[0].scores[0], abs=0.3)
 
 
 @pytest.mark.parametrize("kind", ["qwen3", "gemma3_text", "mistral", "phi3"])
