@@ -38,7 +38,7 @@ def _portraits(project: Project, novel: int) -> Figures:
 
 def _corrections(project: Project, novel: int) -> Figures:
     """A correction to the commonest name has the most to decide again."""
-    cast, review, times = project.cast.of(novel), project.cast.review, []
+    cast, review, times = project.cast.of(novel), project.cast.review, list[float]()
     first, second = cast.characters[:2]
     spans = cast.mentions_of(first.key, list(first.aliases)[:1]).spans()
 
