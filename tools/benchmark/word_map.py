@@ -26,10 +26,7 @@ def measure(bench: Bench) -> Figures:
     yield "Nearest words that are also nearest in the picture", f"{_neighbours_kept(word_map):.1%}"
     watched = Watched(bench.path)
     yield "Block on opening the map", in_ms(watched.block(partial(watched.show, "Word map")))
-    # Only now, since loading it is part of opening the map.
-    from gui.pages.wordmap.explorer import Explorer
-
-    explorer = watched.show("Word map").findChild(Explorer)
+    explorer = watched.show("Word map").view("Map")
     zoom = explorer.canvases[0].view.scaleBy
     zooms = [
         watched.painted(partial(zoom, [0.95 if at < _FRAMES / 2 else 1 / 0.95] * 2)) for at in range(_FRAMES)
