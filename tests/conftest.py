@@ -11,6 +11,7 @@ from tests.stories import write_corpus
 from tests.teamwork import LEFT_OPEN
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["PYTHONWARNINGS"] = "error"  # in worker processes too
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
