@@ -130,7 +130,7 @@ def _cuts_story(edge: Edge, odds: Numbers, wording: Numbers) -> NDArray[np.bool_
     goes_on[:-1] |= (is_bare & (lengths <= 3))[:-1] & runs_on[1:]
     if edge.side == "start":
         # Front matter has at least one paragraph that looks like it.
-        is_all_story = np.maximum.accumulate(np.append(-np.inf, odds[:-1])) < 0
+        is_all_story = np.maximum.accumulate(np.append([-np.inf], odds[:-1])) < 0
         return (np.cumsum(story) - story > _PAGE) | (is_all_story & (np.cumsum(story) > story))
     is_later_chapter = is_chapter & (edge.column("first_chapter") == 0)
     opens_story = is_later_chapter & np.isin(rows, last_chapter[(story > 0) & (rows - last_chapter < 4)])

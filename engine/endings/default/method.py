@@ -86,7 +86,7 @@ class DefaultMethod:
         """The features, and each word's part in them."""
         version = start.version_for(story.fingerprint, start.training_novels(self.language))
         evidence = read_ending(story)
-        return np.append(evidence.totals(), version), evidence.by_word(story)
+        return np.append(evidence.totals(), [version]), evidence.by_word(story)
 
     def fit(self, features: Floats, happy: NDArray[np.bool_]) -> DefaultModel:
         starting = start.starting_model(self.language)
