@@ -9,12 +9,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from threading import Lock
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse._sparsetools import csc_matvecs
 
 from engine.embeddings.settings import MapSettings
 from engine.jobs import Progress
@@ -49,7 +48,6 @@ class SkipGram:
     def __init__(self, sentences: Sentences, settings: MapSettings) -> None:
         self._settings, self._chance = settings, np.random.default_rng(settings.seed)
         counts = sentences.counts[sentences.counts >= settings.min_count]
-        self._writing = Lock()
         self._size = size = len(counts)
         is_known = sentences.terms < size
         self._terms = sentences.terms[is_known]
@@ -119,14 +117,11 @@ class SkipGram:
         moves = np.empty_like(vectors)
         np.matmul(errors, company, out=moves[:, :_BLOCK])
         np.matmul(errors.transpose(0, 2, 1), words, out=moves[:, _BLOCK:])
-        moved, sums = _summed(rows.ravel(), moves.reshape(rows.size, -1))
-        with self._writing:
-            self._weights[moved] += sums
+        # As in gensim, the threads write to the same vectors without locks.
+        _add_rows(self._weights, rows.ravel(), moves)
 
 
-def _summed(rows: Terms, moves: Vectors) -> tuple[Terms, Vectors]:
-    """Each row once, with the sum of its moves. `np.add.at` would take longer than all the rest."""
-    order = np.argsort(rows)
-    edges = np.flatnonzero(np.diff(rows[order], prepend=-1, append=-1))
-    members = csr_array((np.ones(len(rows), np.float32), order, edges), (len(edges) - 1, len(rows)))
-    return rows[order[edges[:-1]]], members @ moves
+def _add_rows(matrix: Vectors, rows: Terms, moves: Vectors) -> None:
+    """`np.add.at`, by SciPy's inner loop. Its public product cannot add in place, and costs a third more."""
+    columns, ones = np.arange(len(rows) + 1, dtype=np.int32), np.ones(len(rows), np.float32)
+    csc_matvecs(len(matrix), len(rows), matrix.shape[1], columns, rows, ones, moves.ravel(), matrix.ravel())
