@@ -167,12 +167,12 @@ def test_a_colleagues_outcome_passage_is_not_highlighted_for_a_blind_reader(open
     assert page.pane.reader.extraSelections()
 
 
-def test_a_hand_out_opens_on_its_task_and_stays_blind(open_window, stocked):
+def test_a_hand_out_opens_on_its_task_and_stays_blind(qtbot, open_window, stocked):
     stocked.codebook.add_ready_made("death")
     with handed_to(stocked, "Ann", [1, 2]) as ann:
         window = open_window()
         window.open_project(ann.path)
-    assert window.workspace.title == "Review"
+    qtbot.waitUntil(lambda: window.workspace.page("Review").isVisible())
     assert "answer 2 questions about 2 novels" in window.workspace.task.summary.text()
     assert not window.workspace.page("Review").queue.modes["assisted"].isEnabled()
 
