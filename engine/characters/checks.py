@@ -28,7 +28,8 @@ from engine.wording import counted
 
 if TYPE_CHECKING:
     from engine.characters.cast import Cast
-    from engine.characters.likely_errors import Doubt, Doubts
+    from engine.characters.likely_errors import Doubts
+    from engine.characters.likely_errors.forms import Doubt
 
 MOST_PASSAGES = 8
 _OWN_PASSAGES, _UNTYPICAL_PASSAGES, _MOST_WEIGHED = 5, 2, 150
