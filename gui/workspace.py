@@ -43,7 +43,6 @@ class Workspace(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._task = self.project.team.assignment() if self.project.visibility.is_hand_out() else None
-        self._left, self._followed = "", 0
         self._inspected: set[int] = set()
         self.pages: dict[str, QWidget] = {}
         self.passage: PassageWindow | None = None
@@ -162,23 +161,12 @@ class Workspace(Page):
 
     def _present(self, page: QWidget) -> None:
         if page is self.pages.get(self.title):
-            if (self._left, self.title) == ("Review", "Characters"):
-                self._follow_review()
-            self._left = self.title
             self._stack.setCurrentWidget(page)
             preferences.put("reviewing", str(self.project.path) if self.title == "Review" else "")
             page.setFocus()
 
-    def _follow_review(self) -> None:
-        """Once for each novel, so that a glance at Review does not interrupt work on another's names."""
-        novel = self.page("Review").novel
-        if novel and novel.id != self._followed:
-            self._followed = novel.id
-            self.page("Characters").open_novel(novel.id)
-
     def _show_cast(self, novel: int) -> None:
         def show(page: Any) -> None:
-            self._left = ""
             page.open_novel(novel)
             self.show_page("Characters")
 

@@ -152,7 +152,7 @@ class CharactersPage(Page):
         super().showEvent(event)
 
     def _newly_reviewed(self) -> int | None:
-        """The novel on the Review page, if that has moved on since this page last looked."""
+        """The novel on the Review page, if that has moved on. A mere glance at it interrupts no work here."""
         is_new = False
         with suppress(Problem):
             reviewed, bookmarks = self.project.review.desk().novel, self.project.bookmarks

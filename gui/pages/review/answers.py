@@ -35,7 +35,7 @@ class Answers(QWidget):
         self.tabs.tabBarClicked.connect(self._turn)
         self.wording.setAlignment(Qt.AlignmentFlag.AlignCenter)
         action(page, "Next question about this novel", lambda: self._turn(self.tabs.currentIndex() + 1), "Q")
-        self._grid, self._before = AnswerButtons(page, answer, _LETTERS_A_ROW), after
+        self._grid, self._after = AnswerButtons(page, answer, _LETTERS_A_ROW), after
         asking = row(before, self.wording, after, grow=self.wording)
         self.setLayout(column(self.tabs, asking, row(STRETCH, self._grid, STRETCH), spacing=6))
 
@@ -61,7 +61,7 @@ class Answers(QWidget):
         self.tabs.setCurrentIndex(questions.index(question))
         self.tabs.setVisible(len(questions) > 1 and given is not None)
         self.wording.setText(question.wording if given is not None else "")
-        self._grid.offer(question, self._before)
+        self._grid.offer(question, self._after)
         for each in self.buttons.values():
             each.setCheckable(True)
             each.setEnabled(given is not None)
