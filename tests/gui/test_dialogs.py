@@ -219,3 +219,12 @@ def test_an_unexpected_error_offers_its_details_and_work_goes_on(open_window, st
 def test_missing_libraries_are_named_instead_of_aborting(monkeypatch):
     monkeypatch.setitem(launch._ALWAYS, "libnowhere.so.1", "libnowhere1")
     assert "sudo apt install libnowhere1" in launch.launch()
+
+
+def test_joining_says_what_becomes_of_the_answers_to_any_question(open_window, stocked):
+    first, second = stocked.novels.all()[:2]
+    letter = stocked.codebook.ask("letter", "opening", "Does it open with a letter?", ["yes", "no"])
+    for novel in (first, second):
+        stocked.labels.of(letter).set(novel.id, "yes")
+    advice = JoinDialog(open_window(stocked.path).session, [first, second])._advice.text()
+    assert "1 earlier volume are set aside" in advice and "Answer “letter” again" in advice

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit
 
+from engine.codebook.questions import AT_OPENING
 from engine.library.novel import Novel
 from engine.library.volumes import in_volume_order, shared_title
 from engine.wording import counted
@@ -66,10 +67,17 @@ class JoinDialog(Dialog):
         self._list.clear()
         self._list.addItems([f"{novel.file}: {novel.title}" for novel in self._novels])
         self._list.setCurrentRow(current)
-        labels = self._session.project.labels
-        judged = sum(novel.id in labels.all() or novel.id in labels.remarks() for novel in self._novels[:-1])
-        hidden = f" The labels and notes of {counted(judged, 'earlier volume')} are set aside until then."
-        self._advice.setText(_JOINING + hidden * bool(judged))
+        project, (*earlier, last) = self._session.project, self._novels
+        judged, advice = set[int](), [_JOINING]
+        for question in project.codebook.of_novels():
+            labels = project.labels.of(question)
+            judged |= {novel.id for novel in earlier} & {*labels.all(), *labels.remarks()}
+            if question.about == AT_OPENING and last.id in labels.all():
+                advice.append(f"Answer “{question.name}” again, since the novel will have another opening.")
+        if judged:
+            volumes = counted(len(judged), "earlier volume")
+            advice.insert(1, f"The labels and notes of {volumes} are set aside until then.")
+        self._advice.setText(" ".join(advice))
 
     def _move(self, by: int) -> None:
         at = self._list.currentRow()
