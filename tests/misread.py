@@ -9,14 +9,15 @@ from tests.stories import add_text, make_story
 
 STORY = (
     " ".join(make_story(random.Random(7), True).split())
-    + " She couldn't leave Tam's mill, said Zoë at the café."
+    + " “Stay,” said he. “Why go?” “No.” She couldn't leave Tam's mill, said Zoë at the café."
 )
 _TOKENS = re.findall(r"\w+?(?=n't)|n't|'s|\w+|\S", STORY)
 _TAGGED = tei("<p>" + "".join(f"<w>{token}</w>" for token in _TOKENS) + "</p>").encode()
+_FROM_A_MAC = STORY.encode("mac_roman")
 KINDS = {
     "run together": ("a.xml", _TAGGED, "".join(_TOKENS)),
     "stand apart": ("a.xml", _TAGGED, " ".join(_TOKENS)),
-    "garbled": ("a.txt", STORY.encode("mac_roman"), STORY.encode("mac_roman").decode("cp1252")),
+    "garbled": ("a.txt", _FROM_A_MAC, _FROM_A_MAC.decode("cp1252")),
 }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ from engine.wording import counted
 from store.state import MISREAD
 
 _SAMPLE = 60_000
+# What Windows-1252 makes of the accents and quotation marks of UTF-8, the Mac and DOS.
+_GARBLE = re.compile("[ÂÃÐÑÒÓÔÕŠŽŸšžƒˆ‰]|â€|[a-z][‚„”][a-z]")
 
 
 class Misread(NamedTuple):
@@ -36,8 +39,6 @@ class Rereading:
 
 
 def misreading_of(text: str, file: str) -> str | None:
-    from engine.readers.decoding import is_garbled
-
     sample = text[max(len(text) - _SAMPLE, 0) // 2 :][:_SAMPLE]
     if file.lower().endswith((".xml", ".tei")):
         # Chinese needs no spaces either.
@@ -45,7 +46,19 @@ def misreading_of(text: str, file: str) -> str | None:
             return "Its words are run together."
         if 2 * (sample.count(" ,") + sample.count(" .")) > sample.count(",") + sample.count("."):
             return "Its punctuation and endings such as n't stand apart from their words."
-    return "Its accents or quotation marks are garbled." if is_garbled(text) else None
+    return "Its accents or quotation marks are garbled." if _is_garbled(text) else None
+
+
+def _is_garbled(text: str) -> bool:
+    """Whether the text was read as Windows-1252, but is in another encoding."""
+    from engine.readers.decoding import decode
+
+    try:
+        return bool(_GARBLE.search(text)) and decode(text.encode("cp1252")) != text
+    except UnicodeEncodeError:
+        return False
+    except Problem:
+        return True
 
 
 class Misreadings(Manager):

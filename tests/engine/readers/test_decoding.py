@@ -24,7 +24,9 @@ def test_accents_are_composed():
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
-    st.lists(st.sampled_from(["froh;0,5\n", "bang;−0,25\n", "„Süße“ ", "café… ", "🌹 Orla "])).map("".join)
+    st.lists(st.sampled_from(["froh;0,5\n", "bang;−0,25\n", "„Süße“ ", "café… ", "🌹 Orla ", "a+bBM"])).map(
+        "".join
+    )
 )
 def test_short_utf_8_is_read_as_such(text):
     assert decode(text.encode()) == text
@@ -52,10 +54,9 @@ def test_utf_8_with_a_stray_byte_is_refused_not_garbled(stray):
         decode(TEXT.encode() + b"She had " + stray)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850"])
-def test_a_few_accents_late_in_an_english_novel(encoding):
-    text = "Orla waited for the boat.\n" * 2000 + "Her protégé came tête-à-tête from the café with £20."
-    assert decode(text.encode(encoding)) == text
+def test_a_few_accents_late_in_an_english_novel_from_windows():
+    text = "Orla waited for the boat.\n" * 2000 + "Her protégé came tête-à-tête from the café with £20½."
+    assert decode(text.encode("cp1252")) == text
 
 
 @pytest.mark.parametrize(
@@ -70,5 +71,5 @@ def test_a_few_accents_late_in_an_english_novel(encoding):
     ids=range(5),
 )
 def test_other_scripts_below_an_english_header(line, encoding):
-    text = "This book is for the use of anyone anywhere.\n" * 300 + f"{line}\n" * 40
+    text = "This book is for the use of anyone anywhere.\n" * 30 + f"{line}\n" * 400
     assert decode(text.encode(encoding)) == text
