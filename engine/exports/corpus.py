@@ -120,6 +120,7 @@ class Corpus:
         is_passed_over = not labels.all() and (
             self.questions[1:]
             or self.project.codebook.of_passages()
+            or self.options.include_proposed
             or self.project.decisions.activity([MENTION])
         )
         return [answers for answers in self.questions if answers is not self.ending or not is_passed_over]

@@ -12,7 +12,7 @@ from engine.errors import Cancelled, Problem
 from engine.exports.formats import FORMATS
 from engine.exports.splits import split
 from engine.project import Project
-from tests.engine.exports.worked import TALE, add_book, marked_tale, read_lines, spans
+from tests.engine.exports.worked import TALE, add_book, marked_tale, propose, read_lines, spans
 
 PASSAGE = "where the old miller kept his bees"
 
@@ -64,6 +64,13 @@ def test_a_dataset_of_labels_alone_does_not_list_novels_as_lacking_names(labelle
     marked_tale(labelled)
     report = labelled.exports.write(tmp_path / "with names", "dataset")
     assert "Left out of casts: 24 novels without confirmed names." in report.notes
+
+
+def test_a_dataset_of_proposed_names_alone_has_no_guideline_for_endings(project, tmp_path):
+    propose(project, add_book(project), "Ned")
+    project.exports.write(tmp_path / "names", "dataset", include_proposed=True)
+    sheet = (tmp_path / "names" / "datasheet.md").read_text("utf-8")
+    assert "Proposed mentions" in sheet and "## Guideline" not in sheet
 
 
 def test_splits_are_seeded_and_balanced_whatever_the_order_of_import(labelled):
