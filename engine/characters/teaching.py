@@ -121,6 +121,8 @@ def redecide(
     answers = np.full(len(owners), NOBODY - 1)
     np.maximum.at(answers, at[meets], decided[meets, 2])
     is_lesson = answers >= NOBODY
+    if is_lesson.all():
+        return Taught(offers, risks)
     standing = np.where(is_lesson, answers, owners)
     titles, names = name_groups(prose, aliases, alias_ids)
     for name in np.unique(names[is_lesson]).tolist():

@@ -5,6 +5,7 @@ from functools import cache
 from engine.resources import RESOURCES, by_language
 
 
+@cache
 def can_find(language: str) -> bool:
     return language.isalpha() and (RESOURCES / language / "names.toml").exists()
 

@@ -1,6 +1,5 @@
 """JSON Lines: everything about a novel on one line, with the same fields on every line."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import msgspec
 
 from engine.characters.model import CONFIRMED, DOUBTFUL, WAYS
 from engine.codebook.questions import Question
@@ -22,7 +21,6 @@ from engine.exports.record import Recorder
 from engine.library.novel import Novel
 from engine.transfer.jsonl_reading import FORMAT, seal
 
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 # JSON allows these as they are, but many programs take them for the end of a line.
 _LINE_ENDS = "\x85\u2028\u2029"
 
@@ -34,10 +32,12 @@ def write(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
     def add(entry: Entry) -> None:
         line = _line(corpus, entry)
         # It would show a reader of the preview what is hidden from them.
-        line["record"] = _to_json({} if corpus.is_preview else recorder.record(entry.novel))
+        line["record"] = msgspec.json.encode(
+            {} if corpus.is_preview else recorder.record(entry.novel)
+        ).decode()
         line["seal"] = seal(line)
         start, types = file.tell(), frozenset(types_in(line))
-        file.writelines(_encoded(line))
+        file.write(_encoded(line))
         written.append(Written(start, file.tell() - start, every_types.setdefault(types, types)))
         corpus.line_types |= types
         corpus.line_fields = list(line)
@@ -47,29 +47,12 @@ def write(corpus: Corpus, path: Path, novels: Sequence[Novel]) -> Iterator[Add]:
     show_types_first(path, written)
 
 
-def _encoded(line: dict[str, Any]) -> list[bytes]:
-    """The text is most of a line, and is escaped several times faster as bytes."""
-    if line["text"] is None:
-        return [_without_line_ends(_to_json(line)).encode(), b"\n"]
-    names = list(line)
-    before, after = (
-        _without_line_ends(_to_json({name: line[name] for name in part})).encode()
-        for part in (names[: names.index("text")], names[names.index("text") + 1 :])
-    )
-    text = line["text"].encode()
-    codes = np.frombuffer(text, np.uint8)
-    for special in ["\\", '"', *map(chr, np.unique(codes[codes < ord(" ")]).tolist())]:
-        text = text.replace(special.encode(), _to_json(special)[1:-1].encode())
+def _encoded(line: dict[str, Any]) -> bytes:
+    encoded = msgspec.json.encode(line)
     for end in _LINE_ENDS:
-        if end in line["text"]:
-            text = text.replace(end.encode(), _without_line_ends(end).encode())
-    return [before[:-1], b',"text":"', text, b'",', after[1:], b"\n"]
-
-
-def _without_line_ends(text: str) -> str:
-    for end in _LINE_ENDS:
-        text = text.replace(end, f"\\u{ord(end):04x}")
-    return text
+        if end.encode()[-1] in encoded:  # one byte is found far faster than three
+            encoded = encoded.replace(end.encode(), b"\\u%04x" % ord(end))
+    return encoded + b"\n"
 
 
 def _line(corpus: Corpus, entry: Entry) -> dict[str, Any]:
