@@ -5,6 +5,9 @@ import unicodedata
 
 from engine.errors import Problem
 
+# These would turn a Windows file's ½ into œ and Brontë into Brontė, or find other signs in plain ASCII.
+_MISLEADING = ["iso8859-15", "cp1257", "iso8859-13", "iso8859-4", "utf-7", "hz"]
+
 
 def decode(data: bytes) -> str:
     """The text in NFC, with LF line ends and no byte order mark."""
@@ -16,8 +19,7 @@ def decode(data: bytes) -> str:
         encoding_era=~chardet.EncodingEra.MAINFRAME,
         max_bytes=len(data) + 1,
         prefer_superset=True,
-        # The first would turn a Windows file's ½ into œ, and the others find signs in plain ASCII.
-        exclude_encodings=["iso8859-15", "utf-7", "hz"],
+        exclude_encodings=_MISLEADING,
     )
     try:
         text = data.decode(found["encoding"] or "utf-8")
