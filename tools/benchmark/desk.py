@@ -18,7 +18,7 @@ _LABELS = 15
 _DIALOGS = ("History", "Authors", "Export", "Hand out work", "Keyboard shortcuts")
 # The real program, which ends when it has painted the project's first page.
 _LAUNCH = """
-import os, sys, main
+import os, sys, gui, main
 from PySide6.QtCore import QSettings, QTimer
 from gui.table import Table
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.argv.pop())

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 def main(checkout: str, function: str, size: str, data: str, kept: str, processor: str) -> None:
     # `tools` is loaded already, from here. All else is the checkout's.
     sys.path.insert(0, checkout)
+    import gui  # noqa: F401 (it sets Qt up)
     from tools.benchmark import measuring
     from tools.benchmark.bench import Bench
 
