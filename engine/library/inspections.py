@@ -96,8 +96,9 @@ class Inspections(Manager):
     @remembered(*TOPICS)
     def missing(self) -> list[int]:
         """The source texts that `complete` has yet to inspect."""
-        current = self._current()
-        return [text for text in self.project.novels.of_volumes() if text not in current]
+        # In this order, or a text that an import adds between the two reads would seem to lack one.
+        texts, current = self.project.novels.of_volumes(), self._current()
+        return [text for text in texts if text not in current]
 
     def keep(self, text: int, inspection: Inspection) -> None:
         self.store.cache.put(_CACHE, str(text), _VERSION, list(inspection), {})

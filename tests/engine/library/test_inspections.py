@@ -58,3 +58,17 @@ def test_a_text_stored_without_inspection_keeps_its_bounds_and_gets_its_doubt(pr
         assert [doubt.other for doubt in inspections.doubts()[id]] == [len(novel())]
     with Project(project.path) as opened:
         assert opened.novels.inspections.missing() == []
+
+
+def test_a_text_that_another_job_adds_meanwhile_is_not_missing(project, monkeypatch):
+    read = project.store.cache.get_many
+
+    def read_and_let_the_job_add(*arguments):
+        found = read(*arguments)
+        with Project(project.path) as job:
+            add_doubtful(job)
+        return found
+
+    monkeypatch.setattr(project.store.cache, "get_many", read_and_let_the_job_add)
+    assert project.novels.inspections.missing() == []
+    assert len(project.novels.all()) == 1
